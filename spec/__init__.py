@@ -1,0 +1,1 @@
+"""The rules of each game, in the spec language. These files are read, never run."""
