@@ -1,0 +1,55 @@
+"""The options that commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from rulewright.errors import RulewrightError
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help="A game of the rules project, or a bundled one.")]
+Project = Annotated[
+    Path | None,
+    typer.Option(
+        "--project", metavar="DIR", help="The rules project, if not the one at or above this folder."
+    ),
+]
+Readings = Annotated[
+    list[str] | None,
+    typer.Option("--reading", metavar="RULING=READING", help="Follow another reading. Repeatable."),
+]
+Params = Annotated[
+    list[str] | None, typer.Option("--param", metavar="NAME=JSON", help="Fix a parameter. Repeatable.")
+]
+Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same results.")]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", metavar="N", min=1, help="Worker processes. [default: one a core]")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
+
+
+def parse_readings(options: list[str] | None) -> dict[str, str]:
+    return _pairs(options, "--reading", "RULING=READING")
+
+
+def parse_params(options: list[str] | None) -> dict[str, Any]:
+    from rulewright.run.records import parse_json
+
+    params = {}
+    for name, text in _pairs(options, "--param", "NAME=JSON").items():
+        try:
+            params[name] = parse_json(text)
+        except RulewrightError as error:
+            raise RulewrightError(f"--param {name}: {error}. A string needs double quotes.") from None
+    return params
+
+
+def _pairs(options: list[str] | None, flag: str, shape: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for option in options or []:
+        name, equals, value = option.partition("=")
+        if not equals:
+            raise RulewrightError(f"{flag} takes {shape}, not '{option}'")
+        if pairs.setdefault(name, value) != value:
+            raise RulewrightError(f"{flag} gives {name} two different values")
+    return pairs

@@ -1,0 +1,97 @@
+"""What commands print. Reports go to standard output, and progress to standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import IntEnum
+from functools import cache
+from textwrap import indent
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+class Status(IntEnum):
+    """The exit statuses, apart from 2 for bad input."""
+
+    HOLDS = 0
+    FINDING = 1
+    UNDECIDED = 3
+
+
+def worst(statuses: Iterable[Status]) -> Status:
+    return max(statuses, key=[Status.HOLDS, Status.UNDECIDED, Status.FINDING].index, default=Status.HOLDS)
+
+
+def finish(status: Status) -> NoReturn:
+    raise typer.Exit(status)
+
+
+COLOURS = {Status.HOLDS: "green", Status.FINDING: "red", Status.UNDECIDED: "yellow"}
+
+#: A piece of a table: plain text, or text in the colour of a status.
+Cell = str | tuple[str, Status]
+
+
+@cache
+def console() -> "Console":
+    from rich.console import Console
+
+    # Users' text stays text: nothing in it is taken for markup or an emoji.
+    return Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 120)
+
+
+def say(text: str = "", status: Status | None = None, *, depth: int = 0) -> None:
+    """Print text, which the terminal wraps, so that paths and commands can be copied whole."""
+    console().print(
+        indent(printable(text), "  " * depth),
+        style=None if status is None else COLOURS[status],
+        soft_wrap=True,
+    )
+
+
+def printable(text: str) -> str:
+    """Text from a file or another program, without the control characters that would steer a terminal."""
+    return "".join(each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in text)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    from rich import box
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = (Column(heading, overflow="fold") for heading in headings)
+    grid = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        grid.add_row(
+            *(
+                Text(printable(cell)) if isinstance(cell, str) else Text(cell[0], COLOURS[cell[1]])
+                for cell in row
+            )
+        )
+    console().print(grid)
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], None]]:
+    """Yields a function that says what is going on, in a line that only a terminal shows."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("", spinner="line") as status:
+        yield lambda text: status.update(Text(text))

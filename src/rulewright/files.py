@@ -1,0 +1,47 @@
+"""Reading text as people's editors save it, and writing files whole or not at all."""
+
+import codecs
+import os
+import uuid
+from pathlib import Path
+
+from rulewright.errors import RulewrightError
+
+
+def read_text(path: Path, *, limit: int) -> str:
+    """The text of a file in UTF-8, or in UTF-16 with a byte order mark, with plain line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise RulewrightError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > limit:
+        raise RulewrightError(f"{path} is larger than the limit of {limit:,} bytes")
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise RulewrightError(f"{path}:{line}: this is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that neither Ctrl-C nor a second run can leave half of it."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise RulewrightError(f"cannot write {path}: {error.strerror}") from None
+
+
+def cache_folder() -> Path:
+    """Where results are kept that can be worked out again."""
+    if folder := os.environ.get("RULEWRIGHT_CACHE"):
+        return Path(folder)
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rulewright"

@@ -1,0 +1,1 @@
+"""From a spec's source text to its typed form, with diagnostics."""

@@ -1,0 +1,98 @@
+"""Questions about a checked spec: what a formula depends on, and what range an argument has."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rulewright.lang.ir import Assign, Call, Do, Expr, Literal, Local, Node, Op, Variable, walk
+from rulewright.lang.scope import op
+from rulewright.lang.spec import Action, Definition, Effect, Spec
+from rulewright.lang.types import INT
+
+
+def function(spec: Spec, name: str) -> Definition | Effect:
+    return spec.definitions.get(name) or spec.effects[name]
+
+
+def body_of(spec: Spec, name: str) -> tuple[Node, ...]:
+    """The formulas of a function. Those of an action include its guards and odds."""
+    found = function(spec, name)
+    if isinstance(found, Definition):
+        return (found.body,)
+    actions = [action for action in spec.actions.values() if action.effect == name]
+    guards = [guard.condition for action in actions for guard in action.guards]
+    return (*guards, *(action.odds for action in actions if action.odds), *found.body)
+
+
+def reach(spec: Spec, *nodes: Node, into_rules: bool = True) -> Iterator[Node]:
+    """The nodes, all within them, and all within the functions that they call, each function once."""
+    seen: set[str] = set()
+    pending = list(nodes)
+    while pending:
+        for node in walk(pending.pop()):
+            yield node
+            name = callee(node)
+            if name and name not in seen and (into_rules or not function(spec, name).rule):
+                seen.add(name)
+                pending.extend(body_of(spec, name))
+
+
+def callee(node: Node) -> str | None:
+    return node.function if isinstance(node, Call) else node.effect if isinstance(node, Do) else None
+
+
+def variables_read(spec: Spec, *nodes: Node) -> set[str]:
+    return {node.name for node in reach(spec, *nodes) if isinstance(node, Variable)}
+
+
+def variables_set(spec: Spec, *nodes: Node) -> set[str]:
+    return {node.variable for node in reach(spec, *nodes) if isinstance(node, Assign)}
+
+
+def mentions(expr: Expr, *locals: Local) -> bool:
+    return any(node in locals for node in walk(expr) if isinstance(node, Local))
+
+
+def conjuncts(expr: Expr) -> Iterator[Expr]:
+    if isinstance(expr, Op) and expr.operator == "and":
+        for part in expr.args:
+            yield from conjuncts(part)
+    else:
+        yield expr
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """The inclusive limits that an action's guards put on an integer argument."""
+
+    lows: tuple[Expr, ...]
+    highs: tuple[Expr, ...]
+    #: The other conditions that mention the argument. With none, every number within the limits will do.
+    others: tuple[Expr, ...]
+
+
+_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq"}
+
+
+def integer_arguments(action: Action) -> list[Local]:
+    return [argument for argument in action.arguments if argument.type == INT]
+
+
+def bounds(action: Action, argument: Local) -> Bounds:
+    lows, highs, others = [], [], []
+    for part in (part for guard in action.guards for part in conjuncts(guard.condition)):
+        if not mentions(part, argument):
+            continue
+        if isinstance(part, Op) and part.operator in _MIRRORED and argument in part.args:
+            is_left = part.args[0] == argument
+            relation, limit = (
+                (part.operator, part.args[1]) if is_left else (_MIRRORED[part.operator], part.args[0])
+            )
+            if not mentions(limit, *integer_arguments(action)):
+                one = Literal(limit.span, INT, 1)
+                if relation in ("ge", "gt", "eq"):
+                    lows.append(op(limit.span, INT, "add", limit, one) if relation == "gt" else limit)
+                if relation in ("le", "lt", "eq"):
+                    highs.append(op(limit.span, INT, "sub", limit, one) if relation == "lt" else limit)
+                continue
+        others.append(part)
+    return Bounds(tuple(lows), tuple(highs), tuple(others))

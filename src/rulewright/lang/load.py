@@ -1,0 +1,209 @@
+"""Reading a game's files into one checked spec. Nothing in them is run."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from rulewright.errors import RulewrightError, nearest
+from rulewright.lang.checker import Checker
+from rulewright.lang.functions import Marked
+from rulewright.lang.ir import Expr
+from rulewright.lang.modules import Module
+from rulewright.lang.source import Mistake, Span, SpecError
+from rulewright.lang.spec import LANGUAGE_VERSION, Chapter, Ruling, Spec
+from rulewright.lang.syntax import foreign_constructs, parse, text_of
+from rulewright.lang.theorems import theorems_of
+from rulewright.lang.types import BOOL, EnumType, IndexType, OptionType, SetType, Type
+from rulewright.lang.validate import validate
+
+PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
+
+
+def folder_name(game: str) -> str:
+    return game.replace("-", "_")
+
+
+def load_spec(root: Path, game: str) -> Spec:
+    """The game in `spec/` of a rules project, with what its `proofs/` say about it."""
+    checker = Checker()
+    modules = _read_modules(checker, root, folder_name(game))
+    try:
+        for module in modules.values():
+            for declaration in module.declarations.values():
+                with checker.functions.reporting():
+                    checker.meaning_of(declaration, module, declaration.node)
+        if not checker.mistakes:
+            spec = _assemble(checker, modules, root, game)
+            checker.mistakes.extend(validate(spec))
+            if not checker.mistakes:
+                return spec
+    except Mistake as mistake:
+        checker.mistakes.append(mistake)
+    except RecursionError:
+        raise RulewrightError(f"the definitions of {game} are nested too deeply to check") from None
+    raise SpecError(checker.mistakes)
+
+
+def _read_modules(checker: Checker, root: Path, folder: str) -> dict[str, Module]:
+    modules, refused = {}, list[Mistake]()
+    for part, prefix in (("spec", ""), ("proofs", "proofs.")):
+        # Editors and archivers leave hidden files beside the real ones.
+        for path in sorted((root / part / folder).glob("[!.]*.py")):
+            with checker.functions.reporting():
+                source, tree = parse(path)
+                refused.extend(foreign_constructs(source, tree))
+                modules[prefix + path.stem] = Module(prefix + path.stem, source, tree, checker.meaning_of)
+    if checker.mistakes:
+        raise SpecError([*checker.mistakes, *refused])
+    for module in modules.values():
+        checker.mistakes.extend(module.declare())
+    for module in modules.values():
+        checker.mistakes.extend(module.link(modules, folder))
+    if "__init__" not in modules:
+        raise RulewrightError(f"{root / 'spec' / folder / '__init__.py'} is missing. It declares the game.")
+    # A declaration with a foreign construct is not checked further, and its users are not blamed for it.
+    for module in modules.values():
+        lines = [each.span.line for each in refused if each.span.source == module.source]
+        for declaration in module.declarations.values():
+            if any(declaration.node.lineno <= line <= (declaration.node.end_lineno or 0) for line in lines):
+                checker.meanings[declaration] = None
+    checker.mistakes.extend(refused)
+    return modules
+
+
+def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: str) -> Spec:
+    functions, head = checker.functions, modules["__init__"]
+    call, clauses = _declarations(modules)
+    given = head.arguments(call, ["language", "title", "players", "chapters"], ["credits"])
+    if head.literal(given["language"], 0, "1") != LANGUAGE_VERSION:
+        hint = f"This Rulewright reads version {LANGUAGE_VERSION}. A newer spec needs a newer Rulewright."
+        raise head.mistake(given["language"], "unknown language version", hint)
+    players = head.lookup(given["players"]) if isinstance(given["players"], ast.Name) else None
+    if not isinstance(players, EnumType | IndexType) or "chance" in getattr(players, "labels", ()):
+        raise head.mistake(
+            given["players"], "this cannot be the type of the players", "Name an Enum or an Index."
+        )
+    chapters = {each.name: each for each in _chapters(head, given["chapters"], modules)}
+
+    order = [*chapters, *modules]
+
+    def place(marked: Marked) -> tuple[int, int]:
+        return order.index(marked.declaration.module.name), marked.declaration.node.lineno
+
+    functions.marked.sort(key=place)
+    names = [marked.signature.name for marked in functions.marked]
+
+    def with_word(word: str, takes: list[list[Type]], result: Type | None, shape: str) -> list[Marked]:
+        found = [marked for marked in functions.marked if marked.word == word]
+        for marked in found:
+            signature = marked.signature
+            gives = signature.result is not None if word == "observable" else signature.result == result
+            if [each.type for each in signature.parameters] not in takes or not gives:
+                raise marked.mistake(f"this is not the shape of an @{word}", f"Write `def name{shape}`.")
+        if word in ("opening", "outcome") and len(found) != 1:
+            hint = f'Write one function as `@{word}("A title")` `def name{shape}`.'
+            raise head.mistake(call, f"a game has exactly one @{word}, and this has {len(found)}", hint)
+        return found
+
+    (opening,) = with_word("opening", [[]], None, "() -> None")
+    (outcome,) = with_word("outcome", [[]], OptionType(SetType(players)), f"() -> set[{players}] | None")
+    observables: dict[str, str] = {}
+    views: dict[str, str] = {}
+    for marked in with_word(
+        "observable", [[], [players]], None, f"() -> T`, or `def name(player: {players}) -> T"
+    ):
+        if (name := marked.declaration.name) in (*observables, *views, "to_move", "winners"):
+            raise marked.mistake(f"the observable '{name}' exists already", "Rename the function.")
+        (views if marked.signature.parameters else observables)[name] = marked.signature.name
+
+    spec = Spec(
+        name=game,
+        title=head.string(given["title"]),
+        text=text_of(head.tree.body),
+        credits=head.string(given.get("credits")),
+        root=root,
+        files=tuple(module.source.path for module in modules.values()),
+        players=players,
+        chapters=chapters,
+        clauses=clauses,
+        types=checker.types,
+        parameters=checker.parameters,
+        rulings=dict(sorted(checker.rulings.items(), key=lambda item: _position(item[1].span))),
+        variables=checker.variables,
+        definitions=functions.definitions,
+        effects=functions.effects,
+        rules=dict(sorted(functions.rules.items(), key=lambda item: names.index(item[1].function))),
+        actions=dict(sorted(functions.actions.items(), key=lambda item: names.index(item[1].effect))),
+        theorems=theorems_of(functions, checker.variables, players, head.source.span(call)),
+        constants=tuple(checker.constants),
+        assumptions=tuple(each.signature.name for each in with_word("assumption", [[]], BOOL, "() -> bool")),
+        observables=observables | {"winners": outcome.signature.name},
+        views=views,
+        opening=opening.signature.name,
+        outcome=outcome.signature.name,
+        placeholders={},
+    )
+    return replace(spec, placeholders=_placeholders(checker, spec, head.source.span(call)))
+
+
+def _position(span: Span) -> tuple[Path, int]:
+    return span.source.path, span.line
+
+
+def _declarations(modules: dict[str, Module]) -> tuple[ast.Call, dict[str, str]]:
+    """The call that declares the game, and the clauses of its source."""
+    head, game = modules["__init__"], None
+    clauses: dict[str, str] = {}
+    for module in modules.values():
+        for call in module.calls:
+            if isinstance(call.func, ast.Name):
+                module.lookup(call.func)
+            match module.builtin(call), call.args:
+                case "game", _ if module is head and game is None:
+                    game = call
+                case "clauses", [ast.Dict(keys, values)] if None not in keys:
+                    clauses |= dict(zip(map(module.string, keys), map(module.string, values), strict=True))
+                case _:
+                    hint = "Only `clauses({...})` and, once in `__init__.py`, `game(...)` stand alone."
+                    raise module.mistake(call, "a spec is never run, so this call does nothing", hint)
+    if game is None:
+        hint = 'Add `game(language=1, title="...", players=Player, chapters=["..."])`.'
+        raise head.mistake(head.tree, "the game is not declared", hint)
+    return game, clauses
+
+
+def _chapters(head: Module, listed: ast.expr, modules: dict[str, Module]) -> Iterator[Chapter]:
+    files = [name for name, module in modules.items() if not module.is_proof]
+    for node in head.items(listed):
+        if (name := head.string(node)) not in files:
+            raise head.mistake(node, f"there is no file {name}.py", nearest(name, files))
+        title, _, text = text_of(modules[name].tree.body).partition("\n\n")
+        yield Chapter(name, title.removesuffix(".") or name.replace("_", " ").capitalize(), text)
+
+
+def _placeholders(checker: Checker, spec: Spec, game: Span) -> dict[str, Expr | str]:
+    """What `{NAME}` stands for in the prose. A misspelt or ambiguous one is a mistake."""
+    candidates: dict[str, list[Expr | str]] = {}
+    for declaration, meaning in checker.meanings.items():
+        if isinstance(meaning, Expr | Ruling):
+            candidates.setdefault(declaration.name, []).append(
+                meaning.id if isinstance(meaning, Ruling) else meaning
+            )
+    known = {name: found[0] for name, found in candidates.items() if len(found) == 1}
+    values = {name: found for name, found in known.items() if isinstance(found, Expr)}
+
+    texts = [(spec.text, game), *((each.text, game) for each in spec.chapters.values())]
+    for group in (spec.definitions, spec.effects, spec.parameters, spec.variables):
+        texts += [(each.text, each.span) for each in group.values()]
+    readings = [each for ruling in spec.rulings.values() for each in ruling.readings.values()]
+    in_rulings = [(f"{each.text} {each.because}", each.span) for each in readings]
+    in_rulings += [(each.question, each.span) for each in spec.rulings.values()]
+    for prose, allowed in ((texts, known), (in_rulings, values)):
+        for text, span in prose:
+            for name in PLACEHOLDER.findall(text):
+                if name not in allowed:
+                    message = f"the text quotes {{{name}}}, which is not the name of one constant, parameter or ruling"
+                    checker.mistakes.append(Mistake(span, message, nearest(name, allowed)))
+    return known

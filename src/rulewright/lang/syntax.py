@@ -1,0 +1,99 @@
+"""Parsing one file, and refusing the parts of Python that are outside the language."""
+
+import ast
+import inspect
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rulewright.files import read_text
+from rulewright.lang.source import Mistake, Source, Span
+
+MAX_FILE_BYTES = 1_000_000
+MAX_NESTING = 60
+
+_LOOP = ("a loop", "Write a comprehension, or `any`, `all` or `sum` over a generator.")
+_MUTATION = ("mutation", "Give each value a name of its own. In an effect, write `after.x = now.x + 1`.")
+_FAILURE = (
+    "raising or catching an exception",
+    "Every rule has a value. To forbid a move, use `require(...)`.",
+)
+_GENERATOR = ("a generator or coroutine", "Return a set or a multiset.")
+_REFUSED: dict[type[ast.AST], tuple[str, str]] = {
+    ast.For: _LOOP,
+    ast.AsyncFor: _LOOP,
+    ast.While: _LOOP,
+    ast.AugAssign: _MUTATION,
+    ast.Delete: _MUTATION,
+    ast.Global: _MUTATION,
+    ast.Nonlocal: _MUTATION,
+    ast.Raise: _FAILURE,
+    ast.Try: _FAILURE,
+    ast.TryStar: _FAILURE,
+    ast.Assert: ("`assert`", "Use `require(...)` in an action, or state an `@invariant` in proofs/."),
+    ast.With: ("`with`", "A spec touches no files or resources."),
+    ast.Match: ("`match`", "Write `if` and `elif`."),
+    ast.Lambda: ("`lambda`", "Define a function, and call it from a comprehension."),
+    ast.Yield: _GENERATOR,
+    ast.YieldFrom: _GENERATOR,
+    ast.Await: _GENERATOR,
+    ast.AsyncFunctionDef: _GENERATOR,
+    ast.Starred: ("`*` unpacking", "Join sets with `|`, and name each argument."),
+    ast.Slice: ("a slice", "Write a comprehension with a condition."),
+    ast.JoinedStr: ("an f-string", "Put `{NAME}` in a plain docstring to quote a constant."),
+    ast.Import: ("`import`", "Write `from rulewright.spec import ...`, or `from .file import ...`."),
+}
+
+
+def parse(path: Path) -> tuple[Source, ast.Module]:
+    text = read_text(path, limit=MAX_FILE_BYTES)
+    source = Source(path, tuple(text.split("\n")))
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return source, ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        line = min(max(getattr(error, "lineno", None) or 1, 1), len(source.lines))
+        column = max((getattr(error, "offset", None) or 1) - 1, 0)
+        cause = getattr(error, "msg", None) or str(error) or "it is nested too deeply"
+        raise Mistake(
+            Span(source, line, column, line, column + 1),
+            f"this is not valid Python: {cause}",
+            "A spec is written in a subset of Python 3.11.",
+        ) from None
+
+
+def foreign_constructs(source: Source, tree: ast.Module) -> Iterator[Mistake]:
+    pending: list[tuple[ast.AST, int]] = [(tree, 0)]
+    while pending:
+        node, depth = pending.pop()
+        if refusal := _REFUSED.get(type(node)):
+            yield Mistake(source.span(node), f"{refusal[0]} is not part of the spec language", refusal[1])
+        if depth > MAX_NESTING and isinstance(node, ast.expr | ast.stmt):
+            message = f"this is nested more than {MAX_NESTING} deep"
+            yield Mistake(source.span(node), message, "Move a part of it into a function of its own.")
+        else:
+            pending.extend((child, depth + 1) for child in ast.iter_child_nodes(node))
+
+
+def is_text(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(getattr(statement.value, "value", None), str)
+
+
+def text_of(statements: Sequence[ast.stmt]) -> str:
+    """The docstring that opens these statements, with each paragraph on one line."""
+    match statements[:1]:
+        case [ast.Expr(ast.Constant(str(text)))]:
+            paragraphs = re.split(r"\n\s*\n", inspect.cleandoc(text))
+            return "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs).strip()
+    return ""
+
+
+def without_text(statements: Sequence[ast.stmt]) -> list[ast.stmt]:
+    return [each for each in statements if not is_text(each) and not isinstance(each, ast.Pass)]
+
+
+def hyphenated(name: str) -> str:
+    """The id for a Python name: `DrawLimit` and `draw_limit` both give `draw-limit`."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", name).strip("_").replace("_", "-").lower()

@@ -1,0 +1,151 @@
+"""The theorems of a spec: those in proofs/, the two that every game has, and the declared ranges."""
+
+import ast
+from dataclasses import replace
+from typing import cast
+
+from rulewright.errors import nearest
+from rulewright.lang.expressions import infer
+from rulewright.lang.functions import PROOF_WORDS, Functions, Marked
+from rulewright.lang.ir import Expr, Field, Fold, If, Literal, Local, Variable
+from rulewright.lang.modules import Signature
+from rulewright.lang.scope import Scope, op
+from rulewright.lang.source import Span
+from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END, Definition, StateVariable, Theorem, TheoremKind
+from rulewright.lang.syntax import hyphenated
+from rulewright.lang.types import BOOL, INT, IntType, MapType, OptionType, RecordType, SetType, Type
+
+
+def theorems_of(
+    functions: Functions, variables: dict[str, StateVariable], players: Type, game: Span
+) -> dict[str, Theorem]:
+    theorems = {each.id: each for each in _declared_ranges(functions, variables)}
+    general = {
+        NO_DEAD_END: Theorem(
+            NO_DEAD_END, "no-dead-end", "Until the game has ended, someone has a legal move.", game
+        ),
+        GAME_ENDS: Theorem(GAME_ENDS, "ranking", "No sequence of legal moves goes on for ever.", game),
+    }
+    for marked in functions.marked:
+        if marked.word not in PROOF_WORDS:
+            continue
+        with functions.reporting():
+            theorem = _theorem(functions, marked, players)
+            if theorem.kind == "ranking":
+                if general[GAME_ENDS].function:
+                    raise marked.mistake("a game has one ranking", "Join the two in a longer tuple.")
+                general[GAME_ENDS] = replace(theorem, id=GAME_ENDS, text=general[GAME_ENDS].text)
+            elif theorem.id in theorems or theorem.id in general:
+                raise marked.mistake(f"the theorem id '{theorem.id}' is taken", "Rename the function.")
+            else:
+                theorems[theorem.id] = theorem
+    return theorems | general
+
+
+def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
+    declaration, word = marked.declaration, marked.word
+    module = declaration.module
+    assert isinstance(marked.decorator, ast.Call)
+    needed = ["kept_in", "made_by", "until"] if word == "secret" else []
+    given = module.arguments(marked.decorator, needed, ["on", "uses"] if word == "transition" else ["uses"])
+    _check_signature(marked, players)
+
+    def named(key: str, what: str, known: dict[str, str]) -> tuple[str, ...] | None:
+        """The ids of the functions that an argument of the decorator lists."""
+        if key not in given:
+            return None
+        ids = []
+        for node in [given[key]] if key == "until" else module.items(given[key]):
+            meaning = module.lookup(node) if isinstance(node, ast.Name) else None
+            if not isinstance(meaning, Signature) or meaning.name not in known:
+                hint = nearest(ast.unparse(node), [name.rpartition(".")[2] for name in known])
+                raise module.mistake(node, f"expected the name of {what}", hint)
+            ids.append(known[meaning.name])
+        return tuple(ids)
+
+    def marked_with(*words: str) -> dict[str, str]:
+        return {each.signature.name: each.declaration.name for each in functions.marked if each.word in words}
+
+    invariants = {key: hyphenated(name) for key, name in marked_with("invariant", "helper").items()}
+    conditions = {
+        key: key
+        for key, each in functions.definitions.items()
+        if not each.parameters and each.body.type == BOOL
+    }
+    kept_in = []
+    for node in module.items(given.get("kept_in")):
+        variable = infer(Scope(module, functions.definitions), node)
+        if not isinstance(variable, Variable):
+            raise module.mistake(node, "expected a variable of the state", "Write `now.name`.")
+        kept_in.append(variable.name)
+    until = named("until", "a condition without arguments", conditions)
+    return Theorem(
+        id=hyphenated(declaration.name),
+        kind=cast(TheoremKind, "invariant" if word == "helper" else word),
+        text=declaration.text,
+        span=module.source.span(declaration.node),
+        function=declaration.qualified,
+        is_helper=word == "helper",
+        uses=named("uses", "an invariant or a helper", invariants),
+        actions=named("made_by" if word == "secret" else "on", "an action", marked_with("action")),
+        kept_in=tuple(kept_in),
+        until=until[0] if until else None,
+    )
+
+
+def _check_signature(marked: Marked, players: Type) -> None:
+    takes, result = [each.type for each in marked.signature.parameters], marked.signature.result
+    if marked.word == "secret":
+        fits, shape = (
+            takes == [players] and result is not None,
+            f"(player: {players}) -> what the player may know",
+        )
+    elif marked.word == "ranking":
+        is_tuple = isinstance(result, RecordType) and set(result.items) == {INT}
+        fits, shape = not takes and (result == INT or is_tuple), "() -> tuple[int, int]"
+    else:
+        fits, shape = not takes and result == BOOL, "() -> bool"
+    if not fits:
+        raise marked.mistake(
+            f"this is not the shape of a @{marked.word}", f"Write `def {marked.declaration.name}{shape}`."
+        )
+    if isinstance(marked.decorator, ast.Call) and marked.word == "transition":
+        for keyword in marked.decorator.keywords:
+            if keyword.arg == "on" and not marked.declaration.module.items(keyword.value):
+                raise marked.mistake(
+                    "a theorem about no action claims nothing", "Name an action, or drop `on`."
+                )
+
+
+def _declared_ranges(functions: Functions, variables: dict[str, StateVariable]) -> list[Theorem]:
+    theorems = []
+    for name, variable in variables.items():
+        if claim := within_range(Variable(variable.span, variable.type, name), variable.type):
+            key, text = f"ranges.of.{name}", f"The variable '{name}' stays within its declared range."
+            functions.definitions[key] = Definition(key, text, variable.span, (), None, claim)
+            id = f"range-of-{hyphenated(name)}"
+            theorems.append(Theorem(id, "invariant", text, variable.span, key, is_helper=True, range_of=name))
+    return theorems
+
+
+def within_range(value: Expr, type: Type, depth: int = 0) -> Expr | None:
+    """The claim that a value respects the ranges declared in its type, or None if there are none."""
+    span = value.span
+    true = Literal(span, BOOL, True)
+    parts: list[Expr | None] = []
+    match type:
+        case IntType(low, high):
+            parts = [low and op(span, BOOL, "le", low, value), high and op(span, BOOL, "le", value, high)]
+        case OptionType(item):
+            claim = within_range(op(span, item, "or_else", value, op(span, item, "blank")), item, depth)
+            parts = [claim and If(span, BOOL, op(span, BOOL, "is_some", value), claim, true)]
+        case RecordType(items=items):
+            parts = [within_range(Field(span, item, value, at), item, depth) for at, item in enumerate(items)]
+        case MapType(key_type, item):
+            key = Local(span, key_type, f"key_{depth}")
+            claim = within_range(op(span, item, "get", value, key), item, depth + 1)
+            parts = [
+                claim and Fold(span, BOOL, "all", key, op(span, SetType(key_type), "every"), true, claim)
+            ]
+    claims = [part for part in parts if part]
+    return op(span, BOOL, "and", *claims) if claims else None

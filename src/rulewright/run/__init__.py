@@ -1,0 +1,1 @@
+"""Playing a spec: its meaning, its compiled form, records and search."""

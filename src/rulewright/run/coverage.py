@@ -1,0 +1,130 @@
+"""Which rules, branches and boundaries of a spec a move reaches."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from rulewright.lang import ir
+from rulewright.lang.analysis import body_of, callee, reach
+from rulewright.lang.source import Span
+from rulewright.lang.spec import Spec
+from rulewright.run.interpreter import Frame, Interpreter, Value, Values
+from rulewright.run.moves import Move
+from rulewright.run.rules import Rules, State
+
+_COMPARISONS = ("lt", "le", "gt", "ge", "min", "max")
+_SIDES = {-1: "one below", 0: "equal", 1: "one above"}
+
+
+class Point(NamedTuple):
+    """Something that can happen in a rule.
+
+    A `rule` is used. A `guard`, the test of a `branch`, or a `condition` (a part of `and` or `or`, or the `if`
+    of a comprehension) comes out "true" or "false". At a `boundary`, the left of two compared numbers is
+    "one below", "equal" to or "one above" the right.
+    """
+
+    kind: Literal["rule", "guard", "branch", "condition", "boundary"]
+    span: Span
+    outcome: str
+
+
+def playing_functions(spec: Spec) -> list[str]:
+    """The functions that play can call, which leaves out constants, assumptions and proofs."""
+    roots = [spec.opening, *(action.effect for action in spec.actions.values()), *spec.observables.values()]
+    called = (callee(node) for node in reach(spec, *(node for root in roots for node in body_of(spec, root))))
+    return [name for name in dict.fromkeys([*roots, *called]) if name and name not in spec.constants]
+
+
+def tests_of(spec: Spec) -> dict[int, Literal["guard", "branch", "condition"]]:
+    """The expressions whose truth is a point, by their `id`."""
+    tests: dict[int, Literal["guard", "branch", "condition"]] = {}
+    for node in ir.walk(*(node for name in playing_functions(spec) for node in body_of(spec, name))):
+        match node:
+            case ir.If(test=test) | ir.When(test=test):
+                tests[id(test)] = "branch"
+            case ir.Op(operator="and" | "or", args=parts):
+                tests |= {id(part): "condition" for part in parts if id(part) not in tests}
+            case ir.Fold(where=where) if not isinstance(where, ir.Literal):
+                tests.setdefault(id(where), "condition")
+    return tests | {
+        id(guard.condition): "guard" for action in spec.actions.values() for guard in action.guards
+    }
+
+
+def points_of(spec: Spec) -> list[Point]:
+    def all_points() -> Iterator[Point]:
+        tests = tests_of(spec)
+        yield from (Point("rule", rule.span, "used") for rule in spec.rules.values())
+        for node in ir.walk(*(node for name in playing_functions(spec) for node in body_of(spec, name))):
+            if id(node) in tests:
+                yield from (Point(tests[id(node)], node.span, outcome) for outcome in ("true", "false"))
+            if isinstance(node, ir.Op) and node.operator in _COMPARISONS:
+                yield from (Point("boundary", node.span, side) for side in _SIDES.values())
+
+    return list(dict.fromkeys(all_points()))
+
+
+class Tracer(Interpreter):
+    """Notes the points that the interpreter passes."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules.spec, rules.setup.interpreter.parameters, rules.setup.readings)
+        self.rules = rules
+        self._tests = tests_of(rules.spec)
+        self._reached: set[Point] = set()
+
+    def opening_points(self) -> set[Point]:
+        self._reached = set()
+        self._observe(self.opening())
+        return self._reached
+
+    def move_points(self, state: State, move: Move) -> set[Point]:
+        """The points of all the move's guards and, if it is legal, of its effects and the observables after."""
+        self._reached = set()
+        action, now = self.spec.actions[move.action], self.rules.values(state)
+        args = (max(move.by, 0), *move.args)
+        names = {each.name: arg for each, arg in zip((action.actor, *action.arguments), args, strict=True)}
+        for guard in action.guards:
+            self.value(guard.condition, Frame(names, now))
+        if self.rules.refusal(state, move) is None:
+            self._observe(self.step(action.effect, args, now))
+        return self._reached
+
+    def _observe(self, now: Values) -> None:
+        for function in self.spec.observables.values():
+            self.call(function, (), now)
+
+    def value(self, expr: ir.Expr, frame: Frame = Frame({})) -> Value:  # noqa: B008
+        value = super().value(expr, frame)
+        if kind := self._tests.get(id(expr)):
+            self._reached.add(Point(kind, expr.span, "true" if value else "false"))
+        return value
+
+    def operate(self, expr: ir.Op, args: Sequence[Value]) -> Value:
+        if expr.operator in _COMPARISONS and (side := _SIDES.get(args[0] - args[1])):
+            self._reached.add(Point("boundary", expr.span, side))
+        return super().operate(expr, args)
+
+    def call(self, function: str, args: Sequence[Value] = (), now: Values = (), after: Values = ()) -> Value:
+        self._note(self.spec.definitions[function].rule)
+        return super().call(function, args, now, after)
+
+    def perform(
+        self,
+        effect: str,
+        args: Sequence[Value],
+        now: Values,
+        after: list[Value],
+        later: list[tuple[str, list[Value]]],
+    ) -> None:
+        self._note(self.spec.effects[effect].rule)
+        super().perform(effect, args, now, after, later)
+
+    def _note(self, rule: str | None) -> None:
+        if rule:
+            self._reached.add(Point("rule", self.spec.rules[rule].span, "used"))
+
+
+def tracer_for(rules: Rules) -> Tracer:
+    """The fastest way to trace these rules."""
+    return Tracer(rules)

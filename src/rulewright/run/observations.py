@@ -1,0 +1,85 @@
+"""Comparing observables that come from outside with the spec's."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from rulewright.errors import nearest
+from rulewright.lang.types import BOOL, GridType, MapType, OptionType, RecordType, Type
+from rulewright.run.codec import BadValue, Json, bad, brief
+from rulewright.run.moves import decode_actor, encode_actor
+from rulewright.run.setup import Setup
+
+
+def normal_form(setup: Setup, name: str, data: Json) -> Json:
+    """An observable as the spec would write it: sets in order, and 3 for 3.0."""
+    if name == "to_move":
+        if not isinstance(data, list):
+            raise bad(name, "a list", data)
+        return [
+            encode_actor(setup, actor) for actor in sorted(decode_actor(setup, each, name) for each in data)
+        ]
+    if name not in setup.spec.observables:
+        raise BadValue(
+            f"unknown observable {brief(name)}. {nearest(name, [*setup.spec.observables, 'to_move'])}"
+        )
+    type = setup.spec.definitions[setup.spec.observables[name]].body.type
+    return setup.codec.encode(type, setup.codec.decode(type, data, name))
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One place, such as `money[1]`, where the spec and another party disagree."""
+
+    observable: str
+    place: str
+    spec: Json
+    other: Json
+
+    def describe(self, other: str) -> str:
+        """`other` says whose the second value is, as in "the record expects"."""
+        text = f"{self.place}: the rules give {brief(self.spec, 200)}, but {other} {brief(self.other, 200)}"
+        if (
+            isinstance(self.spec, list)
+            and isinstance(self.other, list)
+            and len(self.spec) + len(self.other) > 6
+        ):
+            missing = [item for item in self.spec if item not in self.other]
+            extra = [item for item in self.other if item not in self.spec]
+            text += "".join(
+                f"; {word} {brief(items)}"
+                for word, items in (("missing", missing), ("extra", extra))
+                if items
+            )
+        return text
+
+
+def differences(setup: Setup, seen: Mapping[str, Json], claimed: Mapping[str, Json]) -> list[Difference]:
+    """Where the observables that are claimed differ from those that the spec shows."""
+    found = []
+    for name, data in claimed.items():
+        other = normal_form(setup, name, data)
+        if other != seen[name]:
+            function = setup.spec.observables.get(name)
+            type = setup.spec.definitions[function].body.type if function else None
+            found += [Difference(name, *each) for each in _places(type, name, seen[name], other)]
+    return found
+
+
+def _places(type: Type | None, place: str, spec: Json, other: Json) -> Iterator[tuple[str, Json, Json]]:
+    if spec == other:
+        return
+    type = type.item if isinstance(type, OptionType) else type
+    if spec is None or other is None or not isinstance(type, MapType | RecordType):
+        yield place, spec, other
+        return
+    keys = list({**spec, **other}) if isinstance(spec, dict) else range(len(spec))
+    for position, key in enumerate(keys):
+        if isinstance(type, RecordType):
+            item = type.items[position]
+        else:
+            # A map over a board is a list of rows, and a row is written like a map over an index.
+            item = MapType(BOOL, type.item) if isinstance(type.key, GridType) else type.item
+        if isinstance(key, str):
+            yield from _places(item, f"{place}.{key}", spec.get(key), other.get(key))
+        else:
+            yield from _places(item, f"{place}[{key}]", spec[key], other[key])

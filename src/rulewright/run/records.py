@@ -1,0 +1,159 @@
+"""Recorded games: reading, writing and making them."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+
+from rulewright.errors import RulewrightError, nearest
+from rulewright.files import read_text, write_file
+from rulewright.run.codec import BadValue, Json, bad, brief, whole_number
+from rulewright.run.moves import Move, encode_move
+from rulewright.run.rules import Rules
+
+RECORD_FORMAT = 1
+MAX_RECORD_BYTES = 50_000_000
+MAX_NESTING = 50
+
+
+@dataclass(frozen=True)
+class Record:
+    """A game as it is stored. Its moves are JSON, for only a spec can say whether they make sense."""
+
+    game: str
+    params: dict[str, Json] = field(default_factory=dict)
+    readings: dict[str, str] = field(default_factory=dict)
+    moves: list[dict[str, Json]] = field(default_factory=list)
+    #: The observables before the first move.
+    expect: dict[str, Json] = field(default_factory=dict)
+    #: In an endless game: the moves from this index on lead back to the state before it.
+    loop: int | None = None
+    note: str = ""
+
+    def to_json(self) -> dict[str, Json]:
+        head = {"format": RECORD_FORMAT, "game": self.game, "params": self.params, "readings": self.readings}
+        extras = {"note": self.note or None, "expect": self.expect or None, "loop": self.loop}
+        return (
+            head | {key: value for key, value in extras.items() if value is not None} | {"moves": self.moves}
+        )
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Record":
+        if not isinstance(data, dict):
+            raise bad("a record", "a JSON object", data)
+        _refuse_misspellings(
+            data, "the record", ("format", "game", "params", "readings", "expect", "loop", "moves")
+        )
+        for key in ("format", "game", "moves"):
+            if key not in data:
+                raise BadValue(f'the record lacks the key "{key}"')
+        if (version := whole_number(data["format"], '"format"', 1)) > RECORD_FORMAT:
+            raise BadValue(f"the record has format {version}, which needs a newer Rulewright than this one")
+        shapes = {"game": str, "params": dict, "readings": dict, "expect": dict, "moves": list, "note": str}
+        for key, shape in shapes.items():
+            if not isinstance(data.get(key, shape()), shape):
+                raise bad(f'"{key}"', {str: "a string", dict: "an object", list: "a list"}[shape], data[key])
+        for ruling, reading in data.get("readings", {}).items():
+            if not isinstance(reading, str):
+                raise bad(f"the reading of {ruling}", "a string", reading)
+        for index, move in enumerate(data["moves"]):
+            _check_entry(move, f"move {index}")
+        loop = data.get("loop")
+        if loop is not None:
+            loop = whole_number(loop, '"loop"', 0, len(data["moves"]) - 1)
+        return cls(**{key: data[key] for key in shapes if key in data}, loop=loop)
+
+    def dumps(self) -> str:
+        """One move a line, so that a record can be read, and compared with another."""
+        data = self.to_json()
+        moves = ",".join(f"\n  {json.dumps(move)}" for move in data.pop("moves"))
+        head = "".join(f"\n {json.dumps(key)}: {json.dumps(value)}," for key, value in data.items())
+        return f'{{{head}\n "moves": [{moves}\n ]\n}}\n'
+
+    def save(self, path: Path) -> None:
+        write_file(path, self.dumps())
+
+
+def _check_entry(move: Json, where: str) -> None:
+    if not isinstance(move, dict):
+        raise bad(where, "an object", move)
+    _refuse_misspellings(move, where, ("by", "action", "args", "expect", "illegal"))
+    if not isinstance(move.get("illegal", False), bool):
+        raise bad(f'{where}: "illegal"', "true or false", move["illegal"])
+    if not isinstance(move.get("expect", {}), dict):
+        raise bad(f'{where}: "expect"', "an object", move["expect"])
+
+
+def _refuse_misspellings(data: dict[str, Json], where: str, keys: Collection[str]) -> None:
+    """Other programs may add keys of their own. But a misspelt "expect" would silently check nothing."""
+    for key in data.keys() - keys:
+        if get_close_matches(key.lower(), keys, cutoff=0.8):
+            raise BadValue(f"{where} has an unknown key {brief(key)}. {nearest(key.lower(), keys)}")
+
+
+def parse_json(text: str) -> Json:
+    """JSON without the parts that are ambiguous: a key given twice, NaN, or absurd nesting."""
+
+    def unique(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+        found = dict(pairs)
+        if len(found) < len(pairs):
+            ((twice, _),) = Counter(key for key, _ in pairs).most_common(1)
+            raise BadValue(f"the key {brief(twice)} is given twice in {brief(found)}")
+        return found
+
+    def no_constant(name: str) -> Json:
+        raise BadValue(f"{name} is not a number in JSON")
+
+    too_deep = BadValue(f"the JSON is nested more than {MAX_NESTING} deep")
+    try:
+        data = json.loads(text, object_pairs_hook=unique, parse_constant=no_constant)
+    except json.JSONDecodeError as error:
+        is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "it ends too early" if is_cut else error.msg[0].lower() + error.msg[1:]
+        raise BadValue(f"not valid JSON at line {error.lineno}, column {error.colno}: {cause}") from None
+    except RecursionError:
+        raise too_deep from None
+    except ValueError:
+        raise BadValue("not valid JSON: a number has too many digits") from None
+    level = [data]
+    for _ in range(MAX_NESTING):
+        nested = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        if not (level := [item for items in nested for item in items]):
+            return data
+    raise too_deep
+
+
+def read_record(path: Path) -> Record:
+    text = read_text(path, limit=MAX_RECORD_BYTES)
+    try:
+        return Record.from_json(parse_json(text))
+    except RulewrightError as error:
+        raise RulewrightError(f"{path}: {error}") from None
+
+
+def record_of(rules: Rules, moves: Sequence[Move], *, loop: int | None = None, note: str = "") -> Record:
+    """A record that expects what the spec says, and marks the moves that it refuses.
+
+    A move expects the observables that it changes, and the last move expects them all.
+    """
+    state = rules.opening()
+    first = seen = rules.observe(state)
+    entries = []
+    for index, move in enumerate(moves):
+        entry, before = encode_move(rules.setup, move), seen
+        if rules.refusal(state, move):
+            entry["illegal"] = True
+        else:
+            state = rules.apply(state, move)
+            seen = rules.observe(state)
+        expect = {
+            name: value for name, value in seen.items() if value != before[name] or index == len(moves) - 1
+        }
+        entries.append(entry | ({"expect": expect} if expect else {}))
+    return Record(rules.spec.name, rules.setup.params, rules.setup.readings, entries, first, loop, note)

@@ -1,0 +1,131 @@
+"""A game that can be played: legal moves, their results, and what can be seen."""
+
+from collections.abc import Hashable, Iterator
+from itertools import product
+from typing import TypeAlias
+
+from rulewright.lang.analysis import bounds
+from rulewright.lang.spec import Action, Guard, Theorem
+from rulewright.lang.types import INT
+from rulewright.run.codec import Json
+from rulewright.run.interpreter import Frame, Value, Values
+from rulewright.run.moves import CHANCE, Move, Range, encode_actor
+from rulewright.run.setup import Setup
+
+#: A position. It never changes, and equal positions are equal. Only `Rules` looks inside.
+State: TypeAlias = Hashable
+
+
+class Rules:
+    """Every method here follows the interpreter, and so defines what a faster subclass must do."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.spec = setup, setup.spec
+        self._interpreter = setup.interpreter
+        self.players = tuple(self._interpreter.domain(self.spec.players))
+
+    def values(self, state: State) -> Values:
+        """The state's variables, as the interpreter has them."""
+        assert isinstance(state, tuple)
+        return state
+
+    def state_of(self, values: Values) -> State:
+        return values
+
+    def opening(self) -> State:
+        return self.state_of(self._interpreter.opening())
+
+    def winners(self, state: State) -> frozenset[int] | None:
+        winners: frozenset[int] | None = self._interpreter.call(self.spec.outcome, (), self.values(state))
+        return winners
+
+    def legal_moves(self, state: State) -> list[Move]:
+        """In the order of actions, actors and arguments. An integer that only has limits is a `Range`."""
+        if self.winners(state) is not None:
+            return []
+        now = self.values(state)
+        return [move for action in self.spec.actions.values() for move in self._legal_moves(action, now)]
+
+    def _legal_moves(self, action: Action, now: Values) -> Iterator[Move]:
+        value, domain = self._interpreter.value, self._interpreter.domain
+        domains = [[0] if each.type == INT else domain(each.type) for each in action.arguments]
+        for by, *args in product(self.actors(action), *domains):
+            frame = self._frame(Move(by, action.name, tuple(args)), now)
+            options: list[list[Value]] = [[arg] for arg in args]
+            for position, argument in enumerate(action.arguments):
+                if argument.type == INT:
+                    limits = bounds(action, argument)
+                    low: Value = max((value(each, frame) for each in limits.lows), default=None)
+                    high: Value = min((value(each, frame) for each in limits.highs), default=None)
+                    options[position] = list(range(low, high + 1)) if limits.others else [Range(low, high)]
+            for chosen in product(*options):
+                example = tuple(example_of(arg) if isinstance(arg, Range) else arg for arg in chosen)
+                frame = self._frame(Move(by, action.name, example), now)
+                if all(value(guard.condition, frame) for guard in action.guards):
+                    yield Move(by, action.name, chosen)
+
+    def actors(self, action: Action) -> tuple[int, ...]:
+        return (CHANCE,) if action.is_chance else self.players
+
+    def broken_guards(self, state: State, move: Move) -> list[Guard]:
+        """The action's guards that are false. `refusal` also knows of the game's end and the wrong kind of actor."""
+        frame = self._frame(move, self.values(state))
+        guards = self.spec.actions[move.action].guards
+        return [guard for guard in guards if not self._interpreter.value(guard.condition, frame)]
+
+    def refusal(self, state: State, move: Move) -> str | None:
+        """The id of the rule that forbids a move, or None if it is legal."""
+        action = self.spec.actions[move.action]
+        if self.winners(state) is not None:
+            return self.spec.definitions[self.spec.outcome].rule
+        if action.is_chance != (move.by == CHANCE):
+            return action.rule
+        return next((guard.rule for guard in self.broken_guards(state, move)), None)
+
+    def apply(self, state: State, move: Move) -> State:
+        """The state after a legal move."""
+        effect = self.spec.actions[move.action].effect
+        return self.state_of(
+            self._interpreter.step(effect, (max(move.by, 0), *move.args), self.values(state))
+        )
+
+    def odds(self, state: State, move: Move) -> int:
+        weight = self.spec.actions[move.action].odds
+        return (
+            1
+            if weight is None
+            else int(self._interpreter.value(weight, self._frame(move, self.values(state))))
+        )
+
+    def to_move(self, state: State) -> list[int]:
+        return sorted({move.by for move in self.legal_moves(state)})
+
+    def observe(self, state: State) -> dict[str, Json]:
+        """Every observable, with `to_move` and `winners`."""
+        seen = {name: self.evaluate(function, state) for name, function in self.spec.observables.items()}
+        return seen | {"to_move": [encode_actor(self.setup, actor) for actor in self.to_move(state)]}
+
+    def evaluate(self, function: str, state: State, *args: Value) -> Json:
+        """The value of any definition, as JSON."""
+        value = self._interpreter.call(function, args, self.values(state))
+        return self.setup.codec.encode(self.spec.definitions[function].body.type, value)
+
+    def holds(self, theorem: Theorem, state: State, after: State | None = None) -> bool:
+        """Whether an invariant is true of a state, or a transition theorem of a state and the next."""
+        assert theorem.function is not None
+        next_values = () if after is None else self.values(after)
+        return bool(self._interpreter.call(theorem.function, (), self.values(state), next_values))
+
+    def _frame(self, move: Move, now: Values) -> Frame:
+        action = self.spec.actions[move.action]
+        names = (each.name for each in (action.actor, *action.arguments))
+        return Frame(dict(zip(names, (max(move.by, 0), *move.args), strict=True)), now)
+
+
+def example_of(numbers: Range) -> int:
+    return next((limit for limit in numbers if limit is not None), 0)
+
+
+def rules_for(setup: Setup) -> Rules:
+    """The fastest way to play a setup."""
+    return Rules(setup)

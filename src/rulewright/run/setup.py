@@ -1,0 +1,85 @@
+"""A spec with its parameters and readings chosen."""
+
+import re
+from collections.abc import Mapping
+
+from rulewright.errors import RulewrightError, unknown
+from rulewright.lang.load import PLACEHOLDER
+from rulewright.lang.spec import Spec
+from rulewright.run.codec import Codec, Json, brief
+from rulewright.run.interpreter import Interpreter, Value
+
+
+class Disallowed(RulewrightError):
+    """Parameters that break an assumption of the game."""
+
+
+def complete_readings(spec: Spec, readings: Mapping[str, str]) -> dict[str, str]:
+    for ruling, reading in readings.items():
+        if ruling not in spec.rulings:
+            raise unknown("ruling", ruling, spec.rulings)
+        if reading not in spec.rulings[ruling].readings:
+            raise unknown(f"{ruling} reading", reading, spec.rulings[ruling].readings)
+    return {id: readings.get(id, ruling.default) for id, ruling in spec.rulings.items()}
+
+
+def check_parameter_names(spec: Spec, params: Mapping[str, Json]) -> None:
+    for name in params:
+        if name not in spec.parameters:
+            raise unknown("parameter", name, spec.parameters)
+
+
+def broken_by(spec: Spec, readings: Mapping[str, str]) -> set[str]:
+    """The theorems that these readings declare that they break."""
+    return {name for ruling, id in readings.items() for name in spec.rulings[ruling].readings[id].breaks}
+
+
+class Setup:
+    """What is left out takes its default, so `params` and `readings` are complete, and valid."""
+
+    def __init__(
+        self, spec: Spec, params: Mapping[str, Json] | None = None, readings: Mapping[str, str] | None = None
+    ) -> None:
+        params = params or {}
+        check_parameter_names(spec, params)
+        self.spec = spec
+        self.readings = complete_readings(spec, readings or {})
+        values: dict[str, Value] = {}
+        self.interpreter = Interpreter(spec, values, self.readings)
+        self.codec = Codec(self.interpreter)
+        self.params: dict[str, Json] = {}
+        for name, parameter in spec.parameters.items():
+            type = parameter.type
+            if name in params:
+                data, where = params[name], f"the parameter {name}"
+            else:
+                data, where = (
+                    self.codec.encode(type, self.interpreter.value(parameter.default)),
+                    f"the default of {name}",
+                )
+            values[name] = self.codec.decode(type, data, where, ranges=True)
+            self.params[name] = self.codec.encode(type, values[name])
+        for name in spec.assumptions:
+            if not self.interpreter.call(name):
+                needed = self.prose(spec.definitions[name].text) or f"`{name}` must hold."
+                raise Disallowed(f"the parameters {brief(self.params, 300)} are not allowed. {needed}")
+
+    def __reduce__(self) -> tuple[type["Setup"], tuple[Spec, Json, Json]]:
+        return Setup, (self.spec, self.params, self.readings)
+
+    def prose(self, text: str) -> str:
+        """A text of the spec, with its numbers and the readings in force filled in."""
+
+        def filled(match: re.Match[str]) -> str:
+            meaning = self.spec.placeholders.get(match[1])
+            if meaning is None:
+                return match[0]
+            if isinstance(meaning, str):
+                return self.prose(self.spec.rulings[meaning].readings[self.readings[meaning]].text)
+            data = self.codec.encode(meaning.type, self.interpreter.value(meaning))
+            return data if isinstance(data, str) else brief(data, 1000)
+
+        return PLACEHOLDER.sub(filled, text)
+
+    def sentence(self, rule: str) -> str:
+        return self.prose(self.spec.rules[rule].text)

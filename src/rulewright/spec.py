@@ -1,0 +1,242 @@
+"""The vocabulary of the spec language.
+
+A spec imports these names so that editors, ruff and mypy understand it. Rulewright reads the spec's text
+and never runs it, so nothing here has a body: `docs/language.md` gives the meaning.
+"""
+
+# mypy: disable-error-code="empty-body"
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import Enum, auto
+from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypeVar, dataclass_transform
+
+__all__ = [
+    "Between",
+    "Chance",
+    "Enum",
+    "Grid",
+    "Index",
+    "Multiset",
+    "OneOf",
+    "Partial",
+    "Record",
+    "Ruling",
+    "State",
+    "action",
+    "afterwards",
+    "assumption",
+    "auto",
+    "clauses",
+    "connected",
+    "distance",
+    "game",
+    "helper",
+    "invariant",
+    "neighbours",
+    "observable",
+    "odds",
+    "opening",
+    "outcome",
+    "parameter",
+    "ranking",
+    "reachable",
+    "reading",
+    "require",
+    "rule",
+    "secret",
+    "then",
+    "transition",
+]
+
+_T = TypeVar("_T")
+_K = TypeVar("_K")
+_Cell = TypeVar("_Cell", bound="Grid")
+_Function = TypeVar("_Function", bound=Callable[..., object])
+_Functions: TypeAlias = Sequence[Callable[..., object]]
+
+# Types
+
+
+class _Domain(type):
+    def __iter__(cls: type[_T]) -> Iterator[_T]: ...
+
+
+class Index(int, metaclass=_Domain):
+    """The numbers from 0 below `count`. `Seat(n)` counts round, so that `Seat(last + 1)` is seat 0."""
+
+    count: ClassVar[int]
+
+
+class Grid(metaclass=_Domain):
+    """The cells of a board. `steps` lists the offsets to a cell's neighbours, one of each opposite pair."""
+
+    rows: ClassVar[int]
+    columns: ClassVar[int]
+    steps: ClassVar[tuple[tuple[int, int], ...]] = ((0, 1), (1, 0))
+    row: int
+    column: int
+
+    def __init__(self, row: int, column: int) -> None: ...
+
+
+@dataclass_transform(frozen_default=True)
+class Record(metaclass=_Domain):
+    """A value with named fields."""
+
+
+class Multiset(Generic[_T]):
+    """A collection that may hold a value several times. Subtraction stops at none."""
+
+    def __init__(self, items: Iterable[_T] = ()) -> None: ...
+    def __iter__(self) -> Iterator[_T]: ...
+    def __len__(self) -> int: ...
+    def __contains__(self, item: _T) -> bool: ...
+    def __add__(self, other: Self) -> Self: ...
+    def __sub__(self, other: Self) -> Self: ...
+    def count(self, item: _T) -> int: ...
+
+
+#: A dict that need not have every key. It is read with `get`.
+Partial: TypeAlias = dict[_K, _T]
+
+
+class Chance:
+    """The actor whose moves are luck."""
+
+
+class Between:
+    """In `Annotated[int, Between(low, high)]`: an inclusive range. `None` leaves a side open."""
+
+    def __init__(self, low: int | None, high: int | None) -> None: ...
+
+
+class OneOf:
+    """In `Annotated[T, OneOf(values)]`: the values that an argument of a well-formed move can have."""
+
+    def __init__(self, values: Iterable[object]) -> None: ...
+
+
+class State:
+    """The variables of a game, one annotated field each."""
+
+    @classmethod
+    def now(cls) -> Self:
+        """The state that a rule reads."""
+
+    @classmethod
+    def after(cls) -> Self:
+        """The state that an effect describes."""
+
+
+class Ruling:
+    """A question that the source leaves open. Its docstring asks it, and its readings answer it."""
+
+
+# Declarations
+
+
+def game(*, language: int, title: str, players: type, chapters: Sequence[str], credits: str = "") -> None:
+    """Declare a game, in its `__init__.py`."""
+
+
+def clauses(paraphrases: dict[str, str]) -> None:
+    """List the clauses of the source text that rules cite."""
+
+
+def parameter(
+    default: _T, *, standing: Literal["rules", "secondary", "assumed"] = "rules", source: str = ""
+) -> _T:
+    """A value that is fixed for one game. `standing` says how well its default is attested."""
+
+
+def reading(text: str, *, default: bool = False, because: str = "", breaks: Sequence[str] = ()) -> bool:
+    """One answer to a ruling; true where it is in force. `breaks` names the theorems that fail under it."""
+
+
+def assumption(function: _Function) -> _Function:
+    """A condition that the parameters must meet."""
+
+
+def rule(title: str, *, cites: Sequence[str] = (), source: str = "") -> Callable[[_Function], _Function]:
+    """A definition or an effect whose docstring is a sentence of the rulebook."""
+
+
+def action(title: str, *, cites: Sequence[str] = (), source: str = "") -> Callable[[_Function], _Function]:
+    """A rule that is a kind of move: its guards, and then its effects."""
+
+
+def opening(title: str, *, cites: Sequence[str] = (), source: str = "") -> Callable[[_Function], _Function]:
+    """The effect that leads from the blank state to the opening position."""
+
+
+def outcome(title: str, *, cites: Sequence[str] = (), source: str = "") -> Callable[[_Function], _Function]:
+    """The rule that gives the set of winners, or None while the game goes on."""
+
+
+def observable(function: _Function) -> _Function:
+    """What everybody sees or, if the function takes a player, what that player alone sees."""
+
+
+# Statements
+
+
+def require(condition: object) -> None:
+    """A guard: the move is legal only if the condition holds."""
+
+
+def odds(weight: int) -> None:
+    """How likely this outcome of chance is, relative to the other legal ones."""
+
+
+def then(effect: None) -> None:
+    """Take a further step, from the state that this one leads to."""
+
+
+# Boards
+
+
+def neighbours(cell: _Cell) -> set[_Cell]:
+    """The cells one step away."""
+
+
+def connected(cells: set[_Cell]) -> bool:
+    """Whether steps within the set lead from each of its cells to every other. True of the empty set."""
+
+
+def reachable(sources: set[_Cell], through: set[_Cell]) -> set[_Cell]:
+    """The cells of `through` that are sources, or that steps within `through` lead to from such a cell."""
+
+
+def distance(start: _Cell, end: _Cell, through: set[_Cell]) -> int | None:
+    """The number of cells on the shortest way within `through` from beside `start` to beside `end`."""
+
+
+# Proofs
+
+
+def invariant(*, uses: _Functions | None = None) -> Callable[[_Function], _Function]:
+    """A theorem about every state between moves. `uses` narrows the invariants that its proof may assume."""
+
+
+def helper(*, uses: _Functions | None = None) -> Callable[[_Function], _Function]:
+    """An invariant that serves other proofs. It is proved like any other."""
+
+
+def transition(
+    *, on: _Functions | None = None, uses: _Functions | None = None
+) -> Callable[[_Function], _Function]:
+    """A theorem about `now` and `after` across every move, or every move of the actions `on`."""
+
+
+def ranking(*, uses: _Functions | None = None) -> Callable[[_Function], _Function]:
+    """Numbers that every move lowers, the first that changes deciding. It proves `game-ends`."""
+
+
+def secret(
+    *, kept_in: Sequence[Any], made_by: _Functions, until: Callable[[], bool], uses: _Functions | None = None
+) -> Callable[[_Function], _Function]:
+    """A theorem that a player learns no more of the variables `kept_in` than the function returns."""
+
+
+def afterwards(value: _T) -> _T:
+    """In a theorem about a move: the value in the state after it."""

@@ -1,0 +1,83 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+from hypothesis import settings
+
+from rulewright import spec as vocabulary
+from rulewright.lang.load import load_spec
+
+ROOT = Path(__file__).resolve().parents[1]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RULEWRIGHT_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def fresh_fish():
+    return load_spec(ROOT, "fresh-fish")
+
+
+@pytest.fixture(scope="session")
+def medici():
+    return load_spec(ROOT, "medici-vs-strozzi")
+
+
+@pytest.fixture
+def rulewright(tmp_path):
+    """Runs the command in an empty folder, as a user would."""
+
+    def run(*args, **options):
+        command = [sys.executable, "-m", "rulewright", *map(str, args)]
+        return subprocess.run(command, capture_output=True, text=True, **{"cwd": tmp_path, **options})
+
+    return run
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """Copies this project's games, with each (file, old, new) replaced, and returns the copy's root."""
+
+    def copy(*edits):
+        root = tmp_path / "edited"
+        for part in ("spec", "model", "proofs"):
+            shutil.copytree(ROOT / part, root / part, ignore=shutil.ignore_patterns("__pycache__"))
+        for file, old, new in edits:
+            text = (root / file).read_text(encoding="utf-8")
+            assert text.count(old) == 1, f"{file} has {text.count(old)} of {old!r}"
+            (root / file).write_text(text.replace(old, new), encoding="utf-8")
+        return root
+
+    return copy
+
+
+@pytest.fixture
+def toy(tmp_path_factory):
+    """Loads a game `toy` from the text of its rules.py, which declares `Player`, and of its proofs."""
+
+    def load(rules, proofs=None):
+        root = tmp_path_factory.mktemp("toy")
+        imports = f"from typing import Annotated, Final\nfrom rulewright.spec import {', '.join(vocabulary.__all__)}\n"
+        files = {
+            "spec/toy/__init__.py": "from .rules import Player\n"
+            'game(language=1, title="Toy", players=Player, chapters=["rules"])\n',
+            "spec/toy/rules.py": rules,
+            "proofs/toy/theorems.py": proofs,
+        }
+        for name, text in files.items():
+            if text is not None:
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (root / name).write_text(imports + dedent(text), encoding="utf-8")
+        return load_spec(root, "toy")
+
+    return load
