@@ -1,0 +1,56 @@
+"""The town holds together."""
+
+from rulewright.spec import afterwards, connected, helper, invariant, neighbours, transition
+from spec.fresh_fish.components import Kind, Seat
+from spec.fresh_fish.ending import route
+from spec.fresh_fish.expropriation import must_be_road
+from spec.fresh_fish.state import Phase, after, all_plots, now, open_cells, served_cells
+
+from .pieces import plots_are_open_land, the_builder_can_build
+
+
+@helper(uses=[plots_are_open_land, the_builder_can_build])
+def forced_roads_are_laid() -> bool:
+    """Every cell that may not be built on is a road already."""
+    return all(cell in now.roads for cell in open_cells() if must_be_road(cell))
+
+
+@invariant(uses=[forced_roads_are_laid, plots_are_open_land, the_builder_can_build])
+def roads_connected() -> bool:
+    """The open cells, roads and unbuilt land together, are always one connected network."""
+    return connected(open_cells())
+
+
+@invariant(uses=[forced_roads_are_laid, roads_connected, plots_are_open_land, the_builder_can_build])
+def sites_have_access() -> bool:
+    """Each centre and each built business always has an open cell beside it."""
+    return all(neighbours(site) & open_cells() for site in served_cells())
+
+
+@helper(uses=[plots_are_open_land, the_builder_can_build])
+def roads_are_open() -> bool:
+    """Nothing stands on a road."""
+    return now.roads <= open_cells()
+
+
+@transition(uses=[roads_are_open, plots_are_open_land, the_builder_can_build])
+def roads_stay_roads() -> bool:
+    """No move removes a road, or puts a marker or a building on one."""
+    return now.roads <= after.roads and now.roads <= afterwards(open_cells() - all_plots())
+
+
+@helper(uses=[roads_are_open, plots_are_open_land, the_builder_can_build])
+def the_board_ends_full() -> bool:
+    """At the end, the roads are exactly the open cells."""
+    return now.phase != Phase.over or now.roads == open_cells()
+
+
+@invariant(uses=[the_board_ends_full, roads_connected, sites_have_access])
+def routes_exist() -> bool:
+    """At the end, each built business has a route to its centre, of one road or more."""
+    return now.phase != Phase.over or all(
+        (length := route(site, kind)) is not None and length >= 1
+        for seat in Seat
+        for kind in Kind
+        if (site := now.sites[seat][kind]) is not None
+    )

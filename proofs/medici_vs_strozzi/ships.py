@@ -1,0 +1,59 @@
+"""Where the tiles and the ships are."""
+
+from rulewright.spec import Multiset, helper, invariant
+from spec.medici_vs_strozzi.components import LARGEST_LOT, SHIPS, TILES, Ship, Side
+from spec.medici_vs_strozzi.loading import must_dock
+from spec.medici_vs_strozzi.state import Phase, now
+
+
+@invariant(uses=[])
+def tiles_conserved() -> bool:
+    """Each tile is in exactly one place: the bag, the lot, a ship, or the discards."""
+    aboard = Multiset(tile for side in Side for ship in Ship for tile in now.cargo[side][ship])
+    return now.bag + now.lot + aboard + now.discards == TILES
+
+
+@invariant(uses=[])
+def ships_within_capacity() -> bool:
+    """No ship holds more than its capacity."""
+    return all(len(now.cargo[side][ship]) <= SHIPS[ship] for side in Side for ship in Ship)
+
+
+@helper(uses=[])
+def the_lot_fits_the_phase() -> bool:
+    """A lot that is being sold has a tile, none is left over at docking, and a draw leaves room for its
+    tile.
+    """
+    if now.phase == Phase.answering or now.phase == Phase.loading:
+        return bool(now.lot)
+    if now.phase == Phase.revealing:
+        return len(now.lot) < LARGEST_LOT
+    return now.phase != Phase.docking or not now.lot
+
+
+@invariant(uses=[the_lot_fits_the_phase])
+def lots_stay_small() -> bool:
+    """A lot never has more than {LARGEST_LOT} tiles."""
+    return len(now.lot) <= LARGEST_LOT
+
+
+@helper(uses=[the_lot_fits_the_phase])
+def one_ship_docks_at_a_time() -> bool:
+    """Exactly one ship waits for a harbour while its owner docks, and none at any other time."""
+    return all(
+        sum(1 for ship in Ship if must_dock(side, ship))
+        == (1 if now.phase == Phase.docking and side == now.active else 0)
+        for side in Side
+    )
+
+
+@invariant(uses=[one_ship_docks_at_a_time])
+def one_ship_per_berth() -> bool:
+    """A house never has two ships in one harbour."""
+    return all(
+        now.berth[side][ship] is None or now.berth[side][ship] != now.berth[side][other]
+        for side in Side
+        for ship in Ship
+        for other in Ship
+        if ship < other
+    )
