@@ -1,6 +1,7 @@
 """Which rules, branches and boundaries of a spec a move reaches."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from rulewright.lang import ir
@@ -11,8 +12,8 @@ from rulewright.run.interpreter import Frame, Interpreter, Value, Values
 from rulewright.run.moves import Move
 from rulewright.run.rules import Rules, State
 
-_COMPARISONS = ("lt", "le", "gt", "ge", "min", "max")
-_SIDES = {-1: "one below", 0: "equal", 1: "one above"}
+COMPARISONS = ("lt", "le", "gt", "ge", "min", "max")
+SIDES = {-1: "one below", 0: "equal", 1: "one above"}
 
 
 class Point(NamedTuple):
@@ -35,6 +36,7 @@ def playing_functions(spec: Spec) -> list[str]:
     return [name for name in dict.fromkeys([*roots, *called]) if name and name not in spec.constants]
 
 
+@lru_cache(maxsize=8)
 def tests_of(spec: Spec) -> dict[int, Literal["guard", "branch", "condition"]]:
     """The expressions whose truth is a point, by their `id`."""
     tests: dict[int, Literal["guard", "branch", "condition"]] = {}
@@ -52,16 +54,21 @@ def tests_of(spec: Spec) -> dict[int, Literal["guard", "branch", "condition"]]:
 
 
 def points_of(spec: Spec) -> list[Point]:
+    return list(_points_of(spec))
+
+
+@lru_cache(maxsize=8)
+def _points_of(spec: Spec) -> tuple[Point, ...]:
     def all_points() -> Iterator[Point]:
         tests = tests_of(spec)
         yield from (Point("rule", rule.span, "used") for rule in spec.rules.values())
         for node in ir.walk(*(node for name in playing_functions(spec) for node in body_of(spec, name))):
             if id(node) in tests:
                 yield from (Point(tests[id(node)], node.span, outcome) for outcome in ("true", "false"))
-            if isinstance(node, ir.Op) and node.operator in _COMPARISONS:
-                yield from (Point("boundary", node.span, side) for side in _SIDES.values())
+            if isinstance(node, ir.Op) and node.operator in COMPARISONS:
+                yield from (Point("boundary", node.span, side) for side in SIDES.values())
 
-    return list(dict.fromkeys(all_points()))
+    return tuple(dict.fromkeys(all_points()))
 
 
 class Tracer(Interpreter):
@@ -70,6 +77,8 @@ class Tracer(Interpreter):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules.spec, rules.setup.interpreter.parameters, rules.setup.readings)
         self.rules = rules
+        # Constants and the sizes of types are worked out once, which is no part of any move.
+        self.domain, self.shape = rules.setup.interpreter.domain, rules.setup.interpreter.shape  # type: ignore[method-assign]
         self._tests = tests_of(rules.spec)
         self._reached: set[Point] = set()
 
@@ -101,11 +110,13 @@ class Tracer(Interpreter):
         return value
 
     def operate(self, expr: ir.Op, args: Sequence[Value]) -> Value:
-        if expr.operator in _COMPARISONS and (side := _SIDES.get(args[0] - args[1])):
+        if expr.operator in COMPARISONS and (side := SIDES.get(args[0] - args[1])):
             self._reached.add(Point("boundary", expr.span, side))
         return super().operate(expr, args)
 
     def call(self, function: str, args: Sequence[Value] = (), now: Values = (), after: Values = ()) -> Value:
+        if function in self.spec.constants:
+            return self.rules.setup.interpreter.call(function)
         self._note(self.spec.definitions[function].rule)
         return super().call(function, args, now, after)
 
@@ -125,6 +136,10 @@ class Tracer(Interpreter):
             self._reached.add(Point("rule", self.spec.rules[rule].span, "used"))
 
 
+@lru_cache(maxsize=64)
 def tracer_for(rules: Rules) -> Tracer:
     """The fastest way to trace these rules."""
-    return Tracer(rules)
+    from rulewright.run.compiler.rules import CompiledRules
+    from rulewright.run.compiler.tracing import CompiledTracer  # a subclass, so it imports this file
+
+    return CompiledTracer(rules) if isinstance(rules, CompiledRules) else Tracer(rules)

@@ -1,6 +1,7 @@
 """A game that can be played: legal moves, their results, and what can be seen."""
 
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from itertools import product
 from typing import TypeAlias
 
@@ -126,6 +127,9 @@ def example_of(numbers: Range) -> int:
     return next((limit for limit in numbers if limit is not None), 0)
 
 
+@lru_cache(maxsize=64)
 def rules_for(setup: Setup) -> Rules:
-    """The fastest way to play a setup."""
-    return Rules(setup)
+    """The fastest way to play a setup. Equal setups get the same object, as long as they keep coming."""
+    from rulewright.run.compiler.rules import CompiledRules  # a subclass, so it imports this file
+
+    return CompiledRules(setup)

@@ -63,6 +63,13 @@ class Setup:
             if not self.interpreter.call(name):
                 needed = self.prose(spec.definitions[name].text) or f"`{name}` must hold."
                 raise Disallowed(f"the parameters {brief(self.params, 300)} are not allowed. {needed}")
+        self._key = spec, tuple(values.values()), tuple(self.readings.values())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Setup) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
 
     def __reduce__(self) -> tuple[type["Setup"], tuple[Spec, Json, Json]]:
         return Setup, (self.spec, self.params, self.readings)

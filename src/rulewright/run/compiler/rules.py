@@ -1,0 +1,132 @@
+"""`Rules` on compiled functions, each of which is made when it is first needed."""
+
+from functools import cached_property, lru_cache
+from operator import call
+
+from rulewright.lang.spec import Guard, Theorem
+from rulewright.run.codec import Json
+from rulewright.run.compiler import terms as t
+from rulewright.run.compiler.emit import Function, compiled
+from rulewright.run.compiler.listing import choices
+from rulewright.run.compiler.lowering import AFTER, NOW, Lowering, arguments
+from rulewright.run.compiler.runtime import Lazy, members
+from rulewright.run.compiler.terms import choice, constant, make
+from rulewright.run.interpreter import Value, Values
+from rulewright.run.moves import CHANCE, Move, Range
+from rulewright.run.rules import Rules, State, rules_for
+from rulewright.run.setup import Setup
+
+
+class CompiledRules(Rules):
+    """A state is the tuple of its variables, packed."""
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.lowering = Lowering(setup)
+        packing = self._packing = self.lowering.packing
+        self._pack_state = [packing.pack[each.type] for each in self.spec.variables.values()]
+        self._unpack_state = [packing.unpack[each.type] for each in self.spec.variables.values()]
+        self._pack_args = Lazy(
+            lambda name: [packing.pack[each.type] for each in self.spec.actions[name].arguments]
+        )
+        self._encoders = Lazy(lambda name: packing.encode[self.spec.definitions[name].body.type])
+        self._definitions: dict[str, Function] = Lazy(self._compile_definition)
+        self._guards: dict[str, Function] = Lazy(self._compile_guards)
+        self._odds: dict[str, Function] = Lazy(self._compile_odds)
+        self._move = lru_cache(maxsize=4096)(self._unpack_move)
+
+    def __reduce__(self) -> tuple[object, tuple[Setup]]:
+        return rules_for, (self.setup,)
+
+    def values(self, state: State) -> Values:
+        assert isinstance(state, tuple)
+        return tuple(map(call, self._unpack_state, state))
+
+    def state_of(self, values: Values) -> State:
+        return tuple(map(call, self._pack_state, values))
+
+    def opening(self) -> State:
+        return self._opening
+
+    def winners(self, state: State) -> frozenset[int] | None:
+        mask = self._definitions[self.spec.outcome](state, ())
+        return None if mask is None else frozenset(members(mask))
+
+    def legal_moves(self, state: State) -> list[Move]:
+        return list(map(self._move, self._legal_moves_packed(state)))
+
+    def broken_guards(self, state: State, move: Move) -> list[Guard]:
+        broken = self._guards[move.action](state, *self.packed_args(move))
+        return [self.spec.actions[move.action].guards[position] for position in members(broken)]
+
+    def apply(self, state: State, move: Move) -> State:
+        after: State = self.lowering.steps[self.spec.actions[move.action].effect](
+            state, *self.packed_args(move)
+        )
+        return after
+
+    def odds(self, state: State, move: Move) -> int:
+        return int(self._odds[move.action](state, *self.packed_args(move)))
+
+    def evaluate(self, function: str, state: State, *args: Value) -> Json:
+        parameters = self.spec.definitions[function].parameters
+        packed = [self._packing.pack[each.type](arg) for each, arg in zip(parameters, args, strict=True)]
+        return self._encoders[function](self._definitions[function](state, (), *packed))
+
+    def holds(self, theorem: Theorem, state: State, after: State | None = None) -> bool:
+        assert theorem.function is not None
+        return bool(self._definitions[theorem.function](state, after))
+
+    def packed_args(self, move: Move) -> Values:
+        """What the effect of a move takes: the actor, and then the arguments."""
+        return max(move.by, 0), *map(call, self._pack_args[move.action], move.args)
+
+    @cached_property
+    def blank(self) -> State:
+        """The state before the opening."""
+        return self.state_of(
+            tuple(self._interpreter.blank(each.type) for each in self.spec.variables.values())
+        )
+
+    @cached_property
+    def _opening(self) -> State:
+        state: State = self.lowering.steps[self.spec.opening](self.blank)
+        return state
+
+    @cached_property
+    def _legal_moves_packed(self) -> Function:
+        lists = []
+        for action in self.spec.actions.values():
+            chosen = choices(self.lowering, action)
+            lists.append(chosen.listed(make(t.TUPLE, constant(action.name), *chosen.parts())))
+        listing, outcome = compiled(make(t.CONCAT, *lists), NOW), self._definitions[self.spec.outcome]
+        return lambda state: listing(state) if outcome(state, ()) is None else ()
+
+    def _unpack_move(self, packed: Values) -> Move:
+        name, by, *args = packed
+        action = self.spec.actions[name]
+        unpacked = (
+            Range(*arg) if isinstance(arg, tuple) else self._packing.unpack[each.type](arg)
+            for each, arg in zip(action.arguments, args, strict=True)
+        )
+        return Move(CHANCE if action.is_chance else by, name, tuple(unpacked))
+
+    def _compile_definition(self, name: str) -> Function:
+        args = arguments(len(self.spec.definitions[name].parameters))
+        return compiled(self.lowering.call(name, args), NOW, AFTER, *args)
+
+    def _compile_guards(self, name: str) -> Function:
+        """The function that gives the mask of an action's broken guards."""
+        action = self.spec.actions[name]
+        chosen = choices(self.lowering, action)
+        bits = (
+            choice(self.lowering.value(guard.condition, chosen.scope), t.ZERO, constant(1 << position))
+            for position, guard in enumerate(action.guards)
+        )
+        return compiled(make(t.UNION, *bits), NOW, *chosen.unknowns)
+
+    def _compile_odds(self, name: str) -> Function:
+        action = self.spec.actions[name]
+        chosen = choices(self.lowering, action)
+        weight = constant(1) if action.odds is None else self.lowering.value(action.odds, chosen.scope)
+        return compiled(weight, NOW, *chosen.unknowns)

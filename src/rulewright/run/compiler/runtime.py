@@ -1,0 +1,65 @@
+"""The functions that generated code calls."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
+
+from rulewright.run.interpreter import Value, Values
+
+
+@lru_cache(maxsize=4096)
+def members(mask: int) -> tuple[int, ...]:
+    found = []
+    while mask:
+        highest = mask.bit_length() - 1
+        found.append(highest)
+        mask ^= 1 << highest
+    return tuple(reversed(found))
+
+
+def mask_of(items: Iterable[int]) -> int:
+    mask = 0
+    for item in items:
+        mask |= 1 << item
+    return mask
+
+
+def dispensable(mask: int) -> int:
+    """The items without which a set still has a member, as a mask of any width."""
+    return -1 if mask & (mask - 1) else mask and ~mask
+
+
+def put(entries: Values, position: int, value: Value) -> Values:
+    changed = [*entries]
+    changed[position] = value
+    return tuple(changed)
+
+
+def remove(items: Values, removed: Values) -> Values:
+    rest = [*items]
+    for item in removed:
+        if item in rest:
+            rest.remove(item)
+    return tuple(rest)
+
+
+#: All that generated code can name, apart from its own constants.
+NAMESPACE: dict[str, Any] = {"__builtins__": {}} | {
+    function.__name__: function
+    for function in (members, mask_of, dispensable, put, remove, len, min, max, range, sorted, tuple, int)
+}
+
+
+class Lazy(dict[Any, Any]):
+    """A table whose entries are made when they are first looked up."""
+
+    def __init__(self, make: Callable[[Any], Any]) -> None:
+        self._make = make
+
+    def __missing__(self, key: Any) -> Any:
+        value = self[key] = self._make(key)
+        return value
+
+    # A table is a constant of the terms that use it, however full it is.
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
