@@ -120,7 +120,7 @@ class _Writer:
     def _operation(self, term: Term, known: set[Term], depth: int) -> str:
         if term.op == t.IF:
             test, yes, no = term.args
-            if test.op == t.AND and self._uses[test] == 1:
+            if test.op == t.AND and self._uses[test] == 1 and test not in self._given:
                 condition, if_true = self._short_circuit(test, known, depth)
             else:
                 condition, if_true = self.write(test, known, depth), set(known)
