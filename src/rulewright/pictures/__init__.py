@@ -1,0 +1,22 @@
+"""Pictures of a position, for a terminal and as SVG. A game's `view.py` lays one out in the shapes below."""
+
+from rulewright.pictures.position import Position, lay_out
+from rulewright.pictures.shapes import Board, Line, Piece, Shape, Space, Table
+from rulewright.pictures.svg import draw
+from rulewright.pictures.text import write
+from rulewright.pictures.words import Words
+from rulewright.run.rules import Rules, State
+
+__all__ = ["Board", "Line", "Piece", "Position", "Shape", "Space", "Table", "as_svg", "as_text"]
+
+
+def as_text(rules: Rules, state: State) -> str:
+    """The position for a terminal. Players and cells are numbered as in moves and records."""
+    words = Words(rules.setup, as_in_records=True)
+    return write(lay_out(rules, state, words), words)
+
+
+def as_svg(rules: Rules, state: State) -> str:
+    """The position as a picture. Players count from 1, and cells have names such as C4."""
+    words = Words(rules.setup)
+    return draw(lay_out(rules, state, words), words, title=rules.spec.title)

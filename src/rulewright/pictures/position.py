@@ -1,0 +1,113 @@
+"""What a game's `view.py` is given, and how it is called."""
+
+from collections.abc import Iterator
+from traceback import extract_tb
+
+from rulewright.errors import RulewrightError, unknown
+from rulewright.lang.spec import Definition, Spec
+from rulewright.pictures.general import general_view
+from rulewright.pictures.shapes import Board, Line, Piece, Shape, Space, Table
+from rulewright.pictures.words import Words
+from rulewright.run.codec import Json
+from rulewright.run.project import import_model, model_folder
+from rulewright.run.rules import Rules, State
+
+
+class Position:
+    """A state to be drawn. Values are written as in records, but with tuples for lists, so a cell can be a key."""
+
+    def __init__(self, rules: Rules, state: State, words: Words) -> None:
+        self._rules, self._state, self._words = rules, state, words
+        variables = zip(rules.spec.variables.values(), rules.values(state), strict=True)
+        #: The variables of the state, secret ones included.
+        self.state: dict[str, Json] = {
+            each.name: _frozen(rules.setup.codec.encode(each.type, value)) for each, value in variables
+        }
+        self.params: dict[str, Json] = _frozen(rules.setup.params)
+
+    def ask(self, definition: str, *args: Json) -> Json:
+        """The value here of one of the spec's definitions, observables or constants."""
+        found = find_definition(self._rules.spec, definition)
+        if len(args) != len(found.parameters):
+            raise RulewrightError(f"{definition} takes {len(found.parameters)} arguments, not {len(args)}")
+        decode = self._rules.setup.codec.decode
+        values = [decode(each.type, arg, each.name) for each, arg in zip(found.parameters, args, strict=True)]
+        return _frozen(self._rules.evaluate(found.name, self._state, *values))
+
+    def name(self, type: str, value: Json) -> str:
+        """What the reader calls a value of one of the spec's types."""
+        if type not in self._rules.spec.types:
+            raise unknown("type", type, self._rules.spec.types)
+        return self._words.value(self._rules.spec.types[type], value)
+
+    def say(self, text: str, **values: object) -> str:
+        """An English text in the reader's language, with each `{name}` filled in."""
+        return self._words.translate(text, "view").format(**values)
+
+
+def find_definition(spec: Spec, name: str) -> Definition:
+    """A definition by its plain name or, if two files have one of that name, as `file.name`."""
+    found = [each for each in spec.definitions.values() if name in (each.name, each.name.partition(".")[2])]
+    if not found:
+        raise unknown("definition", name, {each.rpartition(".")[2] for each in spec.definitions})
+    if len(found) > 1:
+        raise RulewrightError(f"'{name}' is ambiguous. Write {' or '.join(each.name for each in found)}.")
+    return found[0]
+
+
+def _frozen(data: Json) -> Json:
+    if isinstance(data, dict):
+        return {key: _frozen(each) for key, each in data.items()}
+    return tuple(map(_frozen, data)) if isinstance(data, list) else data
+
+
+def lay_out(rules: Rules, state: State, words: Words) -> Shape:
+    """The position by the game's own view, or else by the general one."""
+    module = import_model(rules.spec, "view")
+    if module is None:
+        return general_view(rules, state, words)
+    path = model_folder(rules.spec) / "view.py"
+    try:
+        shape: Shape = module.view(Position(rules, state, words))
+        problem = next(_problems(shape, words), None)
+    except Exception as error:
+        lines = [
+            f":{frame.lineno}" for frame in extract_tb(error.__traceback__) if frame.filename == str(path)
+        ]
+        cause = error if isinstance(error, RulewrightError) else f"{type(error).__name__}: {error}"
+        raise RulewrightError(f"{path}{''.join(lines[-1:])}: the view fails: {cause}") from error
+    if problem:
+        raise RulewrightError(f"{path}: the view cannot be drawn: {problem}")
+    return shape
+
+
+def _problems(shape: object, words: Words, kind: object = Shape) -> Iterator[str]:
+    if not isinstance(shape, kind):  # type: ignore[arg-type]
+        name = getattr(kind, "__name__", "str, Piece, Board or Table")
+        yield f"{shape!r} stands where a {name} belongs"
+    match shape:
+        case Table(rows, title=title):
+            yield from _problems(title, words, str)
+            for row in rows:
+                if not isinstance(row, list | tuple):
+                    yield f"a table's row is a list of shapes, not {row!r}"
+                for each in row:
+                    yield from _problems(each, words)
+        case Board(spaces, lines=lines):
+            for space in spaces.values():
+                yield from _problems(space, words, Space)
+                yield from _problems(space.content, words, Piece if space.content.__class__ is Piece else str)
+            for line in lines:
+                yield from _problems(line, words, Line)
+            for cell in (*spaces, *(cell for line in lines for cell in line.cells)):
+                if (
+                    not isinstance(cell, tuple)
+                    or [type(each) for each in cell] != [int, int]
+                    or min(cell) < 0
+                ):
+                    yield f"a cell is (row, column), from 0, not {cell!r}"
+        case Piece(label, caption=caption):
+            yield from _problems(label, words, str)
+            yield from _problems(caption, words, str)
+    if isinstance(shape, Piece | Line) and shape.owner not in (None, *words.players):
+        yield f"the owner {shape.owner!r} is not one of the players, {words.players}"

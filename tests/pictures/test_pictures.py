@@ -1,0 +1,131 @@
+from random import Random
+from xml.etree import ElementTree
+
+import pytest
+
+from rulewright.errors import RulewrightError
+from rulewright.pictures import Board, Piece, Space, as_svg, as_text
+from rulewright.pictures.svg import draw
+from rulewright.pictures.words import Words
+from rulewright.run.moves import Move
+from rulewright.run.playing import UNIFORM, play
+from rulewright.run.rules import rules_for
+from rulewright.run.setup import Setup
+
+STONES = '''
+class Player(Index):
+    count = 2
+
+class Cell(Grid):
+    rows = 3
+    columns = 3
+    steps = STEPS
+
+class Table(State):
+    stones: dict[Cell, Player | None]
+    turn: Player
+
+now = Table.now()
+after = Table.after()
+
+@opening("Start")
+def start() -> None:
+    """The board is empty."""
+    after.turn = Player(0)
+
+@action("Placing")
+def place(by: Player, cell: Cell) -> None:
+    """Place a stone."""
+    require(by == now.turn)
+    require(now.stones[cell] is None)
+    after.stones[cell] = by
+    after.turn = Player(by + 1)
+
+@outcome("End")
+def winners() -> set[Player] | None:
+    """All win once the board is full."""
+    return None if any(now.stones[cell] is None for cell in Cell) else set(Player)
+'''
+
+
+@pytest.fixture
+def stones(toy):
+    def position(steps="((0, 1), (1, 0))", view=None):
+        spec = toy(STONES.replace("STEPS", steps))
+        if view:
+            (spec.root / "model/toy").mkdir(parents=True)
+            text = f"from rulewright.pictures import *\ndef view(position):\n    return {view}\n"
+            (spec.root / "model/toy/view.py").write_text(text, encoding="utf-8")
+        rules = rules_for(Setup(spec))
+        return rules, rules.apply(
+            rules.apply(rules.opening(), Move(0, "place", (1,))), Move(1, "place", (6,))
+        )
+
+    return position
+
+
+def texts(svg):
+    return [each.text for each in ElementTree.fromstring(svg).findall(".//{*}text")]
+
+
+def test_a_game_without_a_view_gets_a_board(stones):
+    assert as_text(*stones()).splitlines() == [
+        "   0   1   2",
+        "0  .  (0)  .",
+        "1  .   .   .",
+        "2 (1)  .   .",
+        "Turn  player 0",
+    ]
+    assert texts(as_svg(*stones())) == [*"ABC123", "1", "2", "Turn", "Player 1"]
+
+
+@pytest.mark.parametrize(("step", "indents"), [("(1, -1)", [0, 2, 4]), ("(1, 1)", [4, 2, 0])])
+def test_six_steps_make_hexagons_that_lean_the_right_way(stones, step, indents):
+    position = stones(f"((0, 1), (1, 0), {step})")
+    assert [len(line) - len(line.lstrip()) for line in as_text(*position).splitlines()[1:4]] == indents
+    spaces = ElementTree.fromstring(as_svg(*position)).findall(".//{*}polygon")
+    assert [len(each.get("points").split()) for each in spaces] == [6] * 9
+
+
+def test_the_lines_of_a_board_join_its_points(stones):
+    corners = [(0, 0), (0, 2), (2, 2), (2, 0), (0, 0)]
+    view = f"Board({{cell: Space(ground='point') for cell in {corners}}}, lines=[Line({corners})])"
+    assert as_text(*stones(view=view)).splitlines() == [" +-------+", *[" |       |"] * 3, " +-------+"]
+
+
+def test_text_stays_text(stones):
+    nasty = '<b>&"ä*'
+    view = f"Table([[{nasty!r}, Piece({nasty!r}, caption={nasty!r})]], title={nasty!r})"
+    assert texts(as_svg(*stones(view=view))) == [nasty] * 4
+
+
+@pytest.mark.parametrize(
+    ("view", "message"),
+    [
+        ("position.state['stone']", r"view.py:3: the view fails: KeyError: 'stone'"),
+        ("position.ask('winner')", "Did you mean 'winners'"),
+        ("Piece(form='disk')", "Did you mean 'disc'"),
+        ("Table([[3]])", "3 stands where"),
+        ("Board({(0, 0): Piece()})", "where a Space belongs"),
+        ("Piece(owner=2)", "not one of the players"),
+    ],
+)
+def test_a_faulty_view_is_explained(stones, view, message):
+    with pytest.raises(RulewrightError, match=message):
+        as_text(*stones(view=view))
+
+
+def test_only_the_spaces_that_changed_are_outlined(stones):
+    before = Board({(0, 0): Space(), (0, 1): Space()})
+    after = Board({(0, 0): Space(), (0, 1): Space(Piece(owner=0))})
+    assert draw(after, Words(stones()[0].setup), title="", against=before).count('"changed"') == 1
+
+
+@pytest.mark.parametrize(("game", "params"), [("medici", {}), ("fresh_fish", {"players": 2, "size": 5})])
+def test_the_games_show_each_player_s_money_throughout(request, game, params):
+    rules = rules_for(Setup(request.getfixturevalue(game), params))
+    for _, state in list(play(rules, UNIFORM, Random(0)))[::-9]:
+        money = rules.observe(state)["money"]
+        for picture in (as_text(rules, state), " ".join(texts(as_svg(rules, state)))):
+            amounts = money.values() if isinstance(money, dict) else money
+            assert all(str(amount) in picture.split() for amount in amounts)
