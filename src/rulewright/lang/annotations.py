@@ -1,18 +1,22 @@
 """From annotations to types."""
 
 import ast
+import builtins
 import typing
 
 from rulewright.lang.expressions import expect, finite
 from rulewright.lang.ir import Expr
+from rulewright.lang.limits import check_type
 from rulewright.lang.modules import Builtin
 from rulewright.lang.scope import Scope
+from rulewright.lang.syntax import is_none
 from rulewright.lang.types import (
     BOOL,
     INT,
     IntType,
     MapType,
     MultisetType,
+    OptionType,
     SetType,
     Type,
     optional,
@@ -24,7 +28,11 @@ _TYPES = "A type is bool, int, a class of the spec, T | None, set[T], Multiset[T
 
 def annotation(scope: Scope, node: ast.expr, *, ranges: bool = False) -> Type:
     """The type that an annotation names. Only the state and the parameters may declare `ranges`."""
+    check_type(scope.span(node), type := _annotation(scope, node, ranges))
+    return type
 
+
+def _annotation(scope: Scope, node: ast.expr, ranges: bool) -> Type:
     def inner(node: ast.expr) -> Type:
         return annotation(scope, node, ranges=ranges)
 
@@ -52,7 +60,13 @@ def annotation(scope: Scope, node: ast.expr, *, ranges: bool = False) -> Type:
                 case "dict", [keys, item]:
                     return MapType(key(keys), inner(item))
                 case "Partial", [keys, item]:
-                    return MapType(key(keys), optional(inner(item)), partial=True)
+                    if isinstance(value := inner(item), OptionType):
+                        hint = "Leave the key out instead, or declare a dict."
+                        raise scope.mistake(item, "a dict that lacks keys cannot hold None", hint)
+                    return MapType(key(keys), optional(value), partial=True)
+                case "tuple", [_, ast.Constant(builtins.Ellipsis)]:
+                    hint = "List the type of each item. For a constant, plain `Final` needs no type."
+                    raise scope.mistake(node, "a tuple has a fixed length", hint)
                 case "tuple", [_, *_] as items:
                     return tuple_of(scope.span(node), *map(inner, items))
                 case "Annotated", [item, ast.Call() as call] if scope.module.builtin(call) == "Between":
@@ -67,7 +81,11 @@ def annotation(scope: Scope, node: ast.expr, *, ranges: bool = False) -> Type:
 
 def _between(scope: Scope, call: ast.Call) -> IntType:
     def bound(node: ast.expr) -> Expr | None:
-        return None if isinstance(node, ast.Constant) and node.value is None else expect(scope, node, INT)
+        return None if is_none(node) else expect(scope, node, INT)
 
     given = scope.module.arguments(call, ["low", "high"])
-    return IntType(bound(given["low"]), bound(given["high"]))
+    low, high = bound(given["low"]), bound(given["high"])
+    least, most = (scope.constant(each) if each else None for each in (low, high))
+    if least is not None and most is not None and least > most:
+        raise scope.mistake(call, "no number lies in this range", "Write the lower limit first.")
+    return IntType(low, high)

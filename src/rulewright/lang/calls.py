@@ -2,13 +2,15 @@
 
 import ast
 
-from rulewright.lang import comprehensions, expressions
-from rulewright.lang.ir import After, Call, Expr, Literal, Operator
+from rulewright.lang import comprehensions, displays, expressions
+from rulewright.lang.ir import After, Call, Expr, If, Literal
 from rulewright.lang.modules import Builtin, Signature
-from rulewright.lang.scope import Scope, coerce, op
+from rulewright.lang.scope import Scope, coerce, narrowed, op
+from rulewright.lang.syntax import is_none
 from rulewright.lang.types import (
     BOOL,
     INT,
+    EnumType,
     GridType,
     IndexType,
     MapType,
@@ -17,6 +19,7 @@ from rulewright.lang.types import (
     RecordType,
     SetType,
     Type,
+    required,
     tuple_of,
 )
 
@@ -27,7 +30,7 @@ def call(scope: Scope, node: ast.Call, hint: Type | None) -> Expr:
     span = scope.span(node)
     if isinstance(node.func, ast.Attribute):
         return _method(scope, node, node.func)
-    match scope.lookup(node.func) if isinstance(node.func, ast.Name) else None:
+    match scope.meaning(node.func):
         case Signature(name, _, result) as signature:
             if result is None:
                 advice = "Call an effect as a statement of another effect, or inside `then(...)`."
@@ -42,7 +45,16 @@ def call(scope: Scope, node: ast.Call, hint: Type | None) -> Expr:
                 return Literal(span, index, number.value)
             return op(span, index, "wrap", number)
         case GridType() as grid:
-            return op(span, grid, "cell", *_expect(scope, node, row=INT, column=INT))
+            place = _expect(scope, node, row=INT, column=INT)
+            for number, side, word in zip(place, (grid.rows, grid.columns), ("row", "column"), strict=True):
+                count = scope.constant(side)
+                if isinstance(number, Literal) and count and not 0 <= number.value < count:
+                    raise scope.mistake(node, f"there is no such {word}", f"They run from 0 to {count - 1}.")
+            return op(span, grid, "cell", *place)
+        case EnumType(name, members=members):
+            raise scope.mistake(
+                node, "an Enum cannot be called", f"Name a member, as in `{name}.{members[0]}`."
+            )
         case RecordType(names=names, items=items) as record if names:
             return op(span, record, "record", *_expect(scope, node, **dict(zip(names, items, strict=True))))
         case Builtin(name):
@@ -70,10 +82,24 @@ def _method(scope: Scope, node: ast.Call, method: ast.Attribute) -> Expr:
     match owner.type, method.attr:
         case MultisetType(item), "count":
             return op(scope.span(node), INT, "count", owner, *_expect(scope, node, item=item))
-        case MapType(key, item, partial=True), "get":
-            return op(scope.span(node), item, "get", owner, *_expect(scope, node, key=key))
-        case MapType(), _:
-            advice = "Go through the keys' type, as in `sum(money[seat] for seat in Seat)`."
+        case MapType(key, option, partial=True), "get":
+            given = scope.module.arguments(node, ["key"], ["default"])
+            entry = op(scope.span(node), option, "get", owner, expressions.expect(scope, given["key"], key))
+            if "default" not in given or is_none(given["default"]):
+                return entry
+            default = expressions.expect(scope, given["default"], required(option))
+            is_there = op(entry.span, BOOL, "is_some", entry)
+            return If(entry.span, default.type, is_there, narrowed(entry), default)
+        case MapType(), "get":
+            advice = "A dict has every key, so write `[key]`."
+        case MapType(), "keys" | "values" | "items":
+            advice = (
+                f"Run through it, as in `sum(money.values())` or `... for each in money.{method.attr}()`."
+            )
+        case OptionType(), _:
+            advice = "It may be None here. Test it with `is not None` first."
+        case SetType(), "union" | "intersection" | "difference" | "issubset" | "issuperset" | "isdisjoint":
+            advice = "Sets have |, &, - and <=."
         case _:
             advice = "Values never change. Make a new one, as in `after.cells = now.cells | {cell}`."
     raise scope.mistake(method, f"{owner.type} has no method '{method.attr}' in the spec language", advice)
@@ -94,16 +120,11 @@ def _builtin(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Expr
                 scope, node, SetType if name == "set" else MultisetType, expressions.wanted(hint)
             )
         case "len":
-            collection = expressions.infer(scope, _only(scope, node))
-            if not isinstance(collection.type, SetType | MultisetType):
-                raise scope.mistake(
-                    node, f"{collection.type} has no length", "`len` takes a set or a multiset."
-                )
-            return op(span, INT, "size", collection)
+            return _length(scope, node, _only(scope, node))
         case "bool":
             return expressions.condition(scope, _only(scope, node))
         case "int":
-            return expressions.expect(scope, _only(scope, node), INT)
+            return as_number(expressions.infer(scope, _only(scope, node)))
         case "abs":
             (number,) = _expect(scope, node, number=INT)
             return op(span, INT, "max", number, op(span, INT, "sub", Literal(span, INT, 0), number))
@@ -114,32 +135,53 @@ def _builtin(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Expr
             return After(span, value.type, value)
         case "neighbours" | "connected" | "reachable" | "distance":
             return _on_a_board(scope, node, name)
+        case "dict" | "tuple":
+            advice = "Write `{key: value for key in Type}` for a dict, and `(a, b)` for a tuple."
+            raise scope.mistake(node, f"`{name}` names a type, and cannot be called", advice)
     advice = "`require`, `odds` and `then` are statements, and the other words declare things at the top of a file."
     raise scope.mistake(node, f"'{name}' has no value here", advice)
 
 
-def _collection(scope: Scope, node: ast.Call, kind: type[SetType | MultisetType], hint: Type | None) -> Expr:
+def as_number(expr: Expr) -> Expr:
+    if expr.type == BOOL:
+        return If(expr.span, INT, expr, Literal(expr.span, INT, 1), Literal(expr.span, INT, 0))
+    return coerce(expr, INT)
+
+
+def _length(scope: Scope, node: ast.Call, argument: ast.expr) -> Expr:
     span = scope.span(node)
-    literal: Operator = "set" if kind is SetType else "multiset"
+    if isinstance(argument, ast.ListComp):
+        return comprehensions.length(scope, argument)
+    collection = comprehensions.whole_type(scope, argument) or expressions.infer(scope, argument)
+    match collection.type:
+        case SetType() | MultisetType():
+            return op(span, INT, "size", collection)
+        case RecordType(name="", items=items):
+            return Literal(span, INT, len(items))
+    advice = "`len` takes a set, a multiset, a tuple or a finite type."
+    raise scope.mistake(node, f"{collection.type} has no length", advice)
+
+
+def _collection(scope: Scope, node: ast.Call, kind: type[SetType | MultisetType], hint: Type | None) -> Expr:
     match scope.module.arguments(node, [], ["items"]).get("items"):
         case None:
-            if not isinstance(hint, kind):
-                advice = "Declare its type, as in `nobody: set[Seat] = set()`."
-                raise scope.mistake(node, "nothing tells what this empty collection is of", advice)
-            return op(span, hint, literal)
-        case ast.List([_, *_] as nodes) | ast.Tuple([_, *_] as nodes):
-            items = expressions.alike(scope, nodes, hint.item if isinstance(hint, kind) else None)
-            return op(span, kind(expressions.finite(scope, node, items[0].type)), literal, *items)
-        case items_node:
-            return comprehensions.collection(scope, items_node, kind, hint)
+            return displays.collection_display(scope, node, [], kind, hint)
+        case ast.List(nodes) | ast.Tuple(nodes):
+            return displays.collection_display(scope, node, nodes, kind, hint)
+        case items:
+            return comprehensions.collection(scope, items, kind, hint)
 
 
 def _range(scope: Scope, node: ast.Call) -> Expr:
     given = scope.module.arguments(node, ["start"], ["stop"])
-    bounds = [scope.constant(expressions.expect(scope, each, INT)) for each in given.values()]
+    bounds = [
+        scope.constant(expressions.expect(scope, each, INT))
+        for each in (given["start"], given.get("stop"))
+        if each
+    ]
     numbers = range(0) if None in bounds else range(*(bound or 0 for bound in bounds))
     if not numbers or numbers[MAX_RANGE:]:
-        advice = "For a number of things that a parameter sets, declare an Index."
+        advice = "Run through an Index instead, or through a constant range with an `if`."
         raise scope.mistake(node, f"a range needs constant bounds, and 1 to {MAX_RANGE} numbers", advice)
     span = scope.span(node)
     return op(

@@ -8,7 +8,15 @@ from rulewright.lang.classes import check_class
 from rulewright.lang.expressions import expect, infer
 from rulewright.lang.functions import Functions
 from rulewright.lang.ir import Call, Expr, ParameterValue
-from rulewright.lang.modules import AlreadyReported, Declaration, Meaning, Module, Moment, StateClass
+from rulewright.lang.modules import (
+    AlreadyReported,
+    Declaration,
+    Meaning,
+    Module,
+    Moment,
+    StateClass,
+    reporting,
+)
 from rulewright.lang.scope import Scope
 from rulewright.lang.source import Mistake
 from rulewright.lang.spec import Definition, Parameter, Ruling, StateVariable
@@ -45,7 +53,7 @@ class Checker:
             self.meanings[declaration] = None
             self._in_progress.append(declaration)
             try:
-                with self.functions.reporting():
+                with reporting(self.mistakes):
                     self.meanings[declaration] = self._check(declaration)
             finally:
                 self._in_progress.pop()
@@ -78,6 +86,7 @@ class Checker:
         value = (
             expect(scope, node.value, annotation(scope, declared)) if declared else infer(scope, node.value)
         )
+        scope.constant(value)  # It refuses a number that is too large.
         name, span = declaration.qualified, scope.span(node)
         self.functions.definitions[name] = Definition(name, declaration.text, span, (), None, value)
         self.constants.append(name)

@@ -4,8 +4,9 @@ import ast
 
 from rulewright.lang.annotations import annotation
 from rulewright.lang.expressions import expect
+from rulewright.lang.limits import check_type
 from rulewright.lang.modules import Declaration, StateClass
-from rulewright.lang.scope import Scope
+from rulewright.lang.scope import Binding, Scope
 from rulewright.lang.spec import Reading, Ruling, StateVariable
 from rulewright.lang.syntax import hyphenated, text_of, without_text
 from rulewright.lang.types import INT, EnumType, GridType, IndexType, RecordType
@@ -25,7 +26,7 @@ def check_class(
         case "Enum":
             members = _assignments(scope, node, "medium = auto()")
             labels = [
-                member if scope.module.builtin(value) == "auto" else scope.module.string(value)
+                member if scope.module.builtin(value) == "auto" else _label(scope, value)
                 for member, value in members.items()
             ]
             if len(set(labels)) < len(labels):
@@ -38,19 +39,31 @@ def check_class(
             return IndexType(name, text, expect(scope, given["count"], INT))
         case "Grid":
             given = _settings(scope, node, ["rows", "columns"], ["steps"])
-            rows, columns = expect(scope, given["rows"], INT), expect(scope, given["columns"], INT)
-            return GridType(name, text, rows, columns, _steps(scope, given.get("steps")))
+            sides = {}
+            for side in (each for each in given if each != "steps"):
+                # As in Python, `columns = rows` reads the line before.
+                sides[side] = expect(scope, given[side], INT)
+                scope.names[side] = Binding(sides[side])
+            return GridType(name, text, sides["rows"], sides["columns"], _steps(scope, given.get("steps")))
         case "Record":
             fields = _fields(scope, node, ranges=False)
-            return RecordType(
-                name, text, tuple(fields), tuple(each.type for each in fields.values()), scope.span(node)
+            items = tuple(each.type for each in fields.values())
+            check_type(
+                scope.span(node), record := RecordType(name, text, tuple(fields), items, scope.span(node))
             )
+            return record
         case "State":
             return StateClass(_fields(scope, node, ranges=True))
         case "Ruling":
             return _ruling(scope, node, text)
     hint = "Derive it from one of Enum, Index, Grid, Record, State and Ruling, with no decorator."
     raise scope.mistake(node, "this kind of class is not part of the spec language", hint)
+
+
+def _label(scope: Scope, node: ast.expr) -> str:
+    if isinstance(node, ast.Call):
+        scope.meaning(node.func)
+    return scope.module.literal(node, "", 'auto(), or "the name in JSON"')
 
 
 def _assignments(scope: Scope, node: ast.ClassDef, example: str) -> dict[str, ast.expr]:
@@ -107,6 +120,8 @@ def _ruling(scope: Scope, node: ast.ClassDef, question: str) -> Ruling:
             raise scope.mistake(call, "expected a reading", 'Import `reading`, and write `reading("...")`.')
         given = module.arguments(call, ["text"], ["default", "because", "breaks"])
         id, because = hyphenated(name), module.string(given.get("because"))
+        if id in readings:
+            raise scope.mistake(call, f"the reading id '{id}' is taken", "Rename the reading.")
         breaks = module.strings(given.get("breaks"))
         readings[id] = Reading(id, module.string(given["text"]), because, breaks, scope.span(call))
         if module.literal(given.get("default"), False, "True"):

@@ -2,13 +2,16 @@
 
 import ast
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
-from rulewright.lang import expressions
-from rulewright.lang.ir import Expr, Field, Fold, FoldKind, If, Literal, Local, Op
-from rulewright.lang.scope import Scope, coerce, op, unify
+from rulewright.lang import calls, expressions
+from rulewright.lang.ir import Call, Expr, Fold, FoldKind, Let, Literal, Local, Op
+from rulewright.lang.limits import check_type
+from rulewright.lang.modules import Signature
+from rulewright.lang.scope import Scope, coerce, narrowed, op, unify
 from rulewright.lang.source import Span
+from rulewright.lang.syntax import is_none
 from rulewright.lang.types import (
     BOOL,
     INT,
@@ -17,11 +20,16 @@ from rulewright.lang.types import (
     IndexType,
     MapType,
     MultisetType,
+    OptionType,
     RecordType,
     SetType,
     Type,
     optional,
+    required,
+    tuple_of,
 )
+
+_OPTIONS = {"next": ["default"], "min": ["default", "key"], "max": ["default", "key"]}
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,15 @@ class _Clause:
     def is_whole_type(self) -> bool:
         return self.takes_all and isinstance(self.source, Op) and self.source.operator == "every"
 
+    @property
+    def has_an_item(self) -> bool:
+        return self.is_whole_type or (self.takes_all and isinstance(self.source.type, RecordType))
+
+    def only_if(self, test: Expr) -> "_Clause":
+        return replace(
+            self, where=test if self.takes_all else op(self.where.span, BOOL, "and", self.where, test)
+        )
+
     def fold(self, span: Span, type: Type, kind: FoldKind, body: Expr, default: Expr | None = None) -> Fold:
         return Fold(span, type, kind, self.item, self.source, self.where, body, default)
 
@@ -47,7 +64,7 @@ class _Clause:
 def aggregate(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Expr:
     """`all`, `any`, `sum`, `min`, `max` or `next`."""
     span = scope.span(node)
-    given = scope.module.arguments(node, ["items"], [] if name in ("all", "any", "sum") else ["default"])
+    given = scope.module.arguments(node, ["items"], _OPTIONS.get(name, []))
 
     def element(inner: Scope, node: ast.expr) -> Expr:
         if name in ("all", "any"):
@@ -58,28 +75,55 @@ def aggregate(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Exp
     if name in ("all", "any"):
         return _nested(span, cast(FoldKind, name), clauses, coerce(body, BOOL))
     if name == "sum":
-        if body.type == BOOL:
-            body = If(body.span, INT, body, Literal(body.span, INT, 1), Literal(body.span, INT, 0))
-        return _nested(span, "sum", clauses, coerce(body, INT))
+        return _nested(span, "sum", clauses, calls.as_number(body))
 
-    clause = _single(scope, node, clauses)
-    if name != "next":
-        body = coerce(body, INT)
-    if (fallback := given.get("default")) is None:
-        if name == "next" or not (
-            clause.is_whole_type or (clause.takes_all and _is_tuple(clause.source.type))
-        ):
-            advice = "Give a default, as in `min(..., default=0)` or `next((...), None)`."
-            raise scope.mistake(node, f"`{name}` has no value when there is no item", advice)
-        default: Expr = op(span, INT, "blank")
-    elif name == "next":
-        is_none = isinstance(fallback, ast.Constant) and fallback.value is None
-        body, default = unify(
-            body, expressions.infer(scope, fallback, optional(body.type) if is_none else body.type)
-        )
-    else:
-        default = expressions.expect(scope, fallback, INT)
-    return clause.fold(span, body.type, cast(FoldKind, "first" if name == "next" else name), body, default)
+    clause, fallback = _single(scope, node, clauses), given.get("default")
+    if fallback is None and not clause.has_an_item:
+        example = "next((...), None)" if name == "next" else f"{name}(..., default=0)"
+        raise scope.mistake(node, f"`{name}` has no value when there is no item", f"Write `{example}`, say.")
+    if name == "next":
+        return _first(scope, span, clause, body, fallback)
+    kind = cast(FoldKind, name)
+    wants_the_item = isinstance(body.type, IndexType) and expressions.wanted(hint) == body.type
+    if "key" not in given and not wants_the_item and not (fallback and is_none(fallback)):
+        default = expressions.expect(scope, fallback, INT) if fallback else op(span, INT, "blank")
+        return clause.fold(span, INT, kind, coerce(body, INT), default)
+    # As in Python, the first of the items that do equally well.
+    score = coerce(_keyed(scope, given["key"], body) if "key" in given else body, INT)
+    best = scope.new_local(node, "best", INT)
+    found = _first(scope, span, clause.only_if(op(span, BOOL, "eq", score, best)), body, fallback)
+    return Let(
+        span, found.type, best.name, clause.fold(span, INT, kind, score, op(span, INT, "blank")), found
+    )
+
+
+def _first(scope: Scope, span: Span, clause: _Clause, body: Expr, fallback: ast.expr | None) -> Expr:
+    default: Expr = op(span, body.type, "blank")
+    if fallback:
+        hint = optional(body.type) if is_none(fallback) else body.type
+        body, default = unify(body, expressions.infer(scope, fallback, hint))
+    return clause.fold(span, body.type, "first", body, default)
+
+
+def _keyed(scope: Scope, key: ast.expr, item: Expr) -> Expr:
+    match scope.meaning(key):
+        case Signature(name, [parameter], result) if result:
+            return Call(scope.span(key), result, name, (coerce(item, parameter.type),))
+    hint = "Name a function that takes an item and returns an int."
+    raise scope.mistake(key, "this cannot be the key", hint)
+
+
+def length(scope: Scope, node: ast.ListComp) -> Expr:
+    clauses, body = _parts(scope, node, expressions.infer)
+    return _nested(scope.span(node), "sum", clauses, Literal(body.span, INT, 1))
+
+
+def whole_type(scope: Scope, node: ast.expr) -> Expr | None:
+    """The set of all values of the type that a node names, if it names one."""
+    meaning = scope.meaning(node)
+    if isinstance(meaning, EnumType | IndexType | GridType | RecordType):
+        return op(scope.span(node), SetType(expressions.finite(scope, node, meaning)), "every")
+    return None
 
 
 def collection(scope: Scope, node: ast.expr, kind: type[SetType | MultisetType], hint: Type | None) -> Expr:
@@ -109,14 +153,19 @@ def mapping(scope: Scope, node: ast.DictComp, hint: Type | None) -> Expr:
     if expressions.infer(inner, node.key) != clause.item or not isinstance(clause.source.type, SetType):
         advice = "Write `{key: ... for key in Type}`."
         raise scope.mistake(node.key, "the key must be the loop variable, taken from a type or a set", advice)
-    if isinstance(hint, MapType):
-        value = expressions.expect(inner, node.value, hint.item)
+    known = hint if isinstance(hint, MapType) else None
+    partial = not clause.is_whole_type or bool(known and known.partial)
+    if known:
+        value = expressions.expect(inner, node.value, required(known.item) if known.partial else known.item)
     else:
         value = expressions.infer(inner, node.value)
-    partial = not clause.is_whole_type or (isinstance(hint, MapType) and hint.partial)
     if partial:
+        if isinstance(value.type, OptionType) and not known:
+            hint_text = "Leave such keys out with an `if`, or run through the whole type."
+            raise scope.mistake(node.value, "a dict that lacks keys cannot hold None", hint_text)
         value = coerce(value, optional(value.type))
-    return clause.fold(scope.span(node), MapType(clause.item.type, value.type, partial), "map", value)
+    check_type(scope.span(node), type := MapType(clause.item.type, value.type, partial))
+    return clause.fold(scope.span(node), type, "map", value)
 
 
 def _parts(
@@ -125,56 +174,56 @@ def _parts(
     if isinstance(node, ast.GeneratorExp | ast.ListComp):
         inner, clauses = _clauses(scope, node.generators)
         return clauses, element(inner, node.elt)
-    source, type = _source(scope, node)
-    item = scope.new_local(node, "item", type)
-    return [_Clause(item, source, Literal(item.span, BOOL, True))], item
+    clause, item = _source(scope, node, node)
+    return [clause], item
 
 
 def _clauses(scope: Scope, generators: list[ast.comprehension]) -> tuple[Scope, list[_Clause]]:
     clauses = []
     for generator in generators:
-        source, type = _source(scope, generator.iter)
-        scope = scope.inner()
-        item = scope.new_local(generator.target, getattr(generator.target, "id", "item"), type)
-        _unpack(scope, generator.target, item)
-        tests: list[Expr] = []
+        clause, item = _source(scope, generator.iter, generator.target)
+        scope = scope.inner().given(clause.where)
+        scope.define(generator.target, item, may_hide=True)
         for test in generator.ifs:
-            tests.append(expressions.condition(scope, test))
-            scope = scope.given(tests[-1])
-        if len(tests) > 1:
-            tests = [op(tests[0].span, BOOL, "and", *tests)]
-        clauses.append(_Clause(item, source, tests[0] if tests else Literal(item.span, BOOL, True)))
+            clause = clause.only_if(expressions.condition(scope, test))
+            scope = scope.given(clause.where)
+        clauses.append(clause)
     return scope, clauses
 
 
-def _unpack(scope: Scope, target: ast.expr, value: Expr) -> None:
-    match target, value.type:
-        case ast.Name(name), _:
-            scope.names[name] = value
-        case ast.Tuple(targets), RecordType(name="", items=items) if len(targets) == len(items):
-            for position, each in enumerate(targets):
-                _unpack(scope, each, Field(scope.span(each), items[position], value, position))
+def _source(scope: Scope, node: ast.expr, target: ast.expr) -> tuple[_Clause, Expr]:
+    """What a `for` runs through, and the item that it yields."""
+
+    def through(source: Expr, type: Type) -> _Clause:
+        item = scope.new_local(target, target.id if isinstance(target, ast.Name) else "item", type)
+        return _Clause(item, source, Literal(item.span, BOOL, True))
+
+    match node:
+        case ast.Call(ast.Attribute(owner, "keys" | "values" | "items" as view), [], []):
+            source = expressions.infer(scope, owner)
+            if not isinstance(source.type, MapType):
+                raise scope.mistake(node, f"{source.type} has no {view}", "Only a dict has.")
         case _:
-            raise scope.mistake(target, f"cannot unpack {value.type} into this", "Use one name for the item.")
-
-
-def _source(scope: Scope, node: ast.expr) -> tuple[Expr, Type]:
-    """What a `for` runs through, and the type of its items."""
-    meaning = scope.lookup(node) if isinstance(node, ast.Name) else None
-    if isinstance(meaning, EnumType | IndexType | GridType | RecordType):
-        return op(scope.span(node), SetType(expressions.finite(scope, node, meaning)), "every"), meaning
-    source = expressions.infer(scope, node)
+            source, view = whole_type(scope, node) or expressions.infer(scope, node), "keys"
+    span = scope.span(node)
     match source.type:
         case SetType(item) | MultisetType(item):
-            return source, item
+            clause = through(source, item)
+            return clause, clause.item
         case RecordType(name="", items=items) if len(set(items)) == 1:
-            return source, items[0]
-    advice = "Run through a finite type, a set, a multiset, or a tuple whose items have one type."
+            clause = through(source, items[0])
+            return clause, clause.item
+        case MapType(key, item, partial):
+            clause = through(op(span, SetType(key), "every"), key)
+            value: Expr = op(span, item, "get", source, clause.item)
+            if partial:
+                clause, value = clause.only_if(op(span, BOOL, "is_some", value)), narrowed(value)
+            entry = op(span, tuple_of(span, key, value.type), "record", clause.item, value)
+            return clause, {"keys": clause.item, "values": value, "items": entry}[view]
+        case OptionType(item):
+            coerce(source, item)
+    advice = "Run through a finite type, a set, a multiset, a dict, or a tuple whose items have one type."
     raise scope.mistake(node, f"cannot run through {source.type}", advice)
-
-
-def _is_tuple(type: Type) -> bool:
-    return isinstance(type, RecordType)
 
 
 def _single(scope: Scope, node: ast.expr, clauses: list[_Clause]) -> _Clause:

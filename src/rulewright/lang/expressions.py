@@ -1,17 +1,16 @@
-"""The type checker for expressions. Calls and comprehensions have files of their own."""
+"""The type checker for expressions. Calls, comparisons, comprehensions and displays have files of their own."""
 
 import ast
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from rulewright.errors import nearest
-from rulewright.lang import calls, comprehensions
-from rulewright.lang.ir import After, Expr, Field, If, InForce, Literal, Local, Operator, Variable
-from rulewright.lang.modules import Moment, Signature
-from rulewright.lang.scope import Scope, coerce, op, unify
+from rulewright.lang import calls, comparisons, comprehensions, displays
+from rulewright.lang.ir import After, Expr, Field, If, InForce, Literal, Local, Operator, Variable, walk
+from rulewright.lang.modules import Builtin, Moment, Signature, StateClass
+from rulewright.lang.scope import Scope, coerce, narrowed, op, unify
 from rulewright.lang.spec import Ruling
-from rulewright.lang.syntax import hyphenated
+from rulewright.lang.syntax import hyphenated, is_none
 from rulewright.lang.types import (
     BOOL,
     INT,
@@ -26,10 +25,8 @@ from rulewright.lang.types import (
     Type,
     is_finite,
     optional,
-    tuple_of,
+    required,
 )
-
-MAX_NUMBER = 2**63
 
 _ON_NUMBERS: dict[type[ast.AST], Operator] = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "div", ast.Mod: "mod"
@@ -40,7 +37,6 @@ _ON_SETS: dict[type[ast.AST], Operator] = {
     ast.Sub: "difference",
 }
 _ON_MULTISETS: dict[type[ast.AST], Operator] = {ast.Add: "merge", ast.Sub: "remove"}
-_ORDER: dict[type[ast.AST], Operator] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 
 
 def expect(scope: Scope, node: ast.expr, type: Type) -> Expr:
@@ -49,16 +45,38 @@ def expect(scope: Scope, node: ast.expr, type: Type) -> Expr:
 
 def infer(scope: Scope, node: ast.expr, hint: Type | None = None) -> Expr:
     """The typed form of an expression. The hint gives a type to what has none of its own, such as `None`."""
+    expr = declared(scope, node, hint)
+    return narrowed(expr) if isinstance(expr.type, OptionType) and expr in scope.present else expr
+
+
+def declared(scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
+    """Like `infer`, but an option stays one, whatever the tests around it have shown."""
     expr = _infer(scope, node, hint)
-    if isinstance(expr.type, OptionType) and expr in scope.present:
-        item = expr.type.item
-        return op(expr.span, item, "or_else", expr, op(expr.span, item, "blank"))
+    scope.meter.admit(expr)
     return expr
+
+
+def matching(
+    first: tuple[Scope, ast.expr], second: tuple[Scope, ast.expr], hint: Type | None
+) -> tuple[Expr, Expr]:
+    """Two expressions of one type. If one has no type of its own, it takes the other's."""
+    match first[1], second[1]:
+        case ast.Constant(None) | ast.Call(ast.Name("set" | "Multiset"), []) | ast.Dict([]), _:
+            other = infer(*second, hint)
+            one = _beside(other, *first, hint)
+        case _:
+            one = infer(*first, hint)
+            other = _beside(one, *second, hint)
+    return unify(one, other)
+
+
+def _beside(other: Expr, scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
+    return infer(scope, node, optional(other.type) if is_none(node) else hint or other.type)
 
 
 def condition(scope: Scope, node: ast.expr) -> Expr:
     """An expression used as a test. As in Python, a collection is true when it has an item."""
-    expr = _logic(scope, node) if isinstance(node, ast.BoolOp) else infer(scope, node, BOOL)
+    expr = _logic(scope, node, is_test=True) if isinstance(node, ast.BoolOp) else infer(scope, node, BOOL)
     if isinstance(expr.type, SetType | MultisetType):
         return op(expr.span, BOOL, "nonempty", expr)
     if expr.type != BOOL:
@@ -78,7 +96,7 @@ def finite(scope: Scope, node: ast.AST, type: Type) -> Type:
 
 def wanted(hint: Type | None) -> Type | None:
     """The hint for a value that is plainly not None."""
-    return hint.item if isinstance(hint, OptionType) else hint
+    return hint and required(hint)
 
 
 def _infer(scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
@@ -87,8 +105,6 @@ def _infer(scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
         case ast.Constant(bool(value)):
             return Literal(span, BOOL, value)
         case ast.Constant(int(value)):
-            if value >= MAX_NUMBER:
-                raise scope.mistake(node, "this number is too large", "Numbers in a spec stay below 2**63.")
             return Literal(span, INT, value)
         case ast.Constant(None):
             if isinstance(hint, OptionType):
@@ -99,7 +115,7 @@ def _infer(scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
         case ast.Name():
             return _name(scope, node)
         case ast.NamedExpr(target, value):
-            named = _infer(scope, value, None)
+            named = declared(scope, value, None)
             scope.define(target, named)
             return named
         case ast.Attribute():
@@ -113,23 +129,28 @@ def _infer(scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
             if isinstance(number, Literal):
                 return Literal(span, INT, -number.value)
             return op(span, INT, "sub", Literal(span, INT, 0), number)
+        case ast.UnaryOp(ast.UAdd(), operand):
+            return expect(scope, operand, INT)
+        case ast.UnaryOp():
+            raise scope.mistake(
+                node, "`~` is not part of the spec language", "Write `not`, or `set(Type) - ...`."
+            )
         case ast.BoolOp():
-            return _logic(scope, node)
+            return _logic(scope, node, is_test=False)
         case ast.BinOp():
             return _arithmetic(scope, node, wanted(hint))
-        case ast.Compare(first, operators, others):
-            pairs = zip(operators, pairwise([first, *others]), strict=True)
-            parts = [_comparison(scope, operator, left, right) for operator, (left, right) in pairs]
-            return replace(parts[0], span=span) if len(parts) == 1 else op(span, BOOL, "and", *parts)
-        case ast.IfExp():
-            return _choice(scope, node, hint)
-        case ast.Tuple(items) | ast.List(items):
-            return _tuple(scope, node, items, wanted(hint))
+        case ast.Compare():
+            return comparisons.comparison(scope, node)
+        case ast.IfExp(test, body, orelse):
+            holds = condition(scope, test)
+            yes, no = matching((scope.given(holds), body), (scope.given(holds, False), orelse), hint)
+            return If(span, yes.type, holds, yes, no)
+        case ast.Tuple() | ast.List():
+            return displays.tuple_display(scope, node, wanted(hint))
         case ast.Set(items):
-            members = alike(scope, items, hint.item if isinstance(hint := wanted(hint), SetType) else None)
-            return op(span, SetType(finite(scope, node, members[0].type)), "set", *members)
+            return displays.collection_display(scope, node, items, SetType, wanted(hint))
         case ast.Dict():
-            return _dict(scope, node, wanted(hint))
+            return displays.dict_display(scope, node, wanted(hint))
         case ast.SetComp():
             generator = ast.copy_location(ast.GeneratorExp(node.elt, node.generators), node)
             return comprehensions.collection(scope, generator, SetType, wanted(hint))
@@ -137,14 +158,8 @@ def _infer(scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
             return comprehensions.mapping(scope, node, wanted(hint))
         case ast.Call():
             return calls.call(scope, node, hint)
-    hint_text = "Use a comprehension in braces, or inside any, all, sum, min, max, next or Multiset."
-    raise scope.mistake(node, "this expression is not part of the spec language", hint_text)
-
-
-def alike(scope: Scope, nodes: Sequence[ast.expr], type: Type | None) -> list[Expr]:
-    """Expressions that all have the given type or, failing that, the first one's."""
-    first = expect(scope, nodes[0], type) if type else infer(scope, nodes[0])
-    return [first, *(expect(scope, node, first.type) for node in nodes[1:])]
+    advice = "Put it inside any, all, sum, min, max, next or Multiset. In braces it makes a set."
+    raise scope.mistake(node, "a spec has no lists, so this comprehension is not a value", advice)
 
 
 def _name(scope: Scope, node: ast.Name) -> Expr:
@@ -157,6 +172,8 @@ def _name(scope: Scope, node: ast.Name) -> Expr:
         hint = f"Call it: `{node.id}(...)`."
     elif isinstance(meaning, EnumType | IndexType | GridType):
         hint = f"For the set of all its values, write `set({node.id})`."
+    elif isinstance(meaning, Builtin):
+        hint = "It is a word of the language. See how the reference uses it."
     else:
         hint = f"Name a part of it, as in `{node.id}.name`."
     raise scope.mistake(node, f"'{node.id}' is not a value", hint)
@@ -168,7 +185,7 @@ def _attribute(scope: Scope, node: ast.Attribute) -> Expr:
     def missing(what: str, known: Sequence[str]) -> Exception:
         return scope.mistake(node, f"{what} has no '{name}'", nearest(name, known))
 
-    match scope.lookup(node.value) if isinstance(node.value, ast.Name) else None:
+    match scope.meaning(node.value):
         case Moment(variables, is_after):
             if name not in variables:
                 raise missing("the state", list(variables))
@@ -178,6 +195,17 @@ def _attribute(scope: Scope, node: ast.Attribute) -> Expr:
             if name not in enum.members:
                 raise missing(enum.name, enum.members)
             return Literal(span, enum, enum.members.index(name))
+        case IndexType(count=count) as index:
+            if name != "count":
+                raise missing(index.name, ["count"])
+            return _size(scope, node, count)
+        case GridType(rows=rows, columns=columns) as grid:
+            if name not in ("rows", "columns"):
+                raise missing(grid.name, ["rows", "columns"])
+            return _size(scope, node, rows if name == "rows" else columns)
+        case StateClass():
+            hint = f"Declare `now = {ast.unparse(node.value)}.now()` at the top of a file, and read `now.{name}`."
+            raise scope.mistake(node, "the state's class has no values", hint)
         case Ruling() as ruling:
             if hyphenated(name) not in ruling.readings:
                 raise missing(f"the ruling {ruling.id}", [each.replace("-", "_") for each in ruling.readings])
@@ -197,31 +225,52 @@ def _attribute(scope: Scope, node: ast.Attribute) -> Expr:
     raise scope.mistake(node, f"{owner.type} has no '{name}'", "Only records and cells have fields.")
 
 
+def _size(scope: Scope, node: ast.expr, setting: Expr) -> Expr:
+    """A setting of a type, such as `Seat.count`, as it stands in a function."""
+    if any(isinstance(part, Local) for part in walk(setting)):
+        hint = "Declare the number as a constant, and use that both here and in the class."
+        raise scope.mistake(node, "this setting is a formula with names of its own", hint)
+    return replace(setting, span=scope.span(node))
+
+
 def _subscript(scope: Scope, node: ast.Subscript) -> Expr:
     owner = infer(scope, node.value)
     match owner.type:
         case MapType(key, item, partial=False):
             return op(scope.span(node), item, "get", owner, expect(scope, node.slice, key))
-        case MapType():
-            raise scope.mistake(node, "this dict may lack the key", "Write `.get(key)`, which may be None.")
+        case MapType(key, option):
+            entry = op(scope.span(node), option, "get", owner, expect(scope, node.slice, key))
+            if entry not in scope.present:
+                hint = "Test it with `in` first, or write `.get(key)`, which may be None."
+                raise scope.mistake(node, "this dict may lack the key", hint)
+            return narrowed(entry)
         case RecordType(name="", items=items):
             position = scope.constant(expect(scope, node.slice, INT))
-            if position is None or not 0 <= position < len(items):
+            if position is None or not -len(items) <= position < len(items):
                 hint = "To look a value up by a key, use a dict."
                 raise scope.mistake(node.slice, f"this must be a constant from 0 to {len(items) - 1}", hint)
-            return Field(scope.span(node), items[position], owner, position)
+            return Field(scope.span(node), items[position], owner, position % len(items))
         case OptionType(item):
             coerce(owner, item)
     raise scope.mistake(node, f"{owner.type} has no keys", "Only dicts and tuples take `[...]`.")
 
 
-def _logic(scope: Scope, node: ast.BoolOp) -> Expr:
+def _logic(scope: Scope, node: ast.BoolOp, *, is_test: bool) -> Expr:
+    """Python's `a or b` is one of the two. That is a truth value only in a test, or if both are."""
     is_and = isinstance(node.op, ast.And)
     parts: list[Expr] = []
     for value in node.values:
-        parts.append(condition(scope, value))
+        parts.append(condition(scope, value) if is_test else _truth(scope, value))
         scope = scope.given(parts[-1], is_and)
     return op(scope.span(node), BOOL, "and" if is_and else "or", *parts)
+
+
+def _truth(scope: Scope, node: ast.expr) -> Expr:
+    expr = infer(scope, node, BOOL)
+    if isinstance(expr.type, OptionType):
+        hint = "Write `... is not None` for a test, or `a if a is not None else b` for a fallback."
+        raise scope.mistake(node, f"`and` and `or` join truth values, and this is {expr.type}", hint)
+    return coerce(expr, BOOL)
 
 
 def _arithmetic(scope: Scope, node: ast.BinOp, hint: Type | None) -> Expr:
@@ -239,102 +288,3 @@ def _arithmetic(scope: Scope, node: ast.BinOp, hint: Type | None) -> Expr:
         advice = "That rules out division by zero. To count round the table, write `Seat(number)`."
         raise scope.mistake(node.right, "the divisor must be a positive constant", advice)
     return op(scope.span(node), INT if left.type == INT else left.type, operator, left, right)
-
-
-def _comparison(scope: Scope, operator: ast.cmpop, left: ast.expr, right: ast.expr) -> Expr:
-    end = scope.span(right)
-    span = replace(scope.span(left), end_line=end.end_line, end_column=end.end_column)
-    if isinstance(operator, ast.In | ast.NotIn):
-        found = replace(_membership(scope, left, right), span=span)
-        return found if isinstance(operator, ast.In) else op(span, BOOL, "not", found)
-    if isinstance(right, ast.Constant) and right.value is None and type(operator) not in _ORDER:
-        option = _infer(scope, left, None)
-        if not isinstance(option.type, OptionType):
-            raise scope.mistake(left, f"{option.type} is never None", "Drop the test, or declare `T | None`.")
-        present = op(span, BOOL, "is_some", option)
-        return present if isinstance(operator, ast.IsNot | ast.NotEq) else op(span, BOOL, "not", present)
-    if isinstance(operator, ast.Is | ast.IsNot):
-        raise scope.mistake(right, "`is` compares with None only", "Write `==` or `!=`.")
-    first = infer(scope, left)
-    if isinstance(operator, ast.Eq | ast.NotEq):
-        sides = unify(first, infer(scope, right, first.type))
-        return op(span, BOOL, "eq" if isinstance(operator, ast.Eq) else "ne", *sides)
-    if isinstance(first.type, SetType):
-        if not isinstance(operator, ast.LtE | ast.GtE):
-            raise scope.mistake(
-                right, "sets are compared with <=, >=, == and !=", "Write `a <= b and a != b`."
-            )
-        second = expect(scope, right, first.type)
-        return op(
-            span, BOOL, "subset", *((first, second) if isinstance(operator, ast.LtE) else (second, first))
-        )
-    return op(span, BOOL, _ORDER[type(operator)], coerce(first, INT), expect(scope, right, INT))
-
-
-def _membership(scope: Scope, left: ast.expr, right: ast.expr) -> Expr:
-    collection = infer(scope, right)
-    span = collection.span
-    match collection.type:
-        case SetType(item):
-            return op(span, BOOL, "contains", collection, expect(scope, left, item))
-        case MultisetType(item):
-            copies = op(span, INT, "count", collection, expect(scope, left, item))
-            return op(span, BOOL, "gt", copies, Literal(span, INT, 0))
-        case RecordType(name="", items=items):
-            sought = infer(scope, left, items[0])
-            fields = [Field(span, item, collection, position) for position, item in enumerate(items)]
-            return op(span, BOOL, "or", *(op(span, BOOL, "eq", *unify(sought, each)) for each in fields))
-    raise scope.mistake(
-        right, f"`in` cannot look into {collection.type}", "It takes a set, multiset or tuple."
-    )
-
-
-def _choice(scope: Scope, node: ast.IfExp, hint: Type | None) -> Expr:
-    test = condition(scope, node.test)
-    branches = [(scope.given(test), node.body), (scope.given(test, False), node.orelse)]
-    if hint is None:
-        values = [
-            each for each in branches if not (isinstance(each[1], ast.Constant) and each[1].value is None)
-        ]
-        if len(values) == 1:
-            hint = optional(infer(values[0][0].inner(), values[0][1]).type)
-    yes = infer(*branches[0], hint)
-    yes, no = unify(yes, infer(*branches[1], hint or yes.type))
-    return If(scope.span(node), yes.type, test, yes, no)
-
-
-def _tuple(scope: Scope, node: ast.expr, nodes: list[ast.expr], hint: Type | None) -> Expr:
-    if not nodes:
-        raise scope.mistake(
-            node, "a tuple needs an item", "For an empty collection write `set()` or `Multiset()`."
-        )
-    if isinstance(hint, RecordType) and not hint.name and len(hint.items) == len(nodes):
-        items = [expect(scope, each, type) for each, type in zip(nodes, hint.items, strict=True)]
-    else:
-        items = [infer(scope, each) for each in nodes]
-    span = scope.span(node)
-    return op(span, tuple_of(span, *(item.type for item in items)), "record", *items)
-
-
-def _dict(scope: Scope, node: ast.Dict, hint: Type | None) -> Expr:
-    advice = "Write a comprehension, as in `{seat: 0 for seat in Seat}`."
-    nodes = [key for key in node.keys if key is not None]
-    if not nodes or len(nodes) < len(node.keys):
-        raise scope.mistake(node, "a dict has a value for every key of its type", advice)
-    known = hint if isinstance(hint, MapType) and not hint.partial else None
-    keys = alike(scope, nodes, known and known.key)
-    values = alike(scope, node.values, known and known.item)
-    match key_type := keys[0].type:
-        case EnumType(members=members):
-            size: int | None = len(members)
-        case IndexType(count=count):
-            size = scope.constant(count)
-        case _:
-            size = None
-    by_position = {
-        key.value: value for key, value in zip(keys, values, strict=True) if isinstance(key, Literal)
-    }
-    if not size == len(keys) == len(by_position):
-        raise scope.mistake(node, f"a dict written out must name each value of {key_type} once", advice)
-    ordered = [by_position[position] for position in sorted(by_position)]
-    return op(scope.span(node), MapType(key_type, values[0].type), "map", *ordered)

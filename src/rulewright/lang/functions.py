@@ -1,19 +1,17 @@
 """The type checker for function statements, and what their decorators declare."""
 
 import ast
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rulewright.lang.annotations import annotation
 from rulewright.lang.expressions import infer
 from rulewright.lang.ir import Call, Expr, Local, Op
-from rulewright.lang.modules import AlreadyReported, Declaration, Module, Signature
-from rulewright.lang.scope import Scope
+from rulewright.lang.modules import Declaration, Module, Signature, reporting
+from rulewright.lang.scope import Binding, Scope
 from rulewright.lang.source import Mistake
 from rulewright.lang.spec import Action, Definition, Effect, Guard, Rule
 from rulewright.lang.statements import action_body, effect_body, value_body
-from rulewright.lang.syntax import hyphenated, without_text
+from rulewright.lang.syntax import assigned_names, hyphenated, is_none, without_text
 from rulewright.lang.types import CHANCE, INT, MultisetType, SetType, Type, is_finite
 
 RULE_WORDS = ("rule", "action", "opening", "outcome")
@@ -45,21 +43,12 @@ class Functions:
     actions: dict[str, Action] = field(default_factory=dict)
     marked: list[Marked] = field(default_factory=list)
 
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Note a mistake and go on, so that one run reports many."""
-        try:
-            yield
-        except Mistake as mistake:
-            self.mistakes.append(mistake)
-        except AlreadyReported:
-            pass
-
     def check(self, declaration: Declaration, node: ast.FunctionDef) -> Signature:
         scope = Scope(declaration.module, self.definitions)
         word = _decorator(declaration.module, node)
         signature, one_of = _signature(scope, declaration, node, is_action=word == "action")
-        scope.names.update({each.name: each for each in signature.parameters})
+        names: dict[str, Binding | None] = {each.name: Binding(each) for each in signature.parameters}
+        scope = replace(scope, names=names, assigned=assigned_names(node))
         rule = None
         if word:
             marked = Marked(word, node.decorator_list[0], declaration, signature)
@@ -67,7 +56,7 @@ class Functions:
             rule = self._rule(marked) if word in RULE_WORDS else None
 
         # A mistake in the body leaves the signature good, so callers are still checked.
-        with self.reporting():
+        with reporting(self.mistakes):
             head = (signature.name, declaration.text, scope.span(node), signature.parameters, rule)
             statements = without_text(node.body)
             if signature.result is not None:
@@ -75,7 +64,7 @@ class Functions:
                     *head, value_body(scope, node, statements, signature.result)
                 )
             elif word == "action" and rule:
-                body = action_body(scope, statements)
+                body = action_body(scope, statements, self.mistakes)
                 guards = tuple(
                     Guard(self._explained_by(test) or rule, test, span) for test, span in body.guards
                 )
@@ -85,7 +74,7 @@ class Functions:
                 )
                 self.effects[signature.name] = Effect(*head, body.effect)
             else:
-                self.effects[signature.name] = Effect(*head, effect_body(scope, statements))
+                self.effects[signature.name] = Effect(*head, effect_body(scope, statements, self.mistakes))
         return signature
 
     def _rule(self, marked: Marked) -> str:
@@ -115,7 +104,7 @@ class Functions:
 
     def _explained_by(self, guard: Expr) -> str | None:
         """The rule that a guard does nothing but ask."""
-        while isinstance(guard, Op) and guard.operator in ("not", "nonempty"):
+        while isinstance(guard, Op) and guard.operator in ("not", "nonempty", "is_some"):
             guard = guard.args[0]
         definition = self.definitions.get(guard.function) if isinstance(guard, Call) else None
         return definition.rule if definition else None
@@ -156,11 +145,12 @@ def _signature(
                 arg, "an argument needs a name of its own and a type", f"Write `{arg.arg}: int`, say."
             )
         if is_action:
-            type = _argument_type(scope, arg.arg, arg.annotation, one_of, is_actor=not parameters)
+            outside = Scope(scope.module, scope.definitions)
+            type = _argument_type(outside, arg.arg, arg.annotation, one_of, is_actor=not parameters)
         else:
             type = annotation(scope, arg.annotation)
         parameters.append(scope.new_local(arg, arg.arg, type))
-    is_effect = isinstance(node.returns, ast.Constant) and node.returns.value is None
+    is_effect = is_none(node.returns)
     if is_action and not (parameters and is_effect):
         hint = f"Write `def {node.name}(by: Player, ...) -> None`, or `by: Chance`."
         raise scope.mistake(node, "an action takes its actor first, and returns None", hint)

@@ -10,8 +10,8 @@ from rulewright.errors import RulewrightError, nearest
 from rulewright.lang.checker import Checker
 from rulewright.lang.functions import Marked
 from rulewright.lang.ir import Expr
-from rulewright.lang.modules import Module
-from rulewright.lang.source import Mistake, Span, SpecError
+from rulewright.lang.modules import Module, reporting
+from rulewright.lang.source import MAX_SHOWN, Mistake, Span, SpecError
 from rulewright.lang.spec import LANGUAGE_VERSION, Chapter, Ruling, Spec
 from rulewright.lang.syntax import foreign_constructs, parse, text_of
 from rulewright.lang.theorems import theorems_of
@@ -32,8 +32,9 @@ def load_spec(root: Path, game: str) -> Spec:
     try:
         for module in modules.values():
             for declaration in module.declarations.values():
-                with checker.functions.reporting():
-                    checker.meaning_of(declaration, module, declaration.node)
+                with reporting(checker.mistakes):
+                    if len(checker.mistakes) <= MAX_SHOWN:
+                        checker.meaning_of(declaration, module, declaration.node)
         if not checker.mistakes:
             spec = _assemble(checker, modules, root, game)
             checker.mistakes.extend(validate(spec))
@@ -51,11 +52,15 @@ def _read_modules(checker: Checker, root: Path, folder: str) -> dict[str, Module
     for part, prefix in (("spec", ""), ("proofs", "proofs.")):
         # Editors and archivers leave hidden files beside the real ones.
         for path in sorted((root / part / folder).glob("[!.]*.py")):
-            with checker.functions.reporting():
+            if not path.stem.isidentifier():
+                raise RulewrightError(
+                    f"{path}: a spec's file is named with letters, digits and underscores. Rename it, or move it away."
+                )
+            with reporting(checker.mistakes):
                 source, tree = parse(path)
                 refused.extend(foreign_constructs(source, tree))
                 modules[prefix + path.stem] = Module(prefix + path.stem, source, tree, checker.meaning_of)
-    if checker.mistakes:
+    if checker.mistakes or len(refused) > MAX_SHOWN:
         raise SpecError([*checker.mistakes, *refused])
     for module in modules.values():
         checker.mistakes.extend(module.declare())
@@ -67,7 +72,9 @@ def _read_modules(checker: Checker, root: Path, folder: str) -> dict[str, Module
     for module in modules.values():
         lines = [each.span.line for each in refused if each.span.source == module.source]
         for declaration in module.declarations.values():
-            if any(declaration.node.lineno <= line <= (declaration.node.end_lineno or 0) for line in lines):
+            node = declaration.node
+            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            if any(first <= line <= (node.end_lineno or 0) for line in lines):
                 checker.meanings[declaration] = None
     checker.mistakes.extend(refused)
     return modules

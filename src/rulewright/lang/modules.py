@@ -3,6 +3,7 @@
 import ast
 import builtins
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
@@ -11,25 +12,12 @@ from rulewright.errors import nearest
 from rulewright.lang.ir import Expr, Local
 from rulewright.lang.source import Mistake, Source
 from rulewright.lang.spec import Ruling, StateVariable
-from rulewright.lang.syntax import text_of
+from rulewright.lang.syntax import INSTEAD, text_of
 from rulewright.lang.types import Type
 
 _PYTHON = (
-    "abs",
-    "all",
-    "any",
-    "bool",
-    "dict",
-    "int",
-    "len",
-    "max",
-    "min",
-    "next",
-    "range",
-    "set",
-    "sum",
-    "tuple",
-)
+    "abs", "all", "any", "bool", "dict", "int", "len", "max", "min", "next", "range", "set", "sum", "tuple"
+)  # fmt: skip
 _LIBRARIES = {
     "rulewright.spec": vocabulary.__all__,
     "typing": ["Annotated", "Final", "TypeAlias"],
@@ -74,6 +62,17 @@ class AlreadyReported(Exception):
     """A name cannot be used because of a mistake in its declaration, which need not be told twice."""
 
 
+@contextmanager
+def reporting(mistakes: list[Mistake]) -> Iterator[None]:
+    """Note a mistake and go on, so that one run reports many."""
+    try:
+        yield
+    except Mistake as mistake:
+        mistakes.append(mistake)
+    except AlreadyReported:
+        pass
+
+
 @dataclass(eq=False)
 class Declaration:
     module: "Module"
@@ -113,6 +112,10 @@ class Module:
                 case ast.Expr(ast.Call() as call):
                     self.calls.append(call)
                     continue
+                case ast.Import(aliases):
+                    # It is refused, and what uses it need not be.
+                    self.imports |= {each.asname or each.name.partition(".")[0]: None for each in aliases}
+                    continue
                 case ast.ImportFrom() | ast.Expr(ast.Constant(str())):
                     continue
                 case _:
@@ -130,7 +133,7 @@ class Module:
                 continue
             offered = self._offered_by(node, modules, folder)
             if offered is None:
-                hint = (
+                hint = INSTEAD.get(node.module or "") or (
                     "A spec imports from `rulewright.spec`, `typing` and its own files (`from .file import name`)."
                     f" Proofs may also import from `spec.{folder}.FILE`."
                 )
@@ -138,9 +141,16 @@ class Module:
             for alias in node.names:
                 name = alias.asname or alias.name
                 self.imports[name] = (offered or {}).get(alias.name)
-                if offered is not None and alias.name not in offered:
-                    message = f"'{node.module}' has no '{alias.name}'"
-                    yield self.mistake(alias, message, nearest(alias.name, offered))
+                if name == "*":
+                    self.imports |= dict.fromkeys((offered or {}).keys() - self.imports.keys())
+                    yield self.mistake(
+                        alias, "`import *` is not part of the spec language", "List the names."
+                    )
+                elif offered is not None and alias.name not in offered:
+                    message = f"'{node.module}' offers a spec no '{alias.name}'"
+                    yield self.mistake(
+                        alias, message, INSTEAD.get(alias.name) or nearest(alias.name, offered)
+                    )
                 elif name in self.declarations:
                     yield self.mistake(
                         alias, f"'{name}' is both imported and declared", "Rename one of them."
@@ -176,7 +186,7 @@ class Module:
         if name in _PYTHON:
             return Builtin(name)
         if hasattr(builtins, name):
-            hint = f"Of Python's built-in names, it has {', '.join(_PYTHON)}."
+            hint = INSTEAD.get(name) or f"Of Python's built-in names, it has {', '.join(_PYTHON)}."
             raise self.mistake(node, f"'{name}' is not part of the spec language", hint)
         library = next((library for library, names in _LIBRARIES.items() if name in names), None)
         known = [*self.declarations, *self.imports, *also_known, *_PYTHON]
@@ -199,15 +209,14 @@ class Module:
     ) -> dict[str, ast.expr]:
         """A call's arguments by name, whether they are given by position or by keyword."""
         allowed = [*names, *optional]
-        usage = (
-            f"Write `{ast.unparse(call.func)}({', '.join([*names, *(f'{name}=...' for name in optional)])})`."
-        )
+        called = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+        usage = f"Write `{called}({', '.join([*names, *(f'{name}=...' for name in optional)])})`."
         if len(call.args) > len(allowed):
             raise self.mistake(call.args[len(allowed)], "too many arguments", usage)
         given = dict(zip(allowed, call.args, strict=False))
         for keyword in call.keywords:
             if keyword.arg not in allowed or keyword.arg in given:
-                raise self.mistake(keyword, f"unexpected argument '{keyword.arg or '**'}'", usage)
+                raise self.mistake(keyword, f"unexpected argument '{keyword.arg}'", usage)
             given[keyword.arg] = keyword.value
         if missing := [name for name in names if name not in given]:
             raise self.mistake(call, f"the argument '{missing[0]}' is missing", usage)

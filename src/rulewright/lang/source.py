@@ -7,6 +7,9 @@ from pathlib import Path
 
 from rulewright.errors import RulewrightError
 
+MAX_SHOWN = 50
+_WIDTH = 160
+
 
 @dataclass(frozen=True)
 class Source:
@@ -57,10 +60,12 @@ class Mistake(Exception):
 
     def __str__(self) -> str:
         span = self.span
-        line = span.source.lines[span.line - 1].replace("\t", " ")
+        line = span.source.lines[span.line - 1]
         end = span.end_column if span.end_line == span.line else len(line)
-        marks = " " * span.column + "^" * max(1, end - span.column)
-        return f"{span}: {self.message}\n    {line}\n    {marks}\n  hint: {self.hint}"
+        start = 0 if span.column < _WIDTH - 20 else span.column - _WIDTH // 2
+        shown = "".join(each if each.isprintable() else " " for each in line[start : start + _WIDTH])
+        marks = " " * (span.column - start) + "^" * max(1, min(end, start + _WIDTH) - span.column)
+        return f"{span}: {self.message}\n    {shown}\n    {marks}\n  hint: {self.hint}"
 
 
 class SpecError(RulewrightError):
@@ -72,4 +77,5 @@ class SpecError(RulewrightError):
         super().__init__(self.mistakes)
 
     def __str__(self) -> str:
-        return "\n\n".join(map(str, self.mistakes))
+        more = [f"Only the first {MAX_SHOWN} mistakes are shown."] if self.mistakes[MAX_SHOWN:] else []
+        return "\n\n".join([*map(str, self.mistakes[:MAX_SHOWN]), *more])

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rulewright.files import read_text
+from rulewright.lang.limits import MAX_NUMBER
 from rulewright.lang.source import Mistake, Source, Span
 
 MAX_FILE_BYTES = 1_000_000
@@ -42,7 +43,27 @@ _REFUSED: dict[type[ast.AST], tuple[str, str]] = {
     ast.Starred: ("`*` unpacking", "Join sets with `|`, and name each argument."),
     ast.Slice: ("a slice", "Write a comprehension with a condition."),
     ast.JoinedStr: ("an f-string", "Put `{NAME}` in a plain docstring to quote a constant."),
-    ast.Import: ("`import`", "Write `from rulewright.spec import ...`, or `from .file import ...`."),
+}
+
+_COLLECTION = "Use a set, a Multiset, a dict over an Index, or a tuple of fixed length."
+_WHOLE_NUMBERS = "A spec has whole numbers only. `//` rounds down."
+_COMPREHENSION = "Write a comprehension."
+#: What to write for the names of Python that are most missed.
+INSTEAD = {
+    **dict.fromkeys(["list", "List", "collections"], _COLLECTION),
+    **dict.fromkeys(["float", "round", "math"], _WHOLE_NUMBERS),
+    **dict.fromkeys(["map", "filter", "itertools"], _COMPREHENSION),
+    **dict.fromkeys(["zip", "enumerate"], "Keep the values in dicts over an Index, and run through that."),
+    **dict.fromkeys(
+        ["sorted", "reversed"], "Use `min` or `max` with `key=`, or count the items that are smaller."
+    ),
+    **dict.fromkeys(["dataclasses", "NamedTuple"], "Derive the class from `Record`."),
+    **dict.fromkeys(["str", "Literal"], "Declare an Enum."),
+    "random": "Luck is a move: write an action whose actor is `by: Chance`.",
+    "frozenset": "Write `set`. No value ever changes.",
+    "print": "To look at a value, make it an `@observable`, and use `rulewright play`.",
+    "Optional": "Write `T | None`.",
+    "IntEnum": "Declare an Index, whose values are numbers.",
 }
 
 
@@ -52,7 +73,7 @@ def parse(path: Path) -> tuple[Source, ast.Module]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return source, ast.parse(text)
+            return source, ast.parse(text, feature_version=(3, 11))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         line = min(max(getattr(error, "lineno", None) or 1, 1), len(source.lines))
         column = max((getattr(error, "offset", None) or 1) - 1, 0)
@@ -65,16 +86,55 @@ def parse(path: Path) -> tuple[Source, ast.Module]:
 
 
 def foreign_constructs(source: Source, tree: ast.Module) -> Iterator[Mistake]:
-    pending: list[tuple[ast.AST, int]] = [(tree, 0)]
+    pending: list[tuple[ast.AST, ast.AST, int]] = [(node, tree, 1) for node in tree.body]
     while pending:
-        node, depth = pending.pop()
-        if refusal := _REFUSED.get(type(node)):
+        node, parent, depth = pending.pop()
+        if refusal := _REFUSED.get(type(node)) or _refusal(node, parent):
             yield Mistake(source.span(node), f"{refusal[0]} is not part of the spec language", refusal[1])
         if depth > MAX_NESTING and isinstance(node, ast.expr | ast.stmt):
             message = f"this is nested more than {MAX_NESTING} deep"
             yield Mistake(source.span(node), message, "Move a part of it into a function of its own.")
         else:
-            pending.extend((child, depth + 1) for child in ast.iter_child_nodes(node))
+            pending.extend((child, node, depth + 1) for child in ast.iter_child_nodes(node))
+
+
+def _refusal(node: ast.AST, parent: ast.AST) -> tuple[str, str] | None:
+    """For the constructs that are foreign only in some forms or places."""
+    match node, parent:
+        case ast.Import([first, *_]), _:
+            hint = "Write `from rulewright.spec import ...`, or `from .file import ...`."
+            return "`import`", INSTEAD.get(first.name, hint)
+        case ast.FunctionDef(), ast.ClassDef():
+            return "a method", "Write a function at the top of the file, which takes the value."
+        case ast.FunctionDef() | ast.ClassDef() | ast.ImportFrom(), ast.stmt():
+            return "an inner declaration", "Move it to the top of the file."
+        case (ast.Dict(keys), _) if None in keys:
+            return "`**` unpacking", "Write `{key: new if key == changed else old[key] for key in Type}`."
+        case ast.keyword(None), _:
+            return "`**` unpacking", "Name each argument."
+        case _, ast.comprehension(target, is_async=1) if node is target:
+            return _GENERATOR
+        case ast.Constant(int(number)), _ if number >= MAX_NUMBER:
+            return "so large a number", "Constants stay below 2**63."
+        case ast.Constant(str(text)), _ if re.search("[\ud800-\udfff]", text):
+            return "half of a surrogate pair", "Write the character itself."
+    return None
+
+
+def assigned_names(node: ast.AST) -> frozenset[str]:
+    """The names that get a value by `=` or `:=`. A comprehension's variables are its own."""
+    targets = [
+        target
+        for each in ast.walk(node)
+        if isinstance(each, ast.Assign | ast.AnnAssign | ast.NamedExpr)
+        for target in (each.targets if isinstance(each, ast.Assign) else [each.target])
+    ]
+    names = (each for target in targets for each in ast.walk(target) if isinstance(each, ast.Name))
+    return frozenset(each.id for each in names if isinstance(each.ctx, ast.Store))
+
+
+def is_none(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and node.value is None
 
 
 def is_text(statement: ast.stmt) -> bool:

@@ -8,8 +8,8 @@ from rulewright.errors import nearest
 from rulewright.lang.expressions import infer
 from rulewright.lang.functions import PROOF_WORDS, Functions, Marked
 from rulewright.lang.ir import Expr, Field, Fold, If, Literal, Local, Variable
-from rulewright.lang.modules import Signature
-from rulewright.lang.scope import Scope, op
+from rulewright.lang.modules import Signature, reporting
+from rulewright.lang.scope import Scope, narrowed, op
 from rulewright.lang.source import Span
 from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END, Definition, StateVariable, Theorem, TheoremKind
 from rulewright.lang.syntax import hyphenated
@@ -29,7 +29,7 @@ def theorems_of(
     for marked in functions.marked:
         if marked.word not in PROOF_WORDS:
             continue
-        with functions.reporting():
+        with reporting(functions.mistakes):
             theorem = _theorem(functions, marked, players)
             if theorem.kind == "ranking":
                 if general[GAME_ENDS].function:
@@ -137,7 +137,7 @@ def within_range(value: Expr, type: Type, depth: int = 0) -> Expr | None:
         case IntType(low, high):
             parts = [low and op(span, BOOL, "le", low, value), high and op(span, BOOL, "le", value, high)]
         case OptionType(item):
-            claim = within_range(op(span, item, "or_else", value, op(span, item, "blank")), item, depth)
+            claim = within_range(narrowed(value), item, depth)
             parts = [claim and If(span, BOOL, op(span, BOOL, "is_some", value), claim, true)]
         case RecordType(items=items):
             parts = [within_range(Field(span, item, value, at), item, depth) for at, item in enumerate(items)]

@@ -135,6 +135,10 @@ def optional(type: Type) -> OptionType:
     return type if isinstance(type, OptionType) else OptionType(type)
 
 
+def required(type: Type) -> Type:
+    return type.item if isinstance(type, OptionType) else type
+
+
 def is_finite(type: Type) -> bool:
     """Whether a type's values can be listed: only such types make sets, keys and most arguments."""
     if isinstance(type, RecordType):

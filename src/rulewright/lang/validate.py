@@ -6,31 +6,28 @@ from functools import cache
 from rulewright.errors import nearest
 from rulewright.lang.analysis import body_of, bounds, callee, function, integer_arguments, reach
 from rulewright.lang.ir import After, Assign, Do, Expr, InForce, Node, Statement, Variable, When, walk
+from rulewright.lang.limits import Extent, Meter, around
 from rulewright.lang.source import Mistake
 from rulewright.lang.spec import Parameter, Spec, StateVariable
 from rulewright.lang.theorems import within_range
 from rulewright.lang.types import GridType, IndexType
 
-MAX_EXPANDED_NODES = 200_000
-
 
 def validate(spec: Spec) -> list[Mistake]:
-    checks = (_sizes, _fixed_values, _uses_of_after, _double_assignments, _actions, _references)
+    # The other checks walk the formulas, so they wait until those are known to be of a sane size.
+    _check_sizes(spec)
+    checks = (_fixed_values, _uses_of_after, _double_assignments, _actions, _references)
     return [mistake for check in checks for mistake in check(spec)]
 
 
-def _sizes(spec: Spec) -> Iterator[Mistake]:
-    """Both back ends write calls out in full, and a few short functions can make that vast."""
-
-    @cache
-    def size(name: str) -> int:
-        return sum(size(called) if (called := callee(node)) else 1 for node in walk(*body_of(spec, name))) + 1
-
-    if large := [name for name in (*spec.definitions, *spec.effects) if size(name) > MAX_EXPANDED_NODES]:
-        message = f"with its calls written out, this has more than {MAX_EXPANDED_NODES:,} parts"
-        yield Mistake(
-            function(spec, min(large, key=size)).span, message, "Give a repeated call a name, and use that."
-        )
+def _check_sizes(spec: Spec) -> None:
+    """The back ends write calls out in full, and a few short functions can make that vast."""
+    extents: dict[str, Extent] = {}
+    meter = Meter(lambda node: [extents[name]] if (name := callee(node)) else [])
+    # A function is checked, and so listed, before those that call it.
+    for name in (*spec.definitions, *spec.effects):
+        extents[name] = around([meter.extent(node) for node in body_of(spec, name)])
+        extents[name].check(function(spec, name).span)
 
 
 def _fixed_values(spec: Spec) -> Iterator[Mistake]:
@@ -44,7 +41,7 @@ def _fixed_values(spec: Spec) -> Iterator[Mistake]:
     ranged: list[Parameter | StateVariable] = [*spec.parameters.values(), *spec.variables.values()]
     for declared in ranged:
         if claim := within_range(Variable(declared.span, declared.type, ""), declared.type):
-            constants.append(claim)
+            (shape if isinstance(declared, Parameter) else constants).append(claim)
     for expr in (*shape, *constants):
         if any(isinstance(node, Variable) and node.name for node in reach(spec, expr)):
             yield Mistake(
@@ -55,7 +52,7 @@ def _fixed_values(spec: Spec) -> Iterator[Mistake]:
             hint = (
                 "The same parameters and moves must make sense under every reading. Use the ruling in a rule."
             )
-            yield Mistake(expr.span, "a size, default or assumption cannot depend on a ruling", hint)
+            yield Mistake(expr.span, "a size, parameter or assumption cannot depend on a ruling", hint)
 
 
 def _uses_of_after(spec: Spec) -> Iterator[Mistake]:
@@ -89,7 +86,10 @@ def _double_assignments(spec: Spec) -> Iterator[Mistake]:
                     new = dict.fromkeys(assigned_by(effect), statement)
             for variable in sorted(new.keys() & found.keys()):
                 message = f"'{variable}' already gets its next value at line {found[variable].span.line}"
-                hint = "Set it once, with a comprehension or `if`/`else`, or take a further step with `then(...)`."
+                hint = (
+                    "Set it once, or set its parts on lines that follow each other,"
+                    " or take a further step with `then(...)`."
+                )
                 mistakes.append(Mistake(new[variable].span, message, hint))
             found |= new
         return found
