@@ -8,6 +8,7 @@ from rulewright.lang.classes import check_class
 from rulewright.lang.expressions import expect, infer
 from rulewright.lang.functions import Functions
 from rulewright.lang.ir import Call, Expr, ParameterValue
+from rulewright.lang.limits import too_deep
 from rulewright.lang.modules import (
     AlreadyReported,
     Declaration,
@@ -55,6 +56,8 @@ class Checker:
             try:
                 with reporting(self.mistakes):
                     self.meanings[declaration] = self._check(declaration)
+            except RecursionError:
+                self.mistakes.append(too_deep(declaration.module.source.span(declaration.node)))
             finally:
                 self._in_progress.pop()
         if (meaning := self.meanings[declaration]) is None:
@@ -95,8 +98,9 @@ class Checker:
     def _class(self, scope: Scope, declaration: Declaration, node: ast.ClassDef) -> Meaning:
         meaning = check_class(scope, declaration, node)
         if isinstance(meaning, StateClass):
-            is_second = bool(self.variables)
-            self.variables = self.variables or meaning.variables
+            if self.variables:
+                raise scope.mistake(node, "a game has one State", "Move these fields into the other.")
+            self.variables, is_second = meaning.variables, False
         elif isinstance(meaning, Ruling):
             is_second = self.rulings.setdefault(meaning.id, meaning) is not meaning
         else:
@@ -104,7 +108,7 @@ class Checker:
                 self.types.setdefault(meaning.name, meaning) is not meaning or meaning.name == "Chance"
             )
         if is_second:
-            hint = "A game has one State, and each type and ruling has a name of its own."
+            hint = "Each type and ruling has a name of its own, across all files. `Chance` is taken."
             raise scope.mistake(node, f"'{node.name}' is declared twice", hint)
         if declaration.module.is_proof and isinstance(meaning, StateClass | Ruling):
             raise scope.mistake(node, "this is part of the rules", "Move it to spec/.")

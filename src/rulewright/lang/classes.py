@@ -19,8 +19,7 @@ def check_class(
 ) -> EnumType | IndexType | GridType | RecordType | StateClass | Ruling:
     name, text = declaration.name, declaration.text
     for base in node.bases:
-        if isinstance(base, ast.Name):
-            scope.lookup(base)
+        scope.meaning(base)  # It reports a name that is not imported.
     is_plain = len(node.bases) == 1 and not node.keywords and not node.decorator_list
     match scope.module.builtin(node.bases[0]) if is_plain else None:
         case "Enum":

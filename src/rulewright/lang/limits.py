@@ -14,7 +14,7 @@ MAX_DEPTH = 100
 MAX_TYPE_PARTS = 2_000
 MAX_TYPE_DEPTH = 20
 #: How many expressions one function may make the checker visit.
-MAX_VISITS = 50_000
+MAX_VISITS = 20_000
 
 
 class Extent(NamedTuple):
@@ -26,8 +26,12 @@ class Extent(NamedTuple):
             message = f"with its names and calls written out, this has more than {MAX_PARTS:,} parts"
             raise Mistake(span, message, "In a function, give what is repeated a name, and use that.")
         if self.depth > MAX_DEPTH:
-            message = f"with its names and calls written out, this is nested more than {MAX_DEPTH} deep"
-            raise Mistake(span, message, "Look values up in a dict, or gather them with a comprehension.")
+            raise too_deep(span)
+
+
+def too_deep(span: Span) -> Mistake:
+    message = f"with its names and calls written out, this is nested more than {MAX_DEPTH} deep"
+    return Mistake(span, message, "Look values up in a dict, or gather them with a comprehension.")
 
 
 def around(inner: list[Extent]) -> Extent:

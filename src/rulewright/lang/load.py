@@ -42,8 +42,6 @@ def load_spec(root: Path, game: str) -> Spec:
                 return spec
     except Mistake as mistake:
         checker.mistakes.append(mistake)
-    except RecursionError:
-        raise RulewrightError(f"the definitions of {game} are nested too deeply to check") from None
     raise SpecError(checker.mistakes)
 
 
@@ -76,7 +74,8 @@ def _read_modules(checker: Checker, root: Path, folder: str) -> dict[str, Module
             first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
             if any(first <= line <= (node.end_lineno or 0) for line in lines):
                 checker.meanings[declaration] = None
-    checker.mistakes.extend(refused)
+    places = {each.span for each in refused}
+    checker.mistakes[:] = [*refused, *(each for each in checker.mistakes if each.span not in places)]
     return modules
 
 
@@ -108,7 +107,7 @@ def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: st
             signature = marked.signature
             gives = signature.result is not None if word == "observable" else signature.result == result
             if [each.type for each in signature.parameters] not in takes or not gives:
-                raise marked.mistake(f"this is not the shape of an @{word}", f"Write `def name{shape}`.")
+                raise marked.mistake(f"this does not fit @{word}", f"Write `def name{shape}`.")
         if word in ("opening", "outcome") and len(found) != 1:
             hint = f'Write one function as `@{word}("A title")` `def name{shape}`.'
             raise head.mistake(call, f"a game has exactly one @{word}, and this has {len(found)}", hint)

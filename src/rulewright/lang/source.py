@@ -72,7 +72,9 @@ class SpecError(RulewrightError):
     """Every mistake found in a spec, in the order of the text."""
 
     def __init__(self, mistakes: Iterable[Mistake]) -> None:
-        distinct = {(str(each.span.source.path), each.span.line, each.span.column): each for each in mistakes}
+        distinct = {
+            (each.span.source.path, each.span.line, each.span.column, each.message): each for each in mistakes
+        }
         self.mistakes = [distinct[place] for place in sorted(distinct)]
         super().__init__(self.mistakes)
 

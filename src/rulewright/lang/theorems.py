@@ -107,7 +107,7 @@ def _check_signature(marked: Marked, players: Type) -> None:
         fits, shape = not takes and result == BOOL, "() -> bool"
     if not fits:
         raise marked.mistake(
-            f"this is not the shape of a @{marked.word}", f"Write `def {marked.declaration.name}{shape}`."
+            f"this does not fit @{marked.word}", f"Write `def {marked.declaration.name}{shape}`."
         )
     if isinstance(marked.decorator, ast.Call) and marked.word == "transition":
         for keyword in marked.decorator.keywords:

@@ -131,7 +131,8 @@ def _references(spec: Spec) -> Iterator[Mistake]:
     for rule in spec.rules.values():
         for clause in rule.cites:
             if clause not in spec.clauses:
-                yield Mistake(rule.span, f"unknown clause '{clause}'", nearest(clause, spec.clauses))
+                hint = nearest(clause, spec.clauses) if spec.clauses else "List it in `clauses({...})`."
+                yield Mistake(rule.span, f"unknown clause '{clause}'", hint)
         if rule.chapter not in spec.chapters:
             hint = f'Add "{rule.chapter}" to `chapters` in the game\'s declaration.'
             yield Mistake(rule.span, "this rule is in no chapter", hint)
