@@ -25,6 +25,10 @@ Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gi
 Jobs = Annotated[
     int | None, typer.Option("--jobs", metavar="N", min=1, help="Worker processes. [default: one a core]")
 ]
+Cluster = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", help="Hand the work to the Dask scheduler at this address."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 
 
