@@ -6,10 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from functools import cache
+from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
+
+from rulewright.errors import RulewrightError
+from rulewright.files import write_file
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -78,6 +82,16 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
 
 def print_json(data: dict[str, Any]) -> None:
     print(json.dumps(data))
+
+
+def save_unasked(path: Path, text: str) -> str | None:
+    """Save a result that the user gave no place for. If that fails, the report still matters more: only warn."""
+    try:
+        write_file(path, text)
+    except RulewrightError as error:
+        print(f"warning: {error}", file=sys.stderr)
+        return None
+    return str(path)
 
 
 def counted(number: int, noun: str) -> str:

@@ -54,11 +54,11 @@ def tests_of(spec: Spec) -> dict[int, Literal["guard", "branch", "condition"]]:
 
 
 def points_of(spec: Spec) -> list[Point]:
-    return list(_points_of(spec))
+    return list(_bits_of(spec))
 
 
 @lru_cache(maxsize=8)
-def _points_of(spec: Spec) -> tuple[Point, ...]:
+def _bits_of(spec: Spec) -> dict[Point, int]:
     def all_points() -> Iterator[Point]:
         tests = tests_of(spec)
         yield from (Point("rule", rule.span, "used") for rule in spec.rules.values())
@@ -68,7 +68,7 @@ def _points_of(spec: Spec) -> tuple[Point, ...]:
             if isinstance(node, ir.Op) and node.operator in COMPARISONS:
                 yield from (Point("boundary", node.span, side) for side in SIDES.values())
 
-    return tuple(dict.fromkeys(all_points()))
+    return {point: 1 << place for place, point in enumerate(dict.fromkeys(all_points()))}
 
 
 class Tracer(Interpreter):
@@ -80,6 +80,7 @@ class Tracer(Interpreter):
         # Constants and the sizes of types are worked out once, which is no part of any move.
         self.domain, self.shape = rules.setup.interpreter.domain, rules.setup.interpreter.shape  # type: ignore[method-assign]
         self._tests = tests_of(rules.spec)
+        self._bits = _bits_of(rules.spec)
         self._reached: set[Point] = set()
 
     def opening_points(self) -> set[Point]:
@@ -98,6 +99,13 @@ class Tracer(Interpreter):
         if self.rules.refusal(state, move) is None:
             self._observe(self.step(action.effect, args, now))
         return self._reached
+
+    def opening_mask(self) -> int:
+        """The points as a bit mask, in which bit `n` stands for `points_of(spec)[n]`."""
+        return sum(map(self._bits.__getitem__, self.opening_points()))
+
+    def move_mask(self, state: State, move: Move) -> int:
+        return sum(map(self._bits.__getitem__, self.move_points(state, move)))
 
     def _observe(self, now: Values) -> None:
         for function in self.spec.observables.values():

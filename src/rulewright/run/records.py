@@ -31,10 +31,17 @@ class Record:
     #: In an endless game: the moves from this index on lead back to the state before it.
     loop: int | None = None
     note: str = ""
+    #: What an implementation that shuffles for itself was started with.
+    seed: int | None = None
 
     def to_json(self) -> dict[str, Json]:
         head = {"format": RECORD_FORMAT, "game": self.game, "params": self.params, "readings": self.readings}
-        extras = {"note": self.note or None, "expect": self.expect or None, "loop": self.loop}
+        extras = {
+            "note": self.note or None,
+            "expect": self.expect or None,
+            "loop": self.loop,
+            "seed": self.seed,
+        }
         return (
             head | {key: value for key, value in extras.items() if value is not None} | {"moves": self.moves}
         )
@@ -63,7 +70,8 @@ class Record:
         loop = data.get("loop")
         if loop is not None:
             loop = whole_number(loop, '"loop"', 0, len(data["moves"]) - 1)
-        return cls(**{key: data[key] for key in shapes if key in data}, loop=loop)
+        seed = None if data.get("seed") is None else whole_number(data["seed"], '"seed"')
+        return cls(**{key: data[key] for key in shapes if key in data}, loop=loop, seed=seed)
 
     def dumps(self) -> str:
         """One move a line, so that a record can be read, and compared with another."""

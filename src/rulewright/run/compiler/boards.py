@@ -1,9 +1,8 @@
 """Neighbours, connectivity and distances, with a set of cells as a bit mask."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
-from rulewright.run.compiler.runtime import Lazy, mask_of, members
+from rulewright.run.compiler.runtime import mask_of, members
 
 
 class Board:
@@ -22,8 +21,8 @@ class Board:
             if (down, across) > (0, 0) and abs(across) < columns and down < rows
         ]
         self.neighbours = [self.spread(1 << cell) for cell in range(rows * columns)]
-        self._surroundings = Lazy(self._surroundings_of)
-        self._can_be_bypassed = lru_cache(maxsize=1 << 15)(self._joins)
+        # Guards, effects and invariants tend to ask about the same cells, one after the other.
+        self._cuts = lru_cache(maxsize=64)(self._find_cuts)
         self.connected = lru_cache(maxsize=64)(self._connected)
 
     def spread(self, cells: int) -> int:
@@ -45,44 +44,49 @@ class Board:
         return self.reachable(cells & -cells, cells) == cells
 
     def distance(self, start: int, end: int, through: int) -> int | None:
-        rings = enumerate(self._rings(self.neighbours[start], through), start=1)
-        return next((length for length, ring in rings if ring & self.neighbours[end]), None)
+        ring, length = self.neighbours[start] & through, 1
+        while ring and not ring & self.neighbours[end]:
+            through ^= ring
+            ring, length = self.spread(ring) & through, length + 1
+        return length if ring else None
 
     def spare(self, cells: int, candidates: int) -> int:
         """The candidates without any one of which the cells are connected."""
-        if not self.connected(cells):
-            return mask_of(each for each in members(candidates) if self._connected(cells & ~(1 << each)))
-        # A connected set stays so if the lost cell's neighbours still reach each other, as they mostly do close by.
-        spare = candidates
-        for cell in members(candidates & cells):
-            if not self._can_be_bypassed(cell, cells & self._surroundings[cell]) and not self._joins(
-                cell, cells
-            ):
-                spare ^= 1 << cell
-        return spare
+        if (cuts := self._cuts(cells)) is not None:
+            return candidates & ~cuts
+        # Cells that are apart are mended only by the loss of one that lies alone.
+        alone = members(candidates & cells & ~self.spread(cells))
+        return mask_of(each for each in alone if self._connected(cells ^ 1 << each))
 
-    def _joins(self, cell: int, through: int) -> bool:
-        """Whether a cell's neighbours among these cells reach each other without it."""
-        apart = self.neighbours[cell] & through
-        for ring in self._rings(apart & -apart, through & ~(1 << cell)):
-            if not (apart := apart & ~ring):
-                break
-        return not apart
-
-    def _surroundings_of(self, cell: int) -> int:
-        """A cell's neighbours, and the cells beside two of them."""
-        once = twice = 0
-        for neighbour in members(self.neighbours[cell]):
-            twice |= once & self.neighbours[neighbour]
-            once |= self.neighbours[neighbour]
-        return self.neighbours[cell] | twice
-
-    def _rings(self, sources: int, through: int) -> Iterator[int]:
-        ring = sources & through
-        while ring:
-            yield ring
-            through ^= ring
-            ring = self.spread(ring) & through
+    def _find_cuts(self, cells: int) -> int | None:
+        """The cells that hold the others together, by one depth-first search. None if they are apart already."""
+        if not cells:
+            return 0
+        neighbours = self.neighbours
+        position = cells.bit_length() - 1
+        cell = 1 << position
+        # `touched` is all that lies beside the cell, or beside one that was reached by way of it.
+        beside = touched = neighbours[position]
+        unseen, path, cuts = cells ^ cell, 0, 0
+        stack: list[tuple[int, int, int]] = []
+        while True:
+            if onward := beside & unseen:
+                stack.append((cell, beside, touched))
+                path ^= cell
+                position = onward.bit_length() - 1
+                cell = 1 << position
+                unseen ^= cell
+                beside = touched = neighbours[position]
+            elif stack:
+                branch = touched
+                cell, beside, touched = stack.pop()
+                path ^= cell
+                touched |= branch
+                # The branch has no way round this cell. The first cell matters only if it has a second branch.
+                if not branch & path and (path or unseen):
+                    cuts |= cell
+            else:
+                return None if unseen else cuts
 
 
 board = lru_cache(maxsize=16)(Board)

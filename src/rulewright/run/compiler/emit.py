@@ -49,7 +49,8 @@ def _function(term: Term, parameters: tuple[Term, ...]) -> Function:
 def _loop_function(term: Term) -> tuple[Function, tuple[Term, ...]]:
     """A loop as a function, and its arguments: all that stays the same from one item to the next."""
     loop = Loop.of(term)
-    names = {part: f"p{position}" for position, part in enumerate(_steady_parts(loop))}
+    steady = _outermost([loop.body, loop.where], lambda part: not part.depends_on(loop.item))
+    names = {part: f"p{position}" for position, part in enumerate(steady)}
     writer, known = _Writer(names | {loop.item: "item"}, [loop.where, loop.body]), set[Term]()
     if loop.kind == UNTIL:
         body, where = writer.write(loop.body, known), writer.write(loop.where, known)
@@ -60,19 +61,18 @@ def _loop_function(term: Term) -> tuple[Function, tuple[Term, ...]]:
     return writer.define(["source", "total", *names.values()], text), (loop.source, loop.default, *names)
 
 
-def _steady_parts(loop: Loop) -> list[Term]:
-    steady: list[Term] = []
-    seen: set[Term] = set()
-    pending = [loop.body, loop.where]
-    while pending:
-        if (term := pending.pop()) in seen or term.op == t.CONSTANT:
+def _outermost(roots: list[Term], is_sought: Callable[[Term], bool]) -> tuple[Term, ...]:
+    """The parts sought that lie within no other such part, constants aside."""
+    found, seen = [], set()
+    while roots:
+        if (term := roots.pop()) in seen or term.op == t.CONSTANT:
             continue
         seen.add(term)
-        if term.depends_on(loop.item):
-            pending += _operands(term)
+        if is_sought(term):
+            found.append(term)
         else:
-            steady.append(term)
-    return steady
+            roots += _operands(term)
+    return tuple(found)
 
 
 def _operands(term: Term) -> tuple[Term, ...]:
@@ -108,8 +108,8 @@ class _Writer:
         if term in known:
             return self._names[term]
         if depth > _MAX_DEPTH or (term in self._names and term.size > _MAX_REPEATED_SIZE):
-            inputs = tuple(each for each in self._given if each in self._uses)
-            text = self._call(_function(term, inputs), [self._given[each] for each in inputs])
+            inputs = _outermost([term], lambda part: part in self._given or part in known)
+            text = self._call(_function(term, inputs), [self.write(each, known) for each in inputs])
         else:
             text = self._operation(term, known, depth + 1)
         if self._uses[term] == 1:

@@ -11,6 +11,8 @@ FIRST = "first"
 #: The union of the body at every item, up to and with the first that meets the condition.
 UNTIL = "until"
 
+#: A loop over a larger set is left for `masks`, which may do better.
+_MAX_COPIES_FOR_A_SET = 6
 _MAX_COPIES = 10
 _MAX_UNROLLED_SIZE = 400
 
@@ -54,7 +56,7 @@ class Loop(NamedTuple):
             items = t.items_of(source)
         if (
             items
-            and len(items) <= _MAX_COPIES
+            and len(items) <= (_MAX_COPIES_FOR_A_SET if over_set else _MAX_COPIES)
             and len(items) * (where.size + body.size) <= _MAX_UNROLLED_SIZE
         ):
             return self._unrolled(items)
@@ -66,7 +68,7 @@ class Loop(NamedTuple):
         if self.body.depends_on(self.item):
             return None
         if self.kind == t.SUM:
-            return make("({} * {})", make(t.SIZE, self.source), self.body)
+            return make(t.TIMES, make(t.SIZE, self.source), self.body)
         return (
             None if self.kind == t.CONCAT else choice(make(t.NONEMPTY, self.source), self.body, self.default)
         )

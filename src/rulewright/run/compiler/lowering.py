@@ -24,7 +24,7 @@ _TEMPLATES: dict[ir.Operator, str] = {
     "le": t.AT_MOST,
     "add": t.SUM,
     "sub": "({} - {})",
-    "mul": "({} * {})",
+    "mul": t.TIMES,
     "div": "({} // {})",
     "mod": "({} % {})",
     "map": t.TUPLE,
@@ -170,7 +170,7 @@ class Lowering:
                 return choice(make(t.IS_NONE, args[0]), args[1], args[0])
             case "record" if isinstance(type, types.RecordType) and is_finite(type):
                 places = (constant(place) for place, _ in self.packing.digits(type))
-                return make(t.SUM, *(make("({} * {})", *pair) for pair in zip(args, places, strict=True)))
+                return make(t.SUM, *(make(t.TIMES, *pair) for pair in zip(args, places, strict=True)))
             case "record":
                 return make(t.TUPLE, *args)
             case "every" | "set" if isinstance(type, types.SetType):

@@ -28,13 +28,15 @@ def _narrowed_loop(loop: Loop) -> Term | None:
     if not loop.over_set or loop.kind == UNTIL:
         return None
     source, rest = loop.source, []
-    for condition in t.parts(t.AND, loop.where):
+    # The cheap conditions leave fewer candidates for the dear ones.
+    for condition in sorted(t.parts(t.AND, loop.where), key=lambda each: each.size):
         if selected := select(source, loop.item, condition):
             source = selected
         else:
             rest.append(condition)
-    where = make(t.AND, *rest)
-    return None if where is loop.where else loop._replace(source=source, where=where).simplified()
+    if len(rest) == len(t.parts(t.AND, loop.where)):
+        return None
+    return loop._replace(source=source, where=make(t.AND, *rest)).simplified()
 
 
 def select(among: Term, item: Term, condition: Term) -> Term | None:

@@ -3,6 +3,7 @@
 from functools import cached_property, lru_cache
 from operator import call
 
+from rulewright.lang.ir import Do, walk
 from rulewright.lang.spec import Guard, Theorem
 from rulewright.run.codec import Json
 from rulewright.run.compiler import terms as t
@@ -33,7 +34,7 @@ class CompiledRules(Rules):
         self._definitions: dict[str, Function] = Lazy(self._compile_definition)
         self._guards: dict[str, Function] = Lazy(self._compile_guards)
         self._odds: dict[str, Function] = Lazy(self._compile_odds)
-        self._move = lru_cache(maxsize=4096)(self._unpack_move)
+        self._move = lru_cache(maxsize=4096)(self.unpack_move)
 
     def __reduce__(self) -> tuple[object, tuple[Setup]]:
         return rules_for, (self.setup,)
@@ -77,6 +78,13 @@ class CompiledRules(Rules):
         assert theorem.function is not None
         return bool(self._definitions[theorem.function](state, after))
 
+    def compile_all_steps(self) -> None:
+        """Compile now what a game would otherwise stop for, so that its time is that of play alone."""
+        for node in walk(*(node for effect in self.spec.effects.values() for node in effect.body)):
+            if isinstance(node, Do) and node.later:
+                self.lowering.steps[node.effect]
+        self.winners(self.opening())
+
     def packed_args(self, move: Move) -> Values:
         """What the effect of a move takes: the actor, and then the arguments."""
         return max(move.by, 0), *map(call, self._pack_args[move.action], move.args)
@@ -98,11 +106,11 @@ class CompiledRules(Rules):
         lists = []
         for action in self.spec.actions.values():
             chosen = choices(self.lowering, action)
-            lists.append(chosen.listed(make(t.TUPLE, constant(action.name), *chosen.parts())))
+            lists.append(chosen.listed(make(t.TUPLE, constant(action.name), *chosen.with_ranges())))
         listing, outcome = compiled(make(t.CONCAT, *lists), NOW), self._definitions[self.spec.outcome]
         return lambda state: listing(state) if outcome(state, ()) is None else ()
 
-    def _unpack_move(self, packed: Values) -> Move:
+    def unpack_move(self, packed: Values) -> Move:
         name, by, *args = packed
         action = self.spec.actions[name]
         unpacked = (
@@ -118,15 +126,17 @@ class CompiledRules(Rules):
     def _compile_guards(self, name: str) -> Function:
         """The function that gives the mask of an action's broken guards."""
         action = self.spec.actions[name]
-        chosen = choices(self.lowering, action)
+        args = arguments(1 + len(action.arguments))
+        scope = self.lowering.scope(action.effect, args)
         bits = (
-            choice(self.lowering.value(guard.condition, chosen.scope), t.ZERO, constant(1 << position))
+            choice(self.lowering.value(guard.condition, scope), t.ZERO, constant(1 << position))
             for position, guard in enumerate(action.guards)
         )
-        return compiled(make(t.UNION, *bits), NOW, *chosen.unknowns)
+        return compiled(make(t.UNION, *bits), NOW, *args)
 
     def _compile_odds(self, name: str) -> Function:
         action = self.spec.actions[name]
-        chosen = choices(self.lowering, action)
-        weight = constant(1) if action.odds is None else self.lowering.value(action.odds, chosen.scope)
-        return compiled(weight, NOW, *chosen.unknowns)
+        args = arguments(1 + len(action.arguments))
+        scope = self.lowering.scope(action.effect, args)
+        weight = constant(1) if action.odds is None else self.lowering.value(action.odds, scope)
+        return compiled(weight, NOW, *args)

@@ -2,19 +2,38 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from math import floor
 from typing import Any
 
 from rulewright.run.interpreter import Value, Values
 
 
+class Lazy(dict[Any, Any]):
+    """A table whose entries are made when they are first looked up."""
+
+    def __init__(self, make: Callable[[Any], Any]) -> None:
+        self._make = make
+
+    def __missing__(self, key: Any) -> Any:
+        value = self[key] = self._make(key)
+        return value
+
+    # A table is a constant of the terms that use it, however full it is.
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
+
+
+#: For each place of a byte in a mask, the members that each value of the byte stands for.
+_BYTES = Lazy(lambda place: Lazy(lambda byte: [8 * place + bit for bit in range(8) if byte >> bit & 1]))
+
+
 @lru_cache(maxsize=4096)
 def members(mask: int) -> tuple[int, ...]:
     found = []
-    while mask:
-        highest = mask.bit_length() - 1
-        found.append(highest)
-        mask ^= 1 << highest
-    return tuple(reversed(found))
+    for place, byte in enumerate(mask.to_bytes((mask.bit_length() + 7) // 8, "little")):
+        if byte:
+            found += _BYTES[place][byte]
+    return tuple(found)
 
 
 def mask_of(items: Iterable[int]) -> int:
@@ -46,20 +65,5 @@ def remove(items: Values, removed: Values) -> Values:
 #: All that generated code can name, apart from its own constants.
 NAMESPACE: dict[str, Any] = {"__builtins__": {}} | {
     function.__name__: function
-    for function in (members, mask_of, dispensable, put, remove, len, min, max, range, sorted, tuple, int)
+    for function in (members, mask_of, dispensable, put, remove, len, min, max, range, sorted, tuple, floor)
 }
-
-
-class Lazy(dict[Any, Any]):
-    """A table whose entries are made when they are first looked up."""
-
-    def __init__(self, make: Callable[[Any], Any]) -> None:
-        self._make = make
-
-    def __missing__(self, key: Any) -> Any:
-        value = self[key] = self._make(key)
-        return value
-
-    # A table is a constant of the terms that use it, however full it is.
-    __hash__ = object.__hash__  # type: ignore[assignment]
-    __eq__ = object.__eq__

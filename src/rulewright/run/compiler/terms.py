@@ -22,6 +22,7 @@ EQUAL = "({} == {})"
 SAME = "same"
 AT_MOST = "({} <= {})"
 LESS = "({} < {})"
+TIMES = "({} * {})"
 IS_NONE = "({} is None)"
 OR_ZERO = "({} or 0)"
 GET = "{}[{}]"
@@ -79,7 +80,7 @@ def variable(name: str) -> Term:
     return node(VARIABLE, (), name)
 
 
-TRUE, FALSE, NONE, ZERO, EVERYTHING, EMPTY = map(constant, (True, False, None, 0, -1, ()))
+TRUE, FALSE, NONE, ZERO, ONE, EVERYTHING, EMPTY = map(constant, (True, False, None, 0, 1, -1, ()))
 NEUTRAL = {AND: TRUE, OR: FALSE, SUM: ZERO, UNION: ZERO, CONCAT: EMPTY}
 
 
@@ -188,10 +189,20 @@ def _not(term: Term) -> Term | None:
     return term.args[0] if term.op == NOT else None
 
 
+def _nonempty(term: Term) -> Term | None:
+    return term if term.op in (AND, OR, NOT, NONEMPTY) else None
+
+
 def _equal(left: Term, right: Term) -> Term | None:
     if NONE in (left, right):
         return make(IS_NONE, right if left is NONE else left)
     return TRUE if left is right else None
+
+
+def _is_none(term: Term) -> Term | None:
+    if term.op == IF and NONE in term.args:
+        return choice(term.args[0], make(IS_NONE, term.args[1]), make(IS_NONE, term.args[2]))
+    return FALSE if term.op in (SUM, UNION, TUPLE, BIT) else None
 
 
 def _get(entries: Term, key: Term) -> Term | None:
@@ -226,10 +237,13 @@ def _sorted(items: Term) -> Term | None:
 
 _RULES: dict[str, Callable[..., Term | None]] = {
     NOT: _not,
+    IS_NONE: _is_none,
     EQUAL: _equal,
     SAME: _equal,
     AT_MOST: lambda left, right: TRUE if left is right else None,
     LESS: _less,
+    TIMES: lambda left, right: left if right is ONE else right if left is ONE else None,
+    NONEMPTY: _nonempty,
     GET: _get,
     BOTH: _both,
     WITHOUT: _without,

@@ -25,24 +25,29 @@ class CompiledTracer(Tracer):
         super().__init__(rules)
         self._compiled, self._lowering = rules, rules.lowering
         self._points = points_of(self.spec)
-        self._places = {point: place for place, point in enumerate(self._points)}
         self._calls: dict[Scope, Term] = {}
         self._guards: dict[str, Function] = Lazy(self._compile_guards)
         self._steps: dict[str, Function] = Lazy(self._compile_step)
         self._points_in = lru_cache(maxsize=512)(self._unpack)
 
     def opening_points(self) -> set[Point]:
-        rules = self._compiled
-        mask = self._steps[self.spec.opening](rules.blank) | self._observables(rules.opening())
-        return set(self._points_in(mask))
+        return set(self._points_in(self.opening_mask()))
 
     def move_points(self, state: State, move: Move) -> set[Point]:
+        return set(self._points_in(self.move_mask(state, move)))
+
+    def opening_mask(self) -> int:
+        rules = self._compiled
+        mask: int = self._steps[self.spec.opening](rules.blank) | self._observables(rules.opening())
+        return mask
+
+    def move_mask(self, state: State, move: Move) -> int:
         rules, args = self._compiled, self._compiled.packed_args(move)
-        mask = self._guards[move.action](state, *args)
+        mask: int = self._guards[move.action](state, *args)
         if rules.refusal(state, move) is None:
             mask |= self._steps[self.spec.actions[move.action].effect](state, *args)
             mask |= self._observables(rules.apply(state, move))
-        return set(self._points_in(mask))
+        return mask
 
     def _unpack(self, mask: int) -> frozenset[Point]:
         return frozenset(map(self._points.__getitem__, members(mask)))
@@ -73,7 +78,7 @@ class CompiledTracer(Tracer):
     # The terms
 
     def _mask(self, point: Point) -> Term:
-        return constant(1 << self._places[point])
+        return constant(self._bits[point])
 
     def _of_rule(self, rule: str | None) -> Term:
         return self._mask(Point("rule", self.spec.rules[rule].span, "used")) if rule else t.ZERO

@@ -1,0 +1,133 @@
+"""`rulewright simulate`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rulewright.cli.options import (
+    AsJson,
+    Cluster,
+    Game,
+    Jobs,
+    Params,
+    Project,
+    Readings,
+    Seed,
+    parse_params,
+    parse_readings,
+)
+from rulewright.cli.output import Status, counted, finish, print_json, progress, save_unasked, say, table
+
+if TYPE_CHECKING:
+    from rulewright.run.setup import Setup
+
+
+def simulate(
+    game: Game,
+    games: Annotated[
+        int, typer.Option("--games", metavar="N", min=1, max=10**12, help="How many games to play.")
+    ] = 1000,
+    no_invariants: Annotated[
+        bool,
+        typer.Option("--no-invariants", help="Play faster, without checking the invariants at each move."),
+    ] = False,
+    reading: Readings = None,
+    param: Params = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play random games, and report their lengths, endings and winners."""
+    from rulewright.run import simulation
+    from rulewright.run.project import find_spec
+    from rulewright.run.setup import Setup
+    from rulewright.run.statistics import summary
+    from rulewright.run.workers import Workers
+
+    setup = Setup(find_spec(game, project), parse_params(param), parse_readings(reading))
+    tally, interruption = simulation.Tally(), None
+    try:
+        with Workers(jobs, cluster) as workers, progress() as update:
+            for batch in simulation.simulate(
+                setup, games, seed=seed, invariants=not no_invariants, workers=workers
+            ):
+                tally = tally + batch
+                update(f"{tally.games:,} of {counted(games, 'game')}")
+    except KeyboardInterrupt as caught:
+        if not tally.games:
+            raise
+        interruption = caught
+    report: dict[str, Any] = summary(setup, tally) | {
+        "seed": seed,
+        "invariants": [] if no_invariants else [each.id for each in simulation.checked_invariants(setup)],
+        "interrupted": interruption is not None,
+    }
+    for finding in report["findings"]:
+        path = Path(".rulewright", "simulate", f"{setup.spec.name}-{finding['theorem']}.json")
+        finding["file"] = save_unasked(path, tally.findings[finding["theorem"]].dumps())
+    if as_json:
+        print_json(report)
+    else:
+        _print(setup, report)
+    if interruption:
+        raise interruption
+    finish(Status.FINDING if tally.findings else Status.HOLDS)
+
+
+def _print(setup: "Setup", report: dict[str, Any]) -> None:
+    from rulewright.run.codec import brief
+
+    spec, lengths = setup.spec, report["lengths"]
+    stopped = ", then interrupted" if report["interrupted"] else ""
+    say(f"{spec.title}: {counted(report['games'], 'random game')} from seed {report['seed']}{stopped}")
+    if setup.params:
+        say("Parameters: " + ", ".join(f"{name}={brief(value, 200)}" for name, value in setup.params.items()))
+    if others := [f"{id}={each}" for id, each in setup.readings.items() if each != spec.rulings[id].default]:
+        say("Readings: " + ", ".join(others))
+    say(f"Style of play: {report['style']}")
+    say()
+    say(
+        f"Moves a game: {lengths['mean']:,.1f} on average, median {lengths['median']:,}, "
+        f"from {lengths['min']:,} to {lengths['max']:,}"
+    )
+    say()
+    table(["Ending", *_SHARE_HEADINGS], ([_ending(each), *_share(each)] for each in report["endings"]))
+    if report["wins"]:
+        say()
+        rows = [[f"{each['name']} wins alone", *_share(each["alone"])] for each in report["wins"]]
+        rows += [[name, *_share(report[key])] for key, name in _OTHER_RESULTS.items() if report[key]["games"]]
+        table(["Result of a finished game", *_SHARE_HEADINGS], rows)
+    say()
+    for finding in report["findings"]:
+        say(
+            f"{finding['theorem']} fails after {counted(len(finding['record']['moves']), 'move')}",
+            Status.FINDING,
+        )
+        say("\n".join(filter(None, (finding["message"], finding["file"]))), depth=1)
+    if not report["findings"]:
+        checked = len(report["invariants"])
+        say(
+            f"{counted(checked, 'invariant')} held at every move." if checked else "No invariant was checked."
+        )
+    say(f"{counted(report['moves'], 'move')} in {report['seconds']:.2f} s of processor time.")
+
+
+_SHARE_HEADINGS = ["Games", "Share", "95% interval"]
+_OTHER_RESULTS = {"shared_wins": "several win", "no_winner": "nobody wins"}
+
+
+def _share(share: dict[str, Any]) -> list[str]:
+    low, high = share["interval"]
+    return [f"{share['games']:,}", f"{share['share']:.1%}", f"{low:.1%} to {high:.1%}"]
+
+
+def _ending(ending: dict[str, Any]) -> str:
+    from rulewright.run.playing import MOVE_CAP
+
+    if ending["kind"] == "unfinished":
+        return f"unfinished at the cap of {MOVE_CAP:,} moves"
+    when = f"after {ending['last_action']}" if ending["last_action"] else "at the start"
+    return f"{ending['kind'].replace('-', ' ')} {when}"

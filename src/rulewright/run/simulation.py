@@ -1,0 +1,147 @@
+"""Many games of uniformly random play, and what came of them."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from random import Random
+from typing import Literal, NamedTuple, TypeAlias
+
+from rulewright.lang.spec import NO_DEAD_END, Theorem
+from rulewright.run.compiler.drawing import invariants_kept, random_move
+from rulewright.run.compiler.rules import CompiledRules
+from rulewright.run.interpreter import Values
+from rulewright.run.playing import MOVE_CAP, OPEN_RANGE
+from rulewright.run.records import Record, record_of
+from rulewright.run.rules import State
+from rulewright.run.setup import Setup, broken_by
+from rulewright.run.workers import Workers
+
+STYLE = (
+    "uniform. Each action that has a legal move is equally likely, and then each of its moves. "
+    f"Chance obeys its odds. An integer without an upper limit is at most {OPEN_RANGE} above its lower one."
+)
+
+#: A run is cut into about this many batches, whatever the number of workers, and each has a seed of its own.
+_BATCHES = 64
+_LARGEST_BATCH = 1000
+
+#: A `stuck` game has no winners and no legal move. An `unfinished` one reached the cap on its moves.
+EndingKind: TypeAlias = Literal["finished", "stuck", "unfinished", "broke-an-invariant"]
+
+
+class Ending(NamedTuple):
+    kind: EndingKind
+    last_action: str | None
+    winners: frozenset[int] | None
+
+
+@dataclass
+class Tally:
+    #: The number of games of each length, and with each ending.
+    lengths: Counter[int] = field(default_factory=Counter)
+    endings: Counter[Ending] = field(default_factory=Counter)
+    #: For each theorem that failed, the shortest of the games that it failed in.
+    findings: dict[str, Record] = field(default_factory=dict)
+    #: The processor time of play alone, added up over all workers.
+    seconds: float = 0.0
+
+    @property
+    def games(self) -> int:
+        return self.lengths.total()
+
+    @property
+    def moves(self) -> int:
+        return sum(length * games for length, games in self.lengths.items())
+
+    def __add__(self, other: "Tally") -> "Tally":
+        shorter = {
+            id: record for id, record in other.findings.items() if self.would_keep(id, len(record.moves))
+        }
+        return Tally(
+            self.lengths + other.lengths,
+            self.endings + other.endings,
+            self.findings | shorter,
+            self.seconds + other.seconds,
+        )
+
+    def would_keep(self, id: str, length: int) -> bool:
+        return id not in self.findings or length < len(self.findings[id].moves)
+
+
+def checked_invariants(setup: Setup) -> list[Theorem]:
+    """All but those that the readings declare that they break, and the helpers that serve those."""
+    theorems, broken = setup.spec.theorems, broken_by(setup.spec, setup.readings)
+    pending = [theorems[id] for id in broken if id in theorems]
+    while pending:
+        uses = pending.pop().uses
+        for theorem in setup.spec.invariants:
+            serves = theorem.is_helper and not theorem.range_of and (uses is None or theorem.id in uses)
+            if serves and theorem.id not in broken:
+                broken.add(theorem.id)
+                pending.append(theorem)
+    return [theorem for theorem in setup.spec.invariants if theorem.id not in broken]
+
+
+def simulate(setup: Setup, games: int, *, seed: int, invariants: bool, workers: Workers) -> Iterator[Tally]:
+    """The tally of each batch of games. Together they depend on the seed and the number of games alone."""
+    size = min(-(-games // _BATCHES), _LARGEST_BATCH)
+    play, starts = partial(_play_batch, setup, invariants, seed, games, size), range(0, games, size)
+    # Handing out a bounded number at a time keeps the memory flat, however long the run.
+    while starts:
+        yield from workers.map(play, starts[: 4 * _BATCHES])
+        starts = starts[4 * _BATCHES :]
+
+
+def _play_batch(setup: Setup, invariants: bool, seed: int, games: int, size: int, start: int) -> Tally:
+    return _simulator(setup, invariants).play(min(size, games - start), Random(f"{seed} {start}"))
+
+
+class _Simulator:
+    def __init__(self, setup: Setup, invariants: bool) -> None:
+        self._rules = rules = CompiledRules(setup)
+        rules.compile_all_steps()
+        self._invariants = checked_invariants(setup) if invariants else []
+        self._advance = random_move(rules.lowering)
+        self._are_kept = invariants_kept(rules.lowering, self._invariants) if self._invariants else None
+        self._starts_well = all(rules.holds(theorem, rules.opening()) for theorem in self._invariants)
+        self._may_get_stuck = not invariants or NO_DEAD_END in broken_by(setup.spec, setup.readings)
+
+    def play(self, games: int, random: Random) -> Tally:
+        advance, are_kept, luck, opening = self._advance, self._are_kept, random.random, self._rules.opening()
+        tally, began = Tally(), time.process_time()
+        for _ in range(games):
+            state, played, holds = opening, [], self._starts_well
+            for _ in range(MOVE_CAP if holds else 0):
+                if not (result := advance(state, luck(), luck(), luck())):
+                    break
+                played.append(result)
+                before, state = state, result[0]
+                if are_kept and not (holds := are_kept(before, state)):
+                    break
+            tally.lengths[len(played)] += 1
+            tally.endings[self._ending(tally, state, played, holds)] += 1
+        tally.seconds = time.process_time() - began
+        return tally
+
+    def _ending(self, tally: Tally, state: State, played: list[Values], holds: bool) -> Ending:
+        """How a game has ended. If that breaks a theorem, the tally gets the game."""
+        rules, last_action = self._rules, played[-1][1] if played else None
+        if not holds:
+            kind: EndingKind = "broke-an-invariant"
+            broken = [theorem.id for theorem in self._invariants if not rules.holds(theorem, state)]
+        elif (winners := rules.winners(state)) is not None:
+            return Ending("finished", last_action, winners)
+        elif rules.legal_moves(state):
+            return Ending("unfinished", None, None)
+        else:
+            kind, broken = "stuck", [] if self._may_get_stuck else [NO_DEAD_END]
+        for id in broken:
+            if tally.would_keep(id, len(played)):
+                moves = [rules.unpack_move(each[1:]) for each in played]
+                tally.findings[id] = record_of(rules, moves, note=f"{id} fails at the end of this game.")
+        return Ending(kind, last_action, None)
+
+
+_simulator = lru_cache(maxsize=4)(_Simulator)
