@@ -1,0 +1,149 @@
+"""`rulewright test`"""
+
+# ruff: noqa: PT028 (a command, which the linter takes for a test)
+
+import signal
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulewright.cli.check import INTERRUPTED, print_coverage, print_findings, saved
+from rulewright.cli.options import (
+    AsJson,
+    Game,
+    Jobs,
+    Params,
+    Project,
+    Readings,
+    Seed,
+    parse_params,
+    parse_readings,
+)
+from rulewright.cli.output import Status, counted, finish, print_json, progress, say
+from rulewright.errors import RulewrightError
+
+if TYPE_CHECKING:
+    from rulewright.conform.report import TestReport
+    from rulewright.run.setup import Setup
+
+
+def test(
+    game: Game,
+    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="Starts the implementation.")],
+    budget: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", min=0.1, help="Play for this long. [default: at most 40]"),
+    ] = None,
+    games: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Play this many games, however long they take.")
+    ] = None,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", min=0.01, help="The wait for one reply.")] = 10,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="OBSERVABLE", help="Do not compare this. Repeatable.")
+    ] = None,
+    records: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Play just this record, or folder of them. Repeatable."),
+    ] = None,
+    known: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Known failures. They fail the test only by passing.")
+    ] = None,
+    accept: Annotated[
+        bool, typer.Option("--accept", help="Write the findings to the file of --known.")
+    ] = False,
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the report as JUnit XML.")
+    ] = None,
+    reading: Readings = None,
+    param: Params = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Test another implementation of a game, over the protocol."""
+    from rulewright.conform import stored
+    from rulewright.conform.boards import first_setup
+    from rulewright.conform.junit import junit_xml
+    from rulewright.conform.process import Process
+    from rulewright.conform.tester import Options, Tester
+    from rulewright.files import write_file
+    from rulewright.run.project import find_spec
+    from rulewright.run.workers import Workers
+
+    if accept and known is None:
+        raise RulewrightError("--accept needs --known FILE, the file to write")
+    spec, params, readings = find_spec(game, project), parse_params(param), parse_readings(reading)
+    setup = first_setup(spec, params, readings)
+    failures = stored.read_known(spec, known, readings) if known and (known.exists() or not accept) else []
+    options = Options(
+        *(params, readings, seed, budget, games, ignore or ()),
+        known=[script for _, script in failures],
+        saved=[] if records else stored.saved_failures(spec, params, readings),
+        records=stored.given_records(spec, records, params, readings) if records else None,
+    )
+    # A CI job that is cancelled, or a terminal that is closed, must not leave the implementation running.
+    for each in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(each, signal.default_int_handler)
+    with Workers(jobs) as workers, progress() as tell:
+        report = Tester(spec, Process(command, timeout), options, workers, tell).run()
+    report = replace(report, findings=saved(report.findings, stored.failures_folder(spec)))
+    is_accepted = accept and not report.is_interrupted and report.verdict != "undecided"
+    if is_accepted:
+        report = replace(report, mended=[])
+
+    if as_json:
+        print_json(report.to_json())
+    else:
+        print_findings(report.findings)
+        for index in report.mended:
+            say(f"Known failure {index} now passes: {failures[index][0].note}", Status.FINDING)
+            say(f"Take it out of {known}, or run with --accept.\n", depth=1)
+        _print_verdict(setup, report)
+    if known and is_accepted:
+        stored.write_known(known, (each.record for each in report.findings))
+        report = replace(report, findings=[replace(each, is_known=True) for each in report.findings])
+        typer.echo(f"Wrote {counted(len(report.findings), 'known failure')} to {known}", err=True)
+    if junit:
+        write_file(junit, junit_xml(spec, report))
+    if report.is_interrupted:
+        raise typer.Exit(INTERRUPTED)
+    finish(
+        Status.FINDING
+        if report.has_failed
+        else Status.UNDECIDED
+        if report.verdict == "undecided"
+        else Status.HOLDS
+    )
+
+
+def _print_verdict(setup: "Setup", report: "TestReport") -> None:
+    for id, reading in report.readings.items():
+        ruling = setup.spec.rulings[id]
+        say(f"It reads {id} as {reading}", Status.UNDECIDED)
+        say(f"{setup.prose(ruling.question)}\n{setup.prose(ruling.readings[reading].text)}\n", depth=1)
+    match report.verdict:
+        case "conforms":
+            say(f"{report.game}: conforms", Status.HOLDS)
+        case "other-readings":
+            say(
+                f"{report.game}: other-readings. No bug was found, but it reads the rules otherwise",
+                Status.UNDECIDED,
+            )
+        case "differs":
+            known = sum(each.is_known for each in report.findings)
+            found = counted(len(report.findings), "finding") + (f", {known} of them known" if known else "")
+            say(
+                f"{report.game}: differs, with {found}",
+                Status.FINDING if report.has_failed else Status.UNDECIDED,
+            )
+        case "undecided":
+            why = "the test did not come to its end" if report.tally.games else "no game could be played"
+            say(f"{report.game}: undecided, for {why}", Status.UNDECIDED)
+    if report.readings:
+        say(f"To accept its readings: {report.flags}", depth=1)
+    say("\n".join(report.extent()), depth=1)
+    if report.tally.moves:
+        print_coverage(report.coverage, limit=5 if report.findings else 15)

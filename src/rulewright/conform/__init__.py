@@ -1,0 +1,1 @@
+"""Comparing a spec with an engine: checks, tests, vectors and mutants."""

@@ -1,0 +1,153 @@
+"""The points of a spec, numbered, so that all that a move reaches is one bit mask."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TypeAlias
+
+from rulewright.conform.specialise import specialised
+from rulewright.lang import ir
+from rulewright.lang.analysis import body_of, callee, function
+from rulewright.lang.source import Span
+from rulewright.lang.spec import Spec
+from rulewright.run.codec import Json
+from rulewright.run.coverage import Point, Tracer, playing_functions, points_of, tracer_for
+from rulewright.run.moves import Move
+from rulewright.run.rules import State, rules_for
+from rulewright.run.setup import Setup
+
+#: A set of points: bit `n` stands for `Chart.points[n]`.
+Mask: TypeAlias = int
+
+
+def bits(mask: Mask) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How many rules, branches and boundaries play has reached, each out of how many, and a line for the rest."""
+
+    counts: dict[str, tuple[int, int]]
+    unreached: list[str]
+
+    def __str__(self) -> str:
+        return ", ".join(f"{some} of {total} {what}" for what, (some, total) in self.counts.items() if total)
+
+    def to_json(self) -> dict[str, Json]:
+        counts = {what: {"reached": some, "of": total} for what, (some, total) in self.counts.items()}
+        return {**counts, "unreached": self.unreached}
+
+
+class Chart:
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self.points = points_of(spec)
+        self._bits = {point: 1 << position for position, point in enumerate(self.points)}
+
+    def mask(self, points: Iterable[Point]) -> Mask:
+        return sum({self._bits.get(point, 0) for point in points})
+
+    def within(self, spans: set[Span]) -> Mask:
+        return self.mask(point for point in self.points if point.span in spans)
+
+    def of_rules(self, rules: Iterable[str | None]) -> Mask:
+        return self.mask(Point("rule", self.spec.rules[id].span, "used") for id in rules if id)
+
+    def rules_at(self, position: int) -> list[str]:
+        """The rule that a point belongs to or, in a shared definition, the nearest rules that use it."""
+        return self._owners.get(self.points[position].span, [])
+
+    @cached_property
+    def _owners(self) -> dict[Span, list[str]]:
+        spec = self.spec
+        nodes = {name: list(ir.walk(*body_of(spec, name))) for name in playing_functions(spec)}
+        calls = {name: set(map(callee, within)) for name, within in nodes.items()}
+
+        def nearest(name: str) -> list[str]:
+            if rule := function(spec, name).rule:
+                return [rule]
+            return list(
+                dict.fromkeys(id for caller in calls if name in calls[caller] for id in nearest(caller))
+            )
+
+        owners = {rule.span: [rule.id] for rule in spec.rules.values()}
+        for name, within in nodes.items():
+            around = nearest(name)
+            for node in within:
+                called = function(spec, other).rule if (other := callee(node)) else None
+                owners[node.span] = [called] if called else around
+        return owners
+
+    def coverage(self, reached: Mask, readings: Mapping[str, str]) -> Coverage:
+        """Points that belong only to readings other than these are left out."""
+        live = self.mask(points_of(specialised(self.spec, readings)))
+        counts, unreached = {}, list[str]()
+        for what, kinds in (
+            ("rules", ("rule",)),
+            ("branches", ("guard", "branch", "condition")),
+            ("boundaries", ("boundary",)),
+        ):
+            group = live & self.mask(point for point in self.points if point.kind in kinds)
+            counts[what] = (group & reached).bit_count(), group.bit_count()
+            unreached += map(self._never, bits(group & ~reached))
+        return Coverage(counts, unreached)
+
+    def _never(self, position: int) -> str:
+        kind, span, outcome = self.points[position]
+        place = f"{span.source.path.name}:{span.line}"
+        if kind == "rule":
+            (rule,) = self.rules_at(position)
+            if actions := [name for name, action in self.spec.actions.items() if action.rule == rule]:
+                return f"{place}: the action {actions[0]} was never played"
+            return f"{place}: the rule {rule} was never used"
+        if kind == "boundary":
+            relation = "equal to" if outcome == "equal" else outcome
+            return f"{place}: in `{one_line(span)}`, the left was never {relation} the right"
+        return f"{place}: `{one_line(span)}` was never {outcome}"
+
+
+@lru_cache(maxsize=4)
+def chart_of(spec: Spec) -> Chart:
+    return Chart(spec)
+
+
+def one_line(span: Span) -> str:
+    text = " ".join(span.text.split())
+    return text if len(text) <= 90 else text[:87] + "..."
+
+
+class Table:
+    """A setup that is ready to be played and traced."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.chart, self.spec, self.setup, self.rules = (
+            chart_of(setup.spec),
+            setup.spec,
+            setup,
+            rules_for(setup),
+        )
+        #: What the moves that engines have written stand for, by their `repr`.
+        self.decoded: dict[str, Move] = {}
+
+    def under(self, readings: Mapping[str, str]) -> "Table":
+        return table_for(Setup(self.spec, self.setup.params, {**self.setup.readings, **readings}))
+
+    @cached_property
+    def _tracer(self) -> Tracer:
+        return tracer_for(self.rules)
+
+    @cached_property
+    def opening_points(self) -> Mask:
+        return self._tracer.opening_mask()
+
+    def points(self, state: State, move: Move) -> Mask:
+        return self._tracer.move_mask(state, move)
+
+
+@lru_cache(maxsize=32)
+def table_for(setup: Setup) -> Table:
+    return Table(setup)

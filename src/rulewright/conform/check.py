@@ -1,0 +1,176 @@
+"""Checking a spec against its reference engine, and against its own theorems, on played games."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from random import Random
+
+from rulewright.conform.audit import breaches, claims_of
+from rulewright.conform.blame import Mistake, mistakes_in
+from rulewright.conform.boards import first_setup
+from rulewright.conform.chart import Coverage, Table, chart_of, table_for
+from rulewright.conform.engine import model_engine
+from rulewright.conform.findings import Finding, distinct, finding_of
+from rulewright.conform.flow import claim
+from rulewright.conform.match import Match, Tally
+from rulewright.conform.probes import Prober
+from rulewright.conform.reducing import reduced, walk
+from rulewright.conform.referee import Sighting
+from rulewright.conform.scenarios import scenarios
+from rulewright.conform.scouting import Errand, scout
+from rulewright.lang.spec import Spec, Theorem
+from rulewright.run.codec import Json
+from rulewright.run.moves import Move
+from rulewright.run.setup import Setup
+from rulewright.run.workers import Workers
+
+#: The default number of scenarios. Each gives games of about `_MOVES` moves, the best of `_EFFORT` tried.
+SCENARIOS = 32
+_MOVES, _EFFORT = 250, 1500
+#: Scenarios that are played side by side. Each batch steers by what the batches before it have reached.
+_BATCH = 8
+_SHRINKING_ATTEMPTS = 300
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    game: str
+    has_engine: bool
+    games: int
+    finished: int
+    moves: int
+    #: Illegal moves that the engine was sent.
+    probes: int
+    #: The theorems that were evaluated in at least one game.
+    theorems: list[str]
+    coverage: Coverage
+    findings: list[Finding]
+    is_interrupted: bool = False
+
+    def to_json(self) -> dict[str, Json]:
+        counts = {
+            name: getattr(self, name) for name in ("game", "games", "finished", "moves", "probes", "theorems")
+        }
+        return counts | {
+            "engine": self.has_engine,
+            "interrupted": self.is_interrupted,
+            "coverage": self.coverage.to_json(),
+            "findings": [each.to_json() for each in self.findings],
+        }
+
+
+def check(
+    spec: Spec,
+    params: Mapping[str, Json] | None = None,
+    readings: Mapping[str, str] | None = None,
+    *,
+    seed: int = 0,
+    count: int = SCENARIOS,
+    workers: Workers | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> CheckReport:
+    """Plays `count` scenarios. Parameters and readings that are not given vary.
+
+    On Ctrl-C it returns what it has found so far, marked as interrupted.
+    """
+    params, readings, workers = params or {}, readings or {}, workers or Workers(1)
+    progress = progress or (lambda _: None)
+    first, has_engine = first_setup(spec, params, readings), model_engine(spec, readings) is not None
+    drawn, random = scenarios(first, params, readings, count, seed), Random(seed)
+    tally, seen, findings, is_interrupted = Tally(), Counter[Hashable](), list[Finding](), True
+    with suppress(KeyboardInterrupt):
+        for start in range(0, count, _BATCH):
+            errands = [
+                (
+                    Errand(each.setup, dict(seen), random.getrandbits(32), _EFFORT, _MOVES, 0, each.manner),
+                    tally.sent.copy(),
+                )
+                for each in drawn[start : start + _BATCH]
+            ]
+            for played, features in workers.map(_play, errands):
+                tally.add(played)
+                seen.update(features)
+                progress(f"checking {spec.name}: {tally.games:,} games, {tally.moves:,} moves")
+        if tally.sightings:
+            progress(f"checking {spec.name}: shrinking")
+            findings.extend(workers.map(_shrunk, [(spec, each) for each in mistakes_in(tally, spec)]))
+        is_interrupted = False
+    if is_interrupted:
+        findings += (
+            finding_of(spec, each.rule, each.shortest(), len(each.sightings), is_reduced=False)
+            for each in mistakes_in(tally, spec)[len(findings) :]
+        )
+    evaluated = {theorem.id for each in drawn for theorem in claims_of(each.setup)}
+    theorems = [id for id in spec.theorems if id in evaluated]
+    coverage = chart_of(spec).coverage(tally.reached, readings)
+    counts = tally.games, tally.finished, tally.moves, tally.probes
+    return CheckReport(spec.name, has_engine, *counts, theorems, coverage, distinct(findings), is_interrupted)
+
+
+def _play(task: tuple[Errand, Counter[Hashable]]) -> tuple[Tally, Counter[Hashable]]:
+    errand, sent = task
+    table, random = table_for(errand.setup), Random(errand.seed)
+    engine, claims = model_engine(table.spec, table.setup.readings), claims_of(table.setup)
+    tally, features = Tally(sent=sent.copy()), Counter[Hashable]()
+    # With no engine to wait for, there is time to evaluate the theorems on every game that is tried.
+    for plan in scout(errand if engine else replace(errand, wanted=errand.effort)):
+        features.update(plan.features)
+        tally.sightings += _breaches(table, claims, plan.moves)
+        if engine is None:
+            _count(table, plan.moves, random, tally)
+            continue
+        match = Match(table, engine, errand.seed, tally=tally)
+        match.play(plan, random, zeal=1)
+        if match.unsupported is not None:
+            match.referee.sight(
+                "crashes", ("start",), f"it does not support these parameters: {match.unsupported}"
+            )
+            tally.sightings += match.referee.sightings
+    tally.sent -= sent
+    return tally, features
+
+
+def _count(table: Table, moves: Sequence[Move], random: Random, tally: Tally) -> None:
+    """What a match would have counted."""
+    rules, prober, state = table.rules, Prober(table, random), table.rules.opening()
+    tally.reached |= table.opening_points
+    for index, move in enumerate([*moves, None]):
+        for probe in prober.probes(state, rules.legal_moves(state), moves[:index]):
+            tally.reached |= probe.points
+        if move is not None:
+            tally.passes[points := table.points(state, move), frozenset()] += 1
+            tally.reached |= points
+            state = rules.apply(state, move)
+    tally.games += 1
+    tally.moves += len(moves)
+    tally.finished += rules.winners(state) is not None
+
+
+def _breaches(table: Table, claims: Sequence[Theorem], moves: Sequence[Move]) -> list[Sighting]:
+    setup, found = table.setup, []
+    for theorem, length, loop in breaches(table.rules, claims, moves):
+        steps = list(walk(table.rules, moves[:length]))
+        points = table.points(*steps[-1][:2]) if steps else table.opening_points
+        message = f"{theorem.id} claims: {setup.prose(theorem.text)}"
+        if loop is not None:
+            message += f"\nThe moves from {loop} on lead back to the state before move {loop}."
+        game = setup.params, setup.readings, 0, tuple(moves[:length])
+        found.append(Sighting("breaks", (claim(theorem.id),), message, *game, points, loop=loop))
+    return found
+
+
+def _shrunk(task: tuple[Spec, Mistake]) -> Finding:
+    spec, mistake = task
+    sighting = mistake.shortest()
+    table = table_for(Setup(spec, sighting.params, sighting.readings))
+    claims = [each for each in claims_of(table.setup) if (claim(each.id),) == sighting.subjects]
+    engine = None if claims else model_engine(spec, sighting.readings)
+
+    def look(moves: Sequence[Move]) -> list[Sighting]:
+        if engine:
+            return Match(table, engine, sighting.seed).replay(moves)
+        return _breaches(table, claims, [move for _, move, is_legal in walk(table.rules, moves) if is_legal])
+
+    best = reduced(table, sighting, look, telltale=mistake.telltale, attempts=_SHRINKING_ATTEMPTS)
+    return finding_of(spec, mistake.rule, best, len(mistake.sightings))

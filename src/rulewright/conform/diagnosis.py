@@ -1,0 +1,153 @@
+"""Telling a different reading from a bug.
+
+Every game is heard again under each other reading that is still possible. One that fits worse is ruled out, and
+the game is kept as evidence. One that fits better, and no worse on any evidence, is adopted.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from math import inf
+from typing import NamedTuple, TypeAlias
+
+from rulewright.conform.chart import table_for
+from rulewright.conform.referee import Exchange, Referee
+from rulewright.lang.spec import Spec
+from rulewright.run.codec import BadValue, Json
+from rulewright.run.moves import Move
+from rulewright.run.setup import Setup
+
+Readings: TypeAlias = dict[str, str]
+
+#: The kinds of sighting that another reading could explain.
+OF_THE_RULES = ("differs", "allows", "refuses")
+#: How often several readings at once are tried on one symptom.
+_TRIES = 3
+
+
+@dataclass(frozen=True)
+class Script:
+    """A game to be sent to the engine as it is."""
+
+    params: dict[str, Json]
+    #: The readings that were asked for.
+    readings: Readings
+    seed: int
+    moves: Sequence[Move]
+
+
+class _Hearing(NamedTuple):
+    #: The positions of the replies that are wrong, and then infinity. So the greater of two fits better.
+    fit: tuple[float, ...]
+    messages: tuple[str, ...]
+
+
+class _Evidence(NamedTuple):
+    script: Script
+    transcript: list[Exchange]
+
+
+class Diagnosis:
+    def __init__(self, spec: Spec, asked: Mapping[str, str], ignore: Collection[str]) -> None:
+        self._spec, self._asked, self._ignore = spec, dict(asked), ignore
+        #: The readings that the engine follows instead of those asked for.
+        self.adopted: Readings = {}
+        #: For each of them, the game that showed it.
+        self.shown_by: dict[str, Script] = {}
+        self._evidence: list[_Evidence] = []
+        #: Rulings on which the engine has followed two readings. That is a bug, judged by the one asked for.
+        self._pinned: set[str] = set()
+        self._tries = Counter[object]()
+        #: The other readings that fit all games as well as those in force.
+        self.possible = self._alternatives()
+
+    def undetermined(self) -> dict[str, list[str]]:
+        in_force = self._asked | self.adopted
+        return {
+            id: [in_force[id], *others]
+            for id in self._spec.rulings
+            if (others := [reading for ruling, reading in self.possible if ruling == id])
+        }
+
+    def consider(self, script: Script, referee: Referee) -> list[Script] | None:
+        """Learns from a game. If the readings in force change, it returns the games to play again."""
+        game, now = _Evidence(script, referee.transcript), None
+        objections = [each for each in referee.sightings if each.kind in OF_THE_RULES]
+        if not self.possible and not (objections and self.adopted):
+            return None
+        now = self._hear(game, {}) if objections else _Hearing((inf,), ())
+        heard = {each: self._hear(game, dict([each])) for each in self.possible}
+        better = [
+            dict([each])
+            for each, it in sorted(heard.items(), key=lambda item: item[1].fit, reverse=True)
+            if it.fit > now.fit
+        ]
+        change = better[0] if better else None
+        if change is None and objections:
+            symptom = objections[0].kind, objections[0].subjects
+            self._tries[symptom] += 1
+            if self._tries[symptom] <= _TRIES:
+                change = next(self._combinations(game, now, heard), None)
+        if change is not None:
+            self._evidence.append(game)
+            self.shown_by |= dict.fromkeys(change, script)
+            self._put_in_force(self.adopted | change)
+            return [script]
+        for id in self.adopted if objections else ():
+            if self._hear(game, {id: script.readings[id]}).fit > now.fit:
+                self._pinned.add(id)
+                self._put_in_force({ruling: it for ruling, it in self.adopted.items() if ruling != id})
+                return [script, self.shown_by[id]]
+        if worse := [each for each, it in heard.items() if it.fit < now.fit]:
+            self._evidence.append(game)
+            self.possible = [each for each in self.possible if each not in worse]
+        return None
+
+    def _combinations(
+        self, game: _Evidence, now: _Hearing, heard: Mapping[tuple[str, str], _Hearing]
+    ) -> Iterator[Readings]:
+        """Readings that explain a move only together, as at the end of a game. All but one must matter alone."""
+        telling = [each for each, it in heard.items() if it != now]
+        for size in (2, 3):
+            for chosen in combinations(heard, size):
+                change = dict(chosen)
+                is_promising = len(change) == size and sum(each not in telling for each in chosen) <= 3 - size
+                if (
+                    is_promising
+                    and self._hear(game, change).fit > now.fit
+                    and self._fits_the_evidence(change)
+                ):
+                    yield change
+
+    def _put_in_force(self, adopted: Readings) -> None:
+        self.adopted = {id: it for id, it in adopted.items() if it != self.shown_by[id].readings[id]}
+        self._tries.clear()
+        self.possible = [each for each in self._alternatives() if self._fits_the_evidence(dict([each]))]
+
+    def _alternatives(self) -> list[tuple[str, str]]:
+        in_force = self._asked | self.adopted
+        return [
+            (id, reading)
+            for id, ruling in self._spec.rulings.items()
+            for reading in ruling.readings
+            if reading != in_force[id] and id not in self._pinned
+        ]
+
+    def _fits_the_evidence(self, change: Readings) -> bool:
+        return all(self._hear(game, change).fit >= self._hear(game, {}).fit for game in self._evidence)
+
+    def _hear(self, game: _Evidence, change: Readings) -> _Hearing:
+        setup = Setup(self._spec, game.script.params, game.script.readings | self.adopted | change)
+        referee, wrong = Referee(table_for(setup), game.script.seed, self._ignore), list[float]()
+        for position, exchange in enumerate(game.transcript):
+            known = len(referee.sightings)
+            try:
+                referee.hear(*exchange)
+            except BadValue:
+                break
+            if any(each.kind in OF_THE_RULES for each in referee.sightings[known:]):
+                wrong.append(position)
+            if not referee.is_in_step:
+                break
+        return _Hearing((*wrong, inf), tuple(each.message for each in referee.sightings))

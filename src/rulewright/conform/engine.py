@@ -1,0 +1,137 @@
+"""The one interface to whatever plays a game: the spec, a Python class, or another program."""
+
+import json
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, Protocol, TypeAlias
+
+from rulewright.errors import IllegalMove
+from rulewright.lang.spec import Spec
+from rulewright.run.codec import BadValue, Json, bad, brief
+from rulewright.run.moves import decode_move, encode_move
+from rulewright.run.project import import_model
+from rulewright.run.replay import explain
+from rulewright.run.rules import Rules, rules_for
+from rulewright.run.setup import Setup
+
+PROTOCOL = 1
+
+FaultKind: TypeAlias = Literal["crashes", "hangs", "floods", "talks-nonsense"]
+
+
+class Fault(Exception):
+    """An engine has failed to answer. `log` is the end of its standard error, or its traceback."""
+
+    def __init__(self, kind: FaultKind, message: str, log: str = "") -> None:
+        super().__init__(message)
+        self.kind, self.log = kind, log
+
+
+class Engine(Protocol):
+    def ask(self, request: dict[str, Json]) -> Json:
+        """The reply to a request of the protocol. Raises `Fault` if there is none."""
+
+    def stop(self) -> str:
+        """Ends the engine until the next request, and returns the end of what it has logged."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    state: dict[str, Json] | None = None
+    legal: list[Json] | None = None
+    then: list[Json] | None = None
+    #: Why there is no state: the move is illegal, or the parameters are unsupported.
+    refusal: str = ""
+
+    @classmethod
+    def from_json(cls, data: Json, *, refusing: Literal["illegal", "unsupported"]) -> "Reply":
+        if not isinstance(data, dict):
+            raise bad("a reply", "a JSON object", data)
+        why = data.get(refusing)
+        if why is not None and why is not False:
+            return cls(refusal=why[:300] if isinstance(why, str) else brief(why))
+        if "state" not in data:
+            raise BadValue(f'the reply {brief(data)} has neither "state" nor "{refusing}"')
+        if not isinstance(data["state"], dict):
+            raise bad('"state"', "an object", data["state"])
+        for key in ("legal", "then"):
+            if not isinstance(data.get(key), list | None):
+                raise bad(f'"{key}"', "a list of moves", data[key])
+        return cls(data["state"], data.get("legal"), data.get("then"))
+
+
+class Game(Protocol):
+    """One game in progress. It may also have `legal_moves()`, which returns a list of moves."""
+
+    def apply(self, move: dict[str, Json]) -> None:
+        """Plays a move, or raises `IllegalMove` and changes nothing."""
+
+    def observe(self) -> Mapping[str, Json]: ...
+
+
+class GameEngine:
+    """A Python class as an engine. `new_game` takes the parameters, and may raise `NotImplementedError`."""
+
+    def __init__(self, new_game: Callable[[dict[str, Json]], Game]) -> None:
+        self._new_game = new_game
+        self._game: Game | None = None
+
+    def ask(self, request: dict[str, Json]) -> Json:
+        try:
+            # Going through JSON leaves neither side holding a list that the other may change.
+            return json.loads(json.dumps(self._answer(json.loads(json.dumps(request)))))
+        except Exception as error:
+            log = "".join(traceback.format_exception(error, limit=-3))
+            raise Fault("crashes", f"it raised {type(error).__name__}: {error}", log) from error
+
+    def stop(self) -> str:
+        self._game = None
+        return ""
+
+    def _answer(self, request: dict[str, Json]) -> dict[str, Json]:
+        if request["op"] == "start":
+            try:
+                self._game = self._new_game(request["params"])
+            except NotImplementedError as error:
+                return {"unsupported": str(error)}
+        assert self._game is not None
+        if request["op"] == "apply":
+            try:
+                self._game.apply(request["move"])
+            except IllegalMove as error:
+                return {"illegal": str(error)}
+        legal_moves = getattr(self._game, "legal_moves", None)
+        return {"state": dict(self._game.observe())} | ({"legal": list(legal_moves())} if legal_moves else {})
+
+
+class SpecGame:
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._state = rules, rules.opening()
+
+    def legal_moves(self) -> list[Json]:
+        return [encode_move(self._rules.setup, move) for move in self._rules.legal_moves(self._state)]
+
+    def apply(self, move: dict[str, Json]) -> None:
+        decoded = decode_move(self._rules.setup, move)
+        if self._rules.refusal(self._state, decoded):
+            raise IllegalMove(explain(self._rules, self._state, decoded))
+        self._state = self._rules.apply(self._state, decoded)
+
+    def observe(self) -> dict[str, Json]:
+        return self._rules.observe(self._state)
+
+
+def spec_engine(spec: Spec, readings: Mapping[str, str]) -> Engine:
+    @lru_cache(maxsize=64)
+    def rules_with(params: str) -> Rules:
+        return rules_for(Setup(spec, json.loads(params), readings))
+
+    return GameEngine(lambda params: SpecGame(rules_with(json.dumps(params))))
+
+
+def model_engine(spec: Spec, readings: Mapping[str, str]) -> Engine | None:
+    """The project's reference engine, if it has one."""
+    game = getattr(import_model(spec), "Game", None)
+    return None if game is None else GameEngine(lambda params: game(params, dict(readings)))

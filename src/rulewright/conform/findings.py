@@ -1,0 +1,143 @@
+"""A mistake as a person reads it, and as a file keeps it."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from textwrap import indent
+
+from rulewright.conform.blame import PROTOCOL_RULE
+from rulewright.conform.reducing import probes_in, walk
+from rulewright.conform.referee import Sighting
+from rulewright.lang.spec import Spec
+from rulewright.pictures import as_text
+from rulewright.run.codec import Json, brief
+from rulewright.run.moves import describe_move
+from rulewright.run.records import Record, record_of
+from rulewright.run.rules import Rules, rules_for
+from rulewright.run.setup import Setup
+
+_MOVES_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Finding:
+    #: Names the mistake, and its file.
+    id: str
+    #: The id of a rule, or "protocol".
+    rule: str
+    headline: str
+    sentence: str
+    message: str
+    record: Record
+    #: The last moves and the board, for a terminal.
+    scene: str
+    times: int
+    log: str = ""
+    file: str | None = None
+    is_known: bool = False
+
+    def describe(self) -> str:
+        """The headline, and the rest indented beneath it."""
+        parts = [self.sentence, self.message, self.scene]
+        if self.log:
+            parts.append(f"The end of its standard error:\n{indent(self.log, '  ')}")
+        if self.file:
+            parts.append(f"Saved as {self.file}")
+        return f"{self.headline}\n" + indent("\n\n".join(filter(None, parts)), "  ")
+
+    def to_json(self) -> dict[str, Json]:
+        return {
+            "id": self.id,
+            "rule": self.rule,
+            "sentence": self.sentence,
+            "message": self.message + (f"\nThe end of its standard error:\n{self.log}" if self.log else ""),
+            "times": self.times,
+            "known": self.is_known,
+            "file": self.file,
+            "record": self.record.to_json(),
+        }
+
+
+def finding_of(spec: Spec, rule: str, sighting: Sighting, times: int, *, is_reduced: bool = True) -> Finding:
+    rules = rules_for(Setup(spec, sighting.params, sighting.readings))
+    kind, subjects, message, moves = str(sighting.kind), sighting.subjects, sighting.message, sighting.moves
+    if is_reduced and rule != PROTOCOL_RULE and (probes := probes_in(rules, moves)):
+        state, probe, _ = list(walk(rules, moves))[probes[-1]]
+        rule, kind, subjects = rules.refusal(state, probe) or rule, "refusal", (probe.action,)
+        refused = describe_move(rules.setup, probe)
+        message = (
+            f"it refuses `{refused}`, as it should, but the refusal changes its state. Later:\n{message}"
+        )
+    what = {
+        "differs": f"wrong {' and '.join(subjects)}",
+        "allows": "an illegal move is allowed",
+        "refuses": "a legal move is refused",
+        "refusal": "a refused move has an effect",
+        "breaks": f"the {subjects[0]} does not hold",
+        "garbles": f"malformed {subjects[0]}",
+        "wavers": "it answers differently on a second try",
+    }.get(kind, f"it {kind.replace('-', ' ')}")
+    is_rule = rule != PROTOCOL_RULE
+    headline = f"{spec.rules[rule].title} ({rule}): {what}" if is_rule else f"The protocol: {what}"
+    record = record_of(rules, moves, loop=sighting.loop, note=headline)
+    return Finding(
+        id=slug(rule, kind, *(subjects[1:] if kind == "allows" else subjects[:1])),
+        rule=rule,
+        headline=headline,
+        sentence=rules.setup.sentence(rule) if is_rule else "",
+        message=message,
+        record=replace(record, seed=sighting.seed),
+        scene=_scene(rules, sighting),
+        times=times,
+        log=sighting.log,
+    )
+
+
+def _scene(rules: Rules, sighting: Sighting) -> str:
+    setup, steps = rules.setup, list(walk(rules, sighting.moves))
+    lines = [f"Parameters: {brief(setup.params, 400)}"] if setup.params else []
+    if others := [f"{id}={it}" for id, it in setup.readings.items() if it != setup.spec.rulings[id].default]:
+        lines.append(f"Readings: {', '.join(others)}")
+    if not steps:
+        return "\n".join([*lines, "Before the first move:", indent(as_text(rules, rules.opening()), "  ")])
+    lines.append(
+        "The game:" if len(steps) <= _MOVES_SHOWN else f"The last {_MOVES_SHOWN} of {len(steps)} moves:"
+    )
+    for index, (_, move, is_legal) in list(enumerate(steps))[-_MOVES_SHOWN:]:
+        lines.append(f"{index:5}  {describe_move(setup, move)}{'' if is_legal else '  (illegal)'}")
+    state, move, _ = steps[-1]
+    # A move that scores a round may also clear the table, so the position before it tells more.
+    is_after = sighting.kind == "breaks"
+    lines.append(f"{'After' if is_after else 'Before'} the last move:")
+    return "\n".join([*lines, indent(as_text(rules, rules.apply(state, move) if is_after else state), "  ")])
+
+
+def slug(*parts: str) -> str:
+    """A name that is fit for a file on any system."""
+    text = " ".join(parts)
+    for sign, word in (
+        ("<=", "le"),
+        (">=", "ge"),
+        ("!=", "ne"),
+        ("==", "is"),
+        ("<", "lt"),
+        (">", "gt"),
+        ("now.", ""),
+    ):
+        text = text.replace(sign, f" {word} ")
+    name = "-".join(re.findall(r"[^\W_]+", text.lower()))
+    return name if len(name) <= 80 else f"{name[:71]}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """Of those that shrinking has shown to be one mistake, the shortest."""
+    by_id: dict[str, Finding] = {}
+    for finding in findings:
+        if twin := by_id.get(finding.id):
+            shorter = min(twin, finding, key=lambda each: len(each.record.moves))
+            finding = replace(
+                shorter, times=twin.times + finding.times, is_known=twin.is_known or finding.is_known
+            )
+        by_id[finding.id] = finding
+    return list(by_id.values())

@@ -1,0 +1,96 @@
+"""Illegal moves that are nearly legal. Only they find an engine that allows too much."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from rulewright.conform.chart import Mask, Table
+from rulewright.lang.spec import Action
+from rulewright.lang.types import INT
+from rulewright.run.interpreter import Value
+from rulewright.run.moves import CHANCE, MAX_INTEGER, Move, Range
+from rulewright.run.rules import State, example_of
+
+
+class Probe(NamedTuple):
+    move: Move
+    #: The position of the one guard that it breaks, or why it is refused whatever the guards say.
+    flaw: int | str
+    points: Mask
+
+
+class Prober:
+    def __init__(self, table: Table, random: Random) -> None:
+        self._table, self._rules, self._random = table, table.rules, random
+        interpreter = table.setup.interpreter
+        #: The well-formed values of each argument of each action, or None for an integer.
+        self._domains: dict[str, list[Sequence[Value] | None]] = {
+            name: [
+                sorted(set(interpreter.value(action.one_of[each.name])))
+                if each.name in action.one_of
+                else None
+                if each.type == INT
+                else list(interpreter.domain(each.type))
+                for each in action.arguments
+            ]
+            for name, action in table.spec.actions.items()
+        }
+
+    def probes(self, state: State, legal: Sequence[Move], past: Sequence[Move]) -> Iterator[Probe]:
+        """A sample of the moves that break exactly one guard. `past` lends arguments, such as cells in use."""
+        is_over = not legal and self._rules.winners(state) is not None
+        for action in self._table.spec.actions.values():
+            if not all(domain is None or domain for domain in self._domains[action.name]):
+                continue
+            for move in dict.fromkeys(self._candidates(action, legal, past)):
+                if is_over:
+                    yield Probe(move, "over", 0)
+                elif action.is_chance != (move.by == CHANCE):
+                    yield Probe(move, "actor", 0)
+                elif len(broken := self._rules.broken_guards(state, move)) == 1:
+                    flaw = next(at for at, guard in enumerate(action.guards) if guard is broken[0])
+                    yield Probe(move, flaw, self._table.points(state, move))
+
+    def _candidates(self, action: Action, legal: Sequence[Move], past: Sequence[Move]) -> Iterator[Move]:
+        random, actors = self._random, self._rules.actors(action)
+        kin = [move for move in legal if move.action == action.name]
+        if kin:
+            model = random.choice(kin)
+            plain = tuple(example_of(arg) if isinstance(arg, Range) else arg for arg in model.args)
+            others = [actor for actor in (*self._rules.players, CHANCE) if actor != model.by]
+            yield Move(random.choice(others), action.name, plain)
+            for _ in range(3 if model.args else 0):
+                yield Move(model.by, action.name, self._arguments(action, model.args, past))
+        awaited = [move.by for move in legal[:1] if move.by in actors]
+        for by in (*(() if kin else awaited * (1 + len(action.arguments))), random.choice(actors)):
+            yield Move(by, action.name, self._arguments(action, [0] * len(action.arguments), past))
+
+    def _arguments(self, action: Action, near: Sequence[Value], past: Sequence[Move]) -> tuple[Value, ...]:
+        random, args = self._random, []
+        for argument, domain, arg in zip(action.arguments, self._domains[action.name], near, strict=True):
+            if domain is None:
+                limits = [each for each in (arg if isinstance(arg, Range) else [arg]) if each is not None]
+                number = random.choice(limits) + random.choice([-1, -1, -1, 0, 1, 1, 1, -50, 50])
+                args.append(max(-MAX_INTEGER + 1, min(number, MAX_INTEGER - 1)))
+                continue
+            earlier = random.choice(past) if past and random.random() < 0.6 else None
+            theirs = (
+                zip(self._table.spec.actions[earlier.action].arguments, earlier.args, strict=True)
+                if earlier
+                else ()
+            )
+            used = [value for each, value in theirs if each.type == argument.type and value in domain]
+            args.append(used[0] if used else random.choice(domain))
+        return tuple(args)
+
+
+def rarest(
+    probes: Iterator[Probe], situation: Hashable, sent: Counter[Hashable], wants: Callable[[int], bool]
+) -> Iterator[Probe]:
+    """The probes that `wants` takes, given how many of their kind have been sent in such a situation."""
+    for probe in probes:
+        kind = probe.move.action, probe.flaw, probe.points, situation
+        if wants(sent[kind]):
+            sent[kind] += 1
+            yield probe

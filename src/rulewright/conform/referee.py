@@ -1,0 +1,204 @@
+"""Judging an engine's replies in one game. The referee only listens, so it can hear a game again."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from rulewright.conform.chart import Mask, Table, one_line
+from rulewright.conform.engine import FaultKind, Reply
+from rulewright.conform.flow import flow_of, legality
+from rulewright.conform.replies import disputed_moves, read_legal, read_observable
+from rulewright.run.codec import BadValue, Json
+from rulewright.run.moves import Move, decode_move, describe_move
+from rulewright.run.observations import differences
+
+Kind: TypeAlias = Literal["differs", "allows", "refuses", "garbles", "wavers", "breaks"] | FaultKind
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One time that something went wrong. The last of the moves shows it."""
+
+    kind: Kind
+    #: What it concerns: the observables that differ, a rule and its guard, an action's legality, a theorem.
+    subjects: tuple[str, ...]
+    message: str
+    params: dict[str, Json]
+    readings: dict[str, str]
+    seed: int
+    moves: tuple[Move, ...]
+    #: The points that the move reached, and the observables that were right after it.
+    points: Mask = 0
+    agreed: frozenset[str] = frozenset()
+    loop: int | None = None
+    log: str = ""
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether seeing it again would take a whole timeout."""
+        return self.kind == "hangs"
+
+    def is_like(self, other: "Sighting") -> bool:
+        if self.kind == other.kind == "differs":
+            return not set(self.subjects).isdisjoint(other.subjects)
+        return (self.kind, self.subjects) == (other.kind, other.subjects)
+
+
+class Exchange(NamedTuple):
+    #: None for the start of the game.
+    move: Move | None
+    reply: Reply
+
+
+class Referee:
+    def __init__(self, table: Table, seed: int, ignore: Collection[str] = ()) -> None:
+        self.table, self.rules, self.flow, self.seed = table, table.rules, flow_of(table.spec), seed
+        self.state = self.rules.opening()
+        #: The moves that were sent, refused or not, and those that the engine played by itself.
+        self.moves: list[Move] = []
+        self.transcript: list[Exchange] = []
+        self.sightings: list[Sighting] = []
+        #: False once the engine and the spec are no longer in the same game.
+        self.is_in_step = True
+        #: The subjects that are not compared: ignored, or spoilt by an earlier difference.
+        self.muted = frozenset(ignore)
+        self.compared: set[str] = set()
+        self._observables = {*table.spec.observables, "to_move"}
+        self._last_read: dict[str, tuple[Json, Json]] = {}
+        #: The moves of the present exchange, each with the state before it.
+        self.steps: list[tuple[Json, Move]] = []
+
+    def hear(self, move: Move | None, reply: Reply) -> None:
+        """Raises `BadValue` if the reply holds something that is no move."""
+        self.transcript.append(Exchange(move, reply))
+        self.steps = []
+        if move is not None and not self._judge(move, accepted=reply.state is not None, said=reply.refusal):
+            return
+        for data in reply.then or ():
+            if not self._judge(self._read("then", data), accepted=True, verb="plays"):
+                return
+        if reply.state is not None:
+            self._compare(reply.state, reply.legal)
+
+    def _read(self, key: str, data: Json) -> Move:
+        try:
+            return decode_move(self.table.setup, data)
+        except BadValue as error:
+            raise BadValue(f'in "{key}", {error}') from None
+
+    def _judge(self, move: Move, *, accepted: bool, verb: str = "accepts", said: str = "") -> bool:
+        """Whether the move has rightly been played."""
+        is_legal = self.rules.refusal(self.state, move) is None
+        if is_legal != accepted:
+            self.is_in_step = False
+            if legality(move.action) not in self.muted:
+                self._dispute(move, verb if accepted else "refuses", said)
+        self.moves.append(move)
+        if is_legal and accepted:
+            self.steps.append((self.state, move))
+            self.state = self.rules.apply(self.state, move)
+        return is_legal and accepted
+
+    def _dispute(self, move: Move, verb: str, said: str = "") -> None:
+        words = f"it {verb} `{describe_move(self.table.setup, move)}`"
+        points = self.table.points(self.state, move)
+        if (rule := self.rules.refusal(self.state, move)) is None:
+            message = f"{words}, which is legal" + (f"\nIt says: {said}" if said else "")
+            self.sight("refuses", (legality(move.action),), message, move, points)
+            return
+        if self.rules.winners(self.state) is not None:
+            unmet, why = "", "The game has ended."
+        elif move.by not in self.rules.actors(self.table.spec.actions[move.action]):
+            unmet, why = "actor", "This actor never makes such a move."
+        else:
+            span = self.rules.broken_guards(self.state, move)[0].span
+            unmet = one_line(span)
+            why = f"Not met: {unmet} ({span.source.path.name}:{span.line})"
+        self.sight("allows", (rule, unmet), f"{words}, which is illegal\n{why}", move, points)
+
+    def _compare(self, state: dict[str, Json], legal: list[Json] | None) -> None:
+        seen = self.rules.observe(self.state)
+        claimed = self._observables_in(state)
+        self.compared.update(claimed)
+        wrong = {name: value for name, value in claimed.items() if value != seen[name]}
+        # A list of legal moves says more exactly what is wrong than `to_move` can.
+        if wrong.keys() <= {"to_move"} and self._lists_wrongly(legal) and wrong:
+            self.is_in_step = False
+        elif wrong:
+            lines = [each.describe("it reports") for each in differences(self.table.setup, seen, wrong)]
+            lines[8:] = [f"and {len(lines) - 8} more"] if len(lines) > 8 else []
+            agreed = frozenset(claimed.keys() - wrong.keys())
+            self.sight("differs", self.flow.roots(wrong), "\n".join(lines), None, self.points(), agreed)
+            # The game goes on for whatever the difference cannot have touched.
+            self.muted = self.muted.union(*map(self.flow.spoilt_by, wrong))
+            self.is_in_step = not (wrong.keys() & {"to_move", "winners"} or claimed.keys() <= self.muted)
+
+    def _observables_in(self, state: dict[str, Json]) -> dict[str, Json]:
+        claimed = {}
+        for name, data in state.items():
+            if name not in self._observables or name in self.muted:
+                continue
+            # Python takes true for 1, so only the text tells that a value is the same as before.
+            text, last = repr(data), self._last_read.get(name)
+            try:
+                if last is None or last[0] != text:
+                    last = self._last_read[name] = text, read_observable(self.table.setup, name, data)
+                claimed[name] = last[1]
+            except BadValue as error:
+                self.sight("garbles", (name,), f'in "state", {error}')
+                self.muted |= {name}
+        return claimed
+
+    def _lists_wrongly(self, legal: list[Json] | None) -> bool:
+        if legal is None or "legal" in self.muted:
+            return False
+        try:
+            theirs = read_legal(self.table, legal)
+        except BadValue as error:
+            self.sight("garbles", ("legal",), f'in "legal", {error}')
+            self.muted |= {"legal"}
+            return False
+        self.compared.add("legal")
+        ours = set(self.rules.legal_moves(self.state))
+        if ours == theirs:
+            return False
+        disputed = [move for move in disputed_moves(ours, theirs) if legality(move.action) not in self.muted]
+        if disputed:
+            move = min(disputed, key=lambda each: len(self.rules.broken_guards(self.state, each)))
+            self._dispute(move, "lists" if self.rules.refusal(self.state, move) else "does not list")
+            self.muted |= {"legal"}
+        return bool(disputed)
+
+    def points(self) -> Mask:
+        """Those of the latest exchange."""
+        points = self.table.opening_points if len(self.transcript) == 1 else 0
+        for state, move in self.steps:
+            points |= self.table.points(state, move)
+        return points
+
+    def sight(
+        self,
+        kind: Kind,
+        subjects: tuple[str, ...],
+        message: str,
+        move: Move | None = None,
+        points: Mask = 0,
+        agreed: frozenset[str] = frozenset(),
+        log: str = "",
+    ) -> None:
+        """`move` is the one that shows it, unless that has been played already."""
+        setup, moves = self.table.setup, (*self.moves, move) if move else tuple(self.moves)
+        self.sightings.append(
+            Sighting(
+                kind,
+                subjects,
+                message,
+                setup.params,
+                setup.readings,
+                self.seed,
+                moves,
+                points,
+                agreed,
+                log=log,
+            )
+        )

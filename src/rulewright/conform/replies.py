@@ -1,0 +1,97 @@
+"""Making sense of the observables and the moves that an engine writes."""
+
+from collections.abc import Collection, Iterator
+from itertools import product
+
+from rulewright.conform.chart import Table
+from rulewright.lang.types import EnumType, MapType, MultisetType, OptionType, RecordType, SetType, Type
+from rulewright.run.codec import BadValue, Json
+from rulewright.run.moves import MAX_INTEGER, Move, Range, decode_move
+from rulewright.run.observations import normal_form
+from rulewright.run.setup import Setup
+
+_MAX_DECODED = 20_000
+
+
+def read_observable(setup: Setup, name: str, data: Json) -> Json:
+    """As the spec would write it. Unlike a record, a reply may have keys of its own anywhere."""
+    try:
+        return normal_form(setup, name, data)
+    except BadValue:
+        if name not in setup.spec.observables:
+            raise
+        type = setup.spec.definitions[setup.spec.observables[name]].body.type
+        return normal_form(setup, name, _without_unknown_keys(type, data))
+
+
+def _without_unknown_keys(type: Type, data: Json) -> Json:
+    match type, data:
+        case OptionType(item), _:
+            return _without_unknown_keys(item, data)
+        case RecordType(names=names, items=items), dict() if names:
+            known = dict(zip(names, items, strict=True))
+        case MapType(EnumType(labels=labels), item), dict():
+            known = dict.fromkeys(labels, item)
+        case RecordType(names=(), items=items), list() if len(items) == len(data):
+            return list(map(_without_unknown_keys, items, data))
+        case ((MapType(item=item) | SetType(item) | MultisetType(item)), list()):
+            return [_without_unknown_keys(item, each) for each in data]
+        case RecordType(names=(_, *_)), list():  # a row of a board
+            return [_without_unknown_keys(type, each) for each in data]
+        case _:
+            return data
+    return {key: _without_unknown_keys(known[key], value) for key, value in data.items() if key in known}
+
+
+def read_legal(table: Table, listed: list[Json]) -> set[Move]:
+    # The same few moves are listed again and again, and decoding them would take most of a test's time.
+    decoded, moves = table.decoded, set()
+    if len(decoded) > _MAX_DECODED:
+        decoded.clear()
+    for data in listed:
+        if (move := decoded.get(key := repr(data))) is None:
+            move = decode_move(table.setup, data, ranges=True)
+            if len(key) < 500:
+                decoded[key] = move
+        moves.add(move)
+    return moves
+
+
+def disputed_moves(ours: Collection[Move], theirs: Collection[Move]) -> Iterator[Move]:
+    """Single moves that one list has and the other lacks. Numbers may be spelt out, or cut into ranges anyhow."""
+    has_ours, has_theirs = _Listing(ours), _Listing(theirs)
+    corners = {corner for move in set(ours).symmetric_difference(theirs) for corner in _corners(move)}
+    return (move for move in sorted(corners, key=repr) if (move in has_ours) != (move in has_theirs))
+
+
+def _corners(move: Move) -> Iterator[Move]:
+    """If two unions of ranges differ, they differ at an end of some range, or next to one."""
+
+    def ends(arg: object) -> list[object]:
+        if not isinstance(arg, Range):
+            return [arg]
+        low, high = (
+            -MAX_INTEGER if arg.low is None else arg.low,
+            MAX_INTEGER if arg.high is None else arg.high,
+        )
+        # A limit too far out to matter, such as the largest 32-bit integer, is as good as none.
+        return [each for each in (low - 1, low, high, high + 1) if abs(each) < MAX_INTEGER - 1] or [0]
+
+    return (move._replace(args=args) for args in product(*map(ends, move.args)))
+
+
+class _Listing:
+    def __init__(self, moves: Collection[Move]) -> None:
+        self._single = set(moves)
+        self._ranged = [move for move in moves if any(isinstance(arg, Range) for arg in move.args)]
+
+    def __contains__(self, move: Move) -> bool:
+        return move in self._single or any(
+            each[:2] == move[:2] and all(map(_covers, each.args, move.args)) for each in self._ranged
+        )
+
+
+def _covers(listed: Json, arg: Json) -> bool:
+    if not isinstance(listed, Range):
+        return bool(listed == arg)
+    return (listed.low is None or listed.low <= arg) and (listed.high is None or arg <= listed.high)

@@ -1,0 +1,127 @@
+"""Hypothesis draws what varies from game to game: the parameters, the readings and the manner of play.
+
+It does not draw the moves. A game has hundreds, which would overrun its buffer, and shrinking one needs to
+know what is legal.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import hypothesis
+from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
+from hypothesis.errors import Unsatisfiable
+
+from rulewright.conform.scouting import SPREADS, Manner
+from rulewright.errors import RulewrightError
+from rulewright.files import cache_folder
+from rulewright.lang import types
+from rulewright.lang.spec import Spec
+from rulewright.run.codec import Codec, Json
+from rulewright.run.interpreter import Interpreter, Value
+from rulewright.run.playing import OPEN_RANGE, Style
+from rulewright.run.setup import Setup
+
+
+@dataclass(frozen=True)
+class Scenario:
+    setup: Setup
+    manner: Manner
+
+
+def scenarios(
+    first: Setup, params: Mapping[str, Json], readings: Mapping[str, str], count: int, seed: int
+) -> list[Scenario]:
+    """`first` comes first. The others have the given parameters and readings, and any of the rest."""
+    drawn, manners = [Scenario(first, Manner())], _manners(first.spec)
+
+    @st.composite
+    def any_scenario(draw: st.DrawFn) -> Scenario:
+        return Scenario(_setup(draw, first.spec, params, readings), draw(manners))
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=count,
+        phases=[hypothesis.Phase.generate],
+        database=None,
+        deadline=None,
+        derandomize=False,
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(any_scenario())
+    def collect(scenario: Scenario) -> None:
+        drawn.append(scenario)
+
+    # Hypothesis would otherwise leave a folder of its own wherever the command is run.
+    home = storage_directory(intent_to_write=False).path
+    set_hypothesis_home_dir(cache_folder() / "hypothesis")
+    try:
+        collect()
+    except Unsatisfiable:
+        pass  # Assumptions that random parameters never meet leave the first scenario.
+    finally:
+        set_hypothesis_home_dir(home)
+    return [drawn[index % len(drawn)] for index in range(count)]
+
+
+def _manners(spec: Spec) -> st.SearchStrategy[Manner]:
+    weights = st.fixed_dictionaries({action: st.sampled_from([1, 0.02, 0.2, 5]) for action in spec.actions})
+    shares = st.sampled_from([0, 0.5, 0.9])
+    styles = st.builds(Style, weights, shares, shares)
+    return st.builds(Manner, styles, st.sampled_from(SPREADS), shares, st.sampled_from([1, -1]))
+
+
+def _setup(draw: st.DrawFn, spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str]) -> Setup:
+    chosen = {
+        id: readings.get(id) or draw(st.sampled_from([ruling.default, *ruling.readings]))
+        for id, ruling in spec.rulings.items()
+    }
+    values: dict[str, Value] = {}
+    interpreter = Interpreter(spec, values, chosen)
+    codec = Codec(interpreter)
+    try:
+        for name, parameter in spec.parameters.items():
+            if name in params:
+                values[name] = codec.decode(parameter.type, params[name], name, ranges=True)
+            else:
+                usual = interpreter.value(parameter.default)
+                varies = draw(_below(4)) > 0
+                values[name] = _value(draw, interpreter, parameter.type, usual) if varies else usual
+        given = {name: codec.encode(spec.parameters[name].type, value) for name, value in values.items()}
+        return Setup(spec, given, chosen)
+    except RulewrightError:
+        hypothesis.reject()
+
+
+def _value(draw: st.DrawFn, interpreter: Interpreter, type: types.Type, usual: Value) -> Value:
+    def part(type: types.Type, usual: Value) -> Value:
+        return _value(draw, interpreter, type, usual)
+
+    match type:
+        case types.IntType(low, high):
+            least = interpreter.value(low) if low else usual - OPEN_RANGE
+            most = max(least, interpreter.value(high) if high else usual + OPEN_RANGE)
+            # Small boards reach the end of the game, and every rule on the way, in the fewest moves.
+            ceiling = most if draw(_below(10)) == 9 else min(most, max(least, usual) + 1)
+            return least + min(draw(_below(ceiling - least + 1)) for _ in range(2))
+        case types.OptionType(item):
+            return (
+                part(item, interpreter.blank(item) if usual is None else usual) if draw(_below(3)) else None
+            )
+        case types.SetType(item) | types.MultisetType(item):
+            members = [part(item, None) for _ in range(draw(_below(len(usual) + 3)))]
+            return frozenset(members) if isinstance(type, types.SetType) else tuple(sorted(members))
+        case types.RecordType(items=items):
+            return tuple(map(part, items, usual or [None] * len(items)))
+        case types.MapType(item=item):
+            return tuple(part(item, each) for each in usual)
+    domain = list(interpreter.domain(type))
+    return domain[draw(_below(len(domain)))]
+
+
+def _below(limit: int) -> st.SearchStrategy[int]:
+    """Hypothesis mixes numbers of 100 or more from whatever code is loaded into its draws. These always repeat."""
+    if limit <= 100:
+        return st.integers(0, limit - 1)
+    return st.builds(lambda high, low: (high * 100 + low) % limit, _below(limit // 100 + 1), _below(100))

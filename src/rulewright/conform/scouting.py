@@ -1,0 +1,190 @@
+"""Finding the games that are worth an engine's time.
+
+The spec plays much faster than most engines. So it tries many games, varies the best, and passes on those
+that reach what has been reached least.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import fsum
+from random import Random
+from typing import NamedTuple, TypeAlias
+
+from rulewright.conform.chart import Mask, Table, bits, table_for
+from rulewright.lang.spec import Spec
+from rulewright.lang.types import INT
+from rulewright.run.moves import CHANCE, Move, Range
+from rulewright.run.playing import UNIFORM, Style, random_style
+from rulewright.run.rules import State
+from rulewright.run.setup import Setup
+
+#: A game is given up as unfinished after this many moves, or when one state has come up this often.
+LONGEST_GAME, _MOST_VISITS = 1000, 4
+SPREADS = (None, None, None, 0, 0, 1, 3, 10, 400, 100_000)
+
+#: How many games have had each feature: an action with a point that it reached, or a number of winners.
+Seen: TypeAlias = Counter[Hashable]
+
+
+@dataclass(frozen=True)
+class Manner:
+    """A style of play that may also load the dice, and think in small or in large numbers."""
+
+    style: Style = UNIFORM
+    #: How far above its lower limit a number may be. Small ones make ties, and large ones debts.
+    spread: int | None = None
+    #: How often chance takes one of the outcomes at one end of its list, which brings like together.
+    streak: float = 0.0
+    end: int = 1
+
+    def choose(self, table: Table, state: State, legal: list[Move], random: Random) -> Move:
+        if legal[0].by == CHANCE and random.random() < self.streak:
+            legal = legal[:: self.end][: 1 + len(legal) // 5]
+        elif self.spread is not None and len(legal) < 20:
+            legal = [move._replace(args=tuple(map(self._narrowed, move.args))) for move in legal]
+        return self.style.choose(table.rules, state, legal, random)
+
+    def _narrowed(self, arg: object) -> object:
+        if not isinstance(arg, Range) or arg.low is None or self.spread is None:
+            return arg
+        high = arg.low + self.spread
+        return Range(arg.low, high if arg.high is None else min(arg.high, high))
+
+
+def random_manner(spec: Spec, random: Random) -> Manner:
+    spread = random.choice(SPREADS)
+    return Manner(random_style(spec, random), spread, random.choice([0, 0, 0.6, 0.9]), random.choice([1, -1]))
+
+
+class Step(NamedTuple):
+    move: Move
+    points: Mask
+    after: State
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Legal moves, and the manner in which to go on if an engine takes another way."""
+
+    moves: tuple[Move, ...]
+    manner: Manner
+    features: frozenset[Hashable] = frozenset()
+
+
+@dataclass
+class _Trial:
+    table: Table
+    steps: list[Step]
+    manner: Manner
+
+    @cached_property
+    def features(self) -> frozenset[Hashable]:
+        reached = {"": self.table.opening_points}
+        for move, points, _ in self.steps:
+            reached[move.action] = reached.get(move.action, 0) | points
+        winners = self.table.rules.winners(self.steps[-1].after) if self.steps else None
+        ending = {("winners", None if winners is None else len(winners))}
+        return frozenset(
+            ending | {(action, point) for action, mask in reached.items() for point in bits(mask)}
+        )
+
+    def worth(self, seen: Seen) -> float:
+        # `fsum` is exact, so the order of a set, which differs between processes, cannot change a choice.
+        novelty = fsum(1 / (1 + seen.get(feature, 0)) ** 2 for feature in self.features)
+        return float(novelty / (len(self.steps) + 20) ** 0.5)
+
+
+@dataclass(frozen=True)
+class Errand:
+    """To find games of about `wanted` moves in all, by trying `effort` moves."""
+
+    setup: Setup
+    seen: Mapping[Hashable, int]
+    seed: int
+    effort: int
+    wanted: int
+    #: The points to keep off where there is a choice.
+    avoid: Mask = 0
+    first_manner: Manner | None = None
+
+
+def scout(errand: Errand) -> list[Plan]:
+    table, random = table_for(errand.setup), Random(errand.seed)
+    effort, wanted, avoid, manner = errand.effort, errand.wanted, errand.avoid, errand.first_manner
+    counts, trials = Counter(errand.seen), list[tuple[float, _Trial]]()
+    while effort > 0:
+        start, hints = list[Step](), list[Move]()
+        chosen = (not trials and manner) or random_manner(table.spec, random)
+        if len(trials) > 2 and random.random() < 0.5:
+            _, parent = max(random.choices(trials, k=4), key=lambda each: each[0])
+            start, hints = _variation(parent, random)
+            chosen = parent.manner if random.random() < 0.6 else chosen
+        trial = _Trial(table, [*start, *_play(table, start, hints, chosen, random, avoid)], chosen)
+        effort -= len(trial.steps) - len(start) + 5
+        trials.append((trial.worth(counts), trial))
+
+    plans, rest = [], [trial for _, trial in trials]
+    while rest and wanted > 0:
+        best = rest.pop(max(range(len(rest)), key=lambda index: rest[index].worth(counts)))
+        plans.append(Plan(tuple(step.move for step in best.steps), best.manner, best.features))
+        counts.update(best.features)
+        wanted -= len(best.steps) + 5
+    return plans
+
+
+def _variation(parent: _Trial, random: Random) -> tuple[list[Step], list[Move]]:
+    """The start of a game, and moves to try after it: none, or the game's own with one number changed."""
+    numbers = [
+        (index, position)
+        for index, (move, _, _) in enumerate(parent.steps)
+        for position, argument in enumerate(parent.table.spec.actions[move.action].arguments)
+        if argument.type == INT
+    ]
+    if not numbers or random.random() < 0.6:
+        return parent.steps[: int(len(parent.steps) * random.random() ** 0.5)], []
+    index, position = numbers[int(len(numbers) * random.random() ** 0.3)]
+    move, *later = (step.move for step in parent.steps[index:])
+    number = move.args[position] + random.choice([-1, 1, 1, 2, random.randint(-20, 20)])
+    changed = move._replace(args=(*move.args[:position], number, *move.args[position + 1 :]))
+    return parent.steps[:index], [changed, *later]
+
+
+def _play(
+    table: Table, start: Sequence[Step], hints: Iterable[Move], manner: Manner, random: Random, avoid: Mask
+) -> Iterator[Step]:
+    rules, hints = table.rules, iter(hints)
+    state, visits = start[-1].after if start else rules.opening(), Counter[State]()
+    for _ in range(LONGEST_GAME - len(start)):
+        visits[state] += 1
+        if visits[state] > _MOST_VISITS or not (legal := rules.legal_moves(state)):
+            return
+        move = next(hints, None)
+        if move is None or rules.refusal(state, move):
+            move, points = steer(table, state, legal, manner, random, avoid=avoid)
+        else:
+            points = table.points(state, move)
+        state = rules.apply(state, move)
+        yield Step(move, points, state)
+
+
+def steer(
+    table: Table,
+    state: State,
+    legal: list[Move],
+    manner: Manner,
+    random: Random,
+    *,
+    avoid: Mask,
+    seek: Mask = 0,
+) -> tuple[Move, Mask]:
+    """A move in this manner, and its points. It gives way to one that keeps off `avoid`, or reaches into `seek`."""
+    move = manner.choose(table, state, legal, random)
+    points = table.points(state, move)
+    for _ in range(4 if points & avoid else 1 if seek and not points & seek else 0):
+        other = UNIFORM.choose(table.rules, state, legal, random)
+        its_points = table.points(state, other)
+        if not its_points & avoid and (points & avoid or its_points & seek):
+            return other, its_points
+    return move, points

@@ -1,0 +1,54 @@
+"""The implementation's side of the protocol."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from rulewright.conform.engine import PROTOCOL, Engine
+from rulewright.errors import RulewrightError
+from rulewright.lang.spec import Spec
+from rulewright.run.codec import BadValue, Json, bad, brief
+from rulewright.run.moves import decode_move, encode_move
+from rulewright.run.records import parse_json
+from rulewright.run.setup import Setup
+
+
+def replies(spec: Spec, engine: Engine, lines: Iterable[bytes], only: Mapping[str, Json]) -> Iterator[Json]:
+    """A reply to each request. The engine sees only those that are well formed; the rest get an `error`.
+
+    Games whose parameters differ from `only` are unsupported.
+    """
+    setup = None
+    for line in filter(bytes.strip, lines):
+        try:
+            request = parse_json(line.decode("utf-8-sig", errors="replace"))
+            if not isinstance(request, dict) or request.get("op") not in ("start", "apply"):
+                raise bad("a request", 'an object whose "op" is "start" or "apply"', request)
+            if request["op"] == "start":
+                setup, reply = _start(spec, engine, request, only)
+                yield reply
+            elif setup is None:
+                raise BadValue('no game has been started: send "start" first')
+            else:
+                move = decode_move(setup, request.get("move"))
+                yield engine.ask({"op": "apply", "move": encode_move(setup, move)})
+        except BadValue as error:
+            yield {"error": str(error)}
+
+
+def _start(
+    spec: Spec, engine: Engine, request: dict[str, Json], only: Mapping[str, Json]
+) -> tuple[Setup | None, Json]:
+    params = request.get("params", {})
+    if not isinstance(params, dict):
+        raise bad('"params"', "an object", params)
+    if request.get("protocol", PROTOCOL) != PROTOCOL:
+        return None, {"unsupported": f"this is protocol {PROTOCOL}"}
+    if request.get("game", spec.name) != spec.name:
+        return None, {"unsupported": f"this plays only {spec.name}"}
+    try:
+        setup = Setup(spec, {**only, **params})
+        if only and Setup(spec, {**params, **only}).params != setup.params:
+            return None, {"unsupported": f"this plays only {brief(dict(only))}"}
+    except RulewrightError as error:
+        return None, {"unsupported": str(error)}
+    reply = engine.ask({"op": "start", "params": setup.params})
+    return setup if "state" in reply else None, reply

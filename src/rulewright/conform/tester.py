@@ -1,0 +1,228 @@
+"""Testing an implementation: which games to play, and when to stop."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+
+from rulewright.conform.blame import mistakes_in
+from rulewright.conform.boards import Boards
+from rulewright.conform.chart import Mask, Table, chart_of, table_for
+from rulewright.conform.confirming import Confirmer
+from rulewright.conform.diagnosis import OF_THE_RULES, Diagnosis, Script
+from rulewright.conform.engine import Engine
+from rulewright.conform.match import Match, Tally
+from rulewright.conform.referee import Sighting
+from rulewright.conform.report import TestReport
+from rulewright.conform.scouting import Errand, Plan, random_manner, scout
+from rulewright.errors import unknown
+from rulewright.lang.spec import Spec
+from rulewright.run.codec import Json
+from rulewright.run.setup import Setup, complete_readings
+from rulewright.run.workers import Workers
+
+#: Seconds of play and, if no budget is given, the number of games that is enough for a small game.
+BUDGET, ENOUGH_GAMES = 40.0, 3000
+#: Boards that are scouted side by side. Each gets games of about `_MOVES` moves, the best of `_EFFORT` tried.
+_BATCH, _MOVES, _EFFORT = 4, 700, 2800
+#: Proposals of parameters in a row before one that is known to work is taken, and before all are given up.
+_PROPOSALS, _LAST_PROPOSAL = 12, 600
+
+
+@dataclass(frozen=True)
+class Options:
+    params: Mapping[str, Json] = field(default_factory=dict)
+    readings: Mapping[str, str] = field(default_factory=dict)
+    seed: int = 0
+    #: Play stops after this many seconds, or games. With `games` alone, the run repeats exactly.
+    budget: float | None = None
+    games: int | None = None
+    ignore: Sequence[str] = ()
+    #: Games to play before all others: known failures, and those that earlier runs have saved.
+    known: Sequence[Script] = ()
+    saved: Sequence[Script] = ()
+    #: If given, no other games are played.
+    records: Sequence[Script] | None = None
+
+
+class Tester:
+    __test__ = False  # for pytest, which collects by name
+
+    def __init__(
+        self,
+        spec: Spec,
+        engine: Engine,
+        options: Options,
+        workers: Workers | None = None,
+        progress: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        self._names = [*spec.observables, "to_move", "legal"]
+        for name in options.ignore:
+            if name not in self._names:
+                raise unknown("observable", name, self._names)
+        self._spec, self._engine, self._options = spec, engine, options
+        self._workers, self._progress = workers or Workers(1), progress
+        self._asked, self._random = complete_readings(spec, options.readings), Random(options.seed)
+        self._boards = Boards(spec, options.params, self._random)
+        self._diagnosis = Diagnosis(spec, self._asked, options.ignore)
+        self._tally, self._seen = Tally(), Counter[Hashable]()
+        self._again = deque([*options.known, *options.saved, *(options.records or ())])
+        #: What each known failure showed when it was last played; None if it could not be played as recorded.
+        self._known: dict[int, list[Sighting] | None] = dict.fromkeys(range(len(options.known)))
+        self._strays, self._faults = 0, Counter[str]()
+        self._began = time.monotonic()
+        #: Called with each game as it was sent.
+        self.on_game: Callable[[Script], None] = lambda _: None
+        is_counted = options.games is not None or options.records is not None
+        self._budget = options.budget or (float("inf") if is_counted else BUDGET)
+        self._games = options.games or (float("inf") if options.budget else ENOUGH_GAMES)
+
+    def run(self) -> TestReport:
+        """On Ctrl-C it returns what it has found so far, marked as interrupted."""
+        options, tally = self._options, self._tally
+        confirmer = Confirmer(self._spec, self._engine, options.ignore, self._progress)
+        is_interrupted = True
+        try:
+            with suppress(KeyboardInterrupt):
+                self._catch_up()
+                if options.records is None:
+                    self._explore()
+                is_counted = self._budget == float("inf")
+                confirmer.confirm(
+                    mistakes_in(tally, self._spec), None if is_counted else max(self._budget * 0.8, 5)
+                )
+                is_interrupted = False
+        finally:
+            self._engine.stop()
+        in_force = self._asked | self._diagnosis.adopted
+        known = [each for shown in self._known.values() for each in shown or ()]
+        return TestReport(
+            game=self._spec.name,
+            tally=tally,
+            findings=confirmer.findings(mistakes_in(tally, self._spec), known),
+            readings=self._diagnosis.adopted,
+            undetermined=self._diagnosis.undetermined(),
+            never_reported=[name for name in self._names if name not in (*tally.compared, *options.ignore)],
+            ignored=list(options.ignore),
+            coverage=chart_of(self._spec).coverage(tally.reached, in_force),
+            boards=len(self._boards.supported),
+            unsupported=list(self._boards.unsupported.values()),
+            mended=[index for index, shown in self._known.items() if shown == []],
+            unplayed=len(self._again),
+            seconds=time.monotonic() - self._began,
+            is_interrupted=is_interrupted,
+        )
+
+    def _explore(self) -> None:
+        batch = self._next_batch()
+        while batch and not self._is_done():
+            # The workers scout the next batch while the engine plays this one.
+            (errands, plans), batch = batch, self._next_batch()
+            for errand, found in zip(errands, plans, strict=True):
+                self._play_on(errand, found)
+                if self._is_done():
+                    return
+
+    def _next_batch(self) -> tuple[list[Errand], Iterator[list[Plan]]] | None:
+        random, avoid, errands = self._random, 0, list[Errand]()
+        for mistake in mistakes_in(self._tally, self._spec):
+            avoid |= mistake.telltale if len(mistake.sightings) >= 5 else 0
+        while len(errands) < _BATCH and (board := self._next_board()):
+            readings = self._asked | self._diagnosis.adopted
+            if (possible := self._diagnosis.possible) and self._tally.games and random.random() < 0.25:
+                # The branches of another reading are where it differs, so scouting under it settles the ruling.
+                readings |= dict([random.choice(possible)])
+            setup, to_avoid = Setup(self._spec, board.params, readings), avoid if random.random() < 0.7 else 0
+            # An engine that shuffles for itself follows no plan.
+            effort = 0 if self._strays > self._tally.games / 2 else _EFFORT
+            errands.append(Errand(setup, dict(self._seen), random.getrandbits(31), effort, _MOVES, to_avoid))
+        return (errands, self._workers.map(scout, errands)) if errands else None
+
+    def _next_board(self) -> Setup | None:
+        boards = self._boards
+        for proposal in range(_LAST_PROPOSAL):
+            if self._is_done():
+                return None
+            if proposal >= _PROPOSALS and boards.supported:
+                return self._random.choice(list(boards.supported.values()))
+            if setup := boards.propose():
+                match = Match(self._table(setup.params, self._asked), self._engine, 0, self._names)
+                if faults := match.replay([]):
+                    self._tally.sightings += faults
+                    self._faults.update(each.kind for each in faults)
+                    boards.note(setup, f"it {faults[0].kind.replace('-', ' ')}")
+                    continue
+                boards.note(setup, match.unsupported)
+                if match.unsupported is None:
+                    return setup
+        return None
+
+    def _play_on(self, errand: Errand, plans: list[Plan]) -> None:
+        goal = self._tally.moves + errand.wanted
+        improvised = (Plan((), random_manner(self._spec, self._random)) for _ in range(errand.wanted // 10))
+        for plan in plans or improvised:
+            if self._is_done() or (not plans and self._tally.moves >= goal):
+                return
+            self._seen.update(plan.features)
+            self._play(errand.setup.params, plan, errand.avoid)
+            self._catch_up()
+
+    def _play(self, params: dict[str, Json], plan: Plan, avoid: Mask) -> None:
+        seed = self._random.getrandbits(31)
+        match = self._match(params, self._asked, seed)
+        match.play(plan, self._random, zeal=12, avoid=avoid)
+        self._strays += match.has_strayed
+        self._learn(Script(params, self._asked, seed, match.referee.moves), match)
+
+    def _catch_up(self) -> None:
+        while self._again and not (self._is_late() or self._is_broken()):
+            script = self._again[0]
+            match = self._match(script.params, script.readings, script.seed)
+            sightings = match.replay(script.moves)
+            if self._is_late():
+                return
+            self._again.popleft()
+            self._boards.note(Setup(self._spec, script.params), match.unsupported)
+            for index, known in enumerate(self._options.known):
+                if known is script:
+                    is_as_recorded = match.unsupported is None and not match.has_strayed
+                    self._known[index] = sightings or ([] if is_as_recorded else None)
+            self._learn(script, match)
+
+    def _learn(self, script: Script, match: Match) -> None:
+        tally, spec = self._tally, self._spec
+        self.on_game(script)
+        self._faults.update(each.kind for each in match.referee.sightings)
+        if (again := self._diagnosis.consider(script, match.referee)) is not None:
+            # What was held against the engine under the old readings is judged anew.
+            suspected = (each.shortest() for each in mistakes_in(tally, spec))
+            self._again += again
+            self._again += (Script(each.params, script.readings, each.seed, each.moves) for each in suspected)
+            self._again += (*self._options.known, *(self._options.records or ()))
+            tally.sightings[:] = (each for each in tally.sightings if each.kind not in OF_THE_RULES)
+        wrong = f", {len(tally.sightings):,} wrong" if tally.sightings else ""
+        self._progress(f"testing: {tally.games:,} games, {tally.moves:,} moves{wrong}")
+
+    def _table(self, params: dict[str, Json], asked: dict[str, str]) -> Table:
+        return table_for(Setup(self._spec, params, asked | self._diagnosis.adopted))
+
+    def _match(self, params: dict[str, Json], asked: dict[str, str], seed: int) -> Match:
+        return Match(
+            self._table(params, asked), self._engine, seed, self._options.ignore, self._tally, self._is_late
+        )
+
+    def _is_late(self) -> bool:
+        return time.monotonic() - self._began > self._budget
+
+    def _is_broken(self) -> bool:
+        """Whether the engine fails so often, or so slowly, that more games would show nothing more."""
+        faults = sum(self._faults[kind] for kind in ("crashes", "talks-nonsense", "floods", "hangs"))
+        has_played = self._tally.moves > 0
+        return self._faults["hangs"] > has_played or faults >= (
+            60 + self._tally.finished * 5 if has_played else 6
+        )
+
+    def _is_done(self) -> bool:
+        return self._is_late() or self._is_broken() or self._tally.games >= self._games
