@@ -1,0 +1,189 @@
+"""What `rulewright play` says, and what it understands."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable
+from itertools import groupby
+from pathlib import Path
+from random import Random
+from textwrap import fill
+
+from rulewright.cli.output import Status, counted, say
+from rulewright.errors import IllegalMove, RulewrightError, unknown
+from rulewright.lang.spec import Spec
+from rulewright.pictures import as_text
+from rulewright.run.codec import Json, brief
+from rulewright.run.moves import Move, Range, describe_actor
+from rulewright.run.notation import parse_move, typed_arguments, usage
+from rulewright.run.records import read_record, record_of
+from rulewright.run.replay import explain
+from rulewright.run.rules import rules_for
+from rulewright.run.setup import Setup
+from rulewright.run.sitting import Sitting
+
+HELP = """\
+ACTION ARGUMENTS   make a move; put `PLAYER:` in front if more than one may
+Enter              make the only legal move
+/why MOVE          say which rule forbids a move
+/moves             list all legal moves
+/random            make a legal move at random
+/undo              take a move back
+/show              print the observables, and what each player alone sees
+/save FILE         write the game as a record
+/load FILE [N]     go on from a record, or from before its move N
+/quit              leave"""
+_LISTED = 60
+
+
+class Dialogue:
+    def __init__(
+        self, spec: Spec, params: dict[str, Json], readings: dict[str, str], random: Random, *, rolls: bool
+    ) -> None:
+        self.spec, self.params, self.readings = spec, params, readings
+        self.sitting = Sitting(rules_for(Setup(spec, params, readings)), random, rolls=rolls)
+        self.is_over = False
+        self._saved: set[Path] = set()
+        self._commands: dict[str, Callable[[str], object]] = {
+            "help": lambda _: say(HELP),
+            "why": self._why,
+            "moves": lambda _: self._list_moves(None),
+            "random": lambda _: self._play(self.sitting.any_move()),
+            "undo": self._undo,
+            "show": self._show_observables,
+            "save": self._save,
+            "load": self._load,
+            "quit": self._quit,
+        }
+
+    def answer(self, line: str) -> None:
+        word, _, rest = line.strip().partition(" ")
+        name = word.removeprefix("/")
+        try:
+            # The slash is needed only where a game has an action of the same name.
+            if name in self._commands and word not in self.spec.actions:
+                self._commands[name](rest.strip())
+            elif word.startswith("/"):
+                raise unknown("command", word, (f"/{each}" for each in self._commands))
+            else:
+                self._play(self._parse(line) if word else self._only_move())
+        except IllegalMove as error:
+            _paragraphs(f"Not allowed. {error}", Status.FINDING)
+        except RulewrightError as error:
+            _paragraphs(f"error: {error}", Status.FINDING)
+
+    def completions(self) -> list[str]:
+        moves = {move.action for move in self.sitting.legal}
+        return [*(f"{each} " for each in sorted(moves)), *(f"/{each} " for each in self._commands)]
+
+    def load(self, file: Path, before: int | None) -> None:
+        record = read_record(file)
+        try:
+            if record.game != self.spec.name:
+                raise RulewrightError(f"this is a record of {record.game}, not of {self.spec.name}")
+            setup = Setup(self.spec, record.params | self.params, record.readings | self.readings)
+            sitting = Sitting(rules_for(setup), self.sitting.random, rolls=self.sitting.rolls)
+            objection = sitting.follow(record, before)
+        except RulewrightError as error:
+            raise RulewrightError(f"{file}: {error}") from None
+        self.sitting = sitting
+        if objection:
+            _paragraphs(objection.message, Status.FINDING)
+        say(f"Played {counted(len(sitting.moves), 'move')} of {file}.")
+
+    def show(self) -> None:
+        """Let chance move, and then show the position and what can be done in it."""
+        for move in self.sitting.roll():
+            say(self._written(move))
+        rules, state = self.sitting.rules, self.sitting.state
+        say(f"\n{as_text(rules, state)}\n")
+        if (winners := rules.winners(state)) is not None:
+            names = " and ".join(describe_actor(rules.setup, each) for each in sorted(winners))
+            say(f"The game is over, won by {names or 'nobody'}.", Status.HOLDS)
+        elif not self.sitting.legal:
+            say("The game is stuck: it has not ended, and nobody has a legal move.", Status.FINDING)
+        self._list_moves(_LISTED)
+
+    def _list_moves(self, most: int | None) -> None:
+        setup = self.sitting.rules.setup
+        for (by, name), moves in groupby(self.sitting.legal, lambda move: (move.by, move.action)):
+            choices = [typed_arguments(setup, move) for move in moves]
+            say(f"{describe_actor(setup, by)}: {usage(self.spec.actions[name])}")
+            if any(choices):
+                shown = choices[:most]
+                more = [f"and {len(choices) - len(shown):,} more: /moves"] if shown != choices else []
+                # A line breaks between choices, and never within one.
+                text = " | ".join(each.replace(" ", "\0") for each in shown + more).replace(" |", "\0|")
+                say(fill(text, _width() - 2, break_on_hyphens=False).replace("\0", " "), depth=1)
+
+    def _written(self, move: Move) -> str:
+        setup = self.sitting.rules.setup
+        return f"{describe_actor(setup, move.by)}: {move.action} {typed_arguments(setup, move)}".rstrip()
+
+    def _parse(self, text: str) -> Move:
+        return parse_move(self.sitting.rules, self.sitting.state, text)
+
+    def _only_move(self) -> Move:
+        match self.sitting.legal:
+            case [move] if not any(isinstance(arg, Range) for arg in move.args):
+                return move
+        raise RulewrightError("type a move, or /help")
+
+    def _play(self, move: Move) -> None:
+        self.sitting.play(move)
+        say(self._written(move))
+        self.show()
+
+    def _why(self, text: str) -> None:
+        if not (text := text.removeprefix("not ").removesuffix("?")):
+            raise RulewrightError("write `/why MOVE`")
+        rules, state, move = self.sitting.rules, self.sitting.state, self._parse(text)
+        _paragraphs(explain(rules, state, move) if rules.refusal(state, move) else "That move is legal.")
+
+    def _undo(self, text: str) -> None:
+        if text:
+            raise RulewrightError("/undo takes one move back, and needs no number")
+        for move in reversed(self.sitting.undo()):
+            say(f"Took back {self._written(move)}")
+        self.show()
+
+    def _show_observables(self, _: str) -> None:
+        rules, state = self.sitting.rules, self.sitting.state
+        for name, data in rules.observe(state).items():
+            say(f"{name}: {brief(data, 10_000)}")
+        for name, function in self.spec.views.items():
+            for player in rules.players:
+                data = rules.evaluate(function, state, player)
+                say(f"{name}, for {describe_actor(rules.setup, player)}: {brief(data, 10_000)}")
+
+    def _save(self, text: str) -> None:
+        file = _path(text, "/save FILE")
+        if os.path.lexists(file) and file.absolute() not in self._saved:
+            raise RulewrightError(f"{file} exists already. Choose another name.")
+        record_of(self.sitting.rules, self.sitting.moves).save(file)
+        self._saved.add(file.absolute())
+        say(f"Saved {counted(len(self.sitting.moves), 'move')} to {file}.")
+
+    def _load(self, text: str) -> None:
+        numbered = re.fullmatch(r"(.+?)\s+([0-9]{1,9})", text)
+        name, before = (numbered[1], int(numbered[2])) if numbered else (text, None)
+        self.load(_path(name, "/load FILE"), before)
+        self.show()
+
+    def _quit(self, _: str) -> None:
+        self.is_over = True
+
+
+def _path(text: str, usage: str) -> Path:
+    if not text.strip("\"'") or "\0" in text:
+        raise RulewrightError(f"write `{usage}`")
+    return Path(os.path.expanduser(text.strip("\"'")))  # noqa: PTH111 (Path's raises for an unknown user)
+
+
+def _width() -> int:
+    return min(max(shutil.get_terminal_size().columns, 20), 100)
+
+
+def _paragraphs(text: str, status: Status | None = None) -> None:
+    for line in text.splitlines():
+        say(fill(line, _width(), break_long_words=False, break_on_hyphens=False), status)

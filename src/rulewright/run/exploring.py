@@ -1,0 +1,171 @@
+"""Visiting every reachable state of a small game."""
+
+from array import array
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from rulewright.errors import RulewrightError
+from rulewright.lang.analysis import bounds, integer_arguments
+from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END
+from rulewright.run.moves import Move, Range
+from rulewright.run.records import Record, record_of
+from rulewright.run.rules import Rules, State
+
+
+class Survey(NamedTuple):
+    #: For each set of winners, the number of sequences of moves that lead to it. None if it is not known,
+    #: because states are unvisited or play can go round in a circle.
+    games: Counter[frozenset[int]] | None
+    #: For each theorem that fails, a game that shows it.
+    counterexamples: dict[str, Record]
+
+
+class Exploration:
+    """A search by breadth, so that the first game to break a theorem is a shortest one.
+
+    States are numbered as they are found. The search can be stopped at any time, and then surveyed.
+    """
+
+    def __init__(self, rules: Rules, limit: int) -> None:
+        _refuse_unbounded_arguments(rules)
+        self.rules, self.limit = rules, limit
+        self.theorems = [each for each in rules.spec.theorems.values() if each.kind != "secret"]
+        self.states = [rules.opening()]
+        self._numbers = {self.states[0]: 0}
+        #: For each state whose moves have all been tried, where they lead, in their order.
+        self._successors: list[Sequence[int]] = []
+        #: For each broken theorem, the state where it breaks and, if a move breaks it, that move.
+        self._broken: dict[str, tuple[int, list[Move]]] = {}
+
+    @property
+    def visited(self) -> int:
+        return len(self._successors)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.visited == len(self.states)
+
+    def search(self) -> Iterator[None]:
+        """Yields after each state, until all are visited or the limit is reached."""
+        rules = self.rules
+        invariants = rules.spec.invariants
+        transitions = [each for each in self.theorems if each.kind == "transition"]
+
+        # The list grows as it is read.
+        for number, state in enumerate(self.states):
+            for theorem in invariants:
+                if not rules.holds(theorem, state):
+                    self._broken.setdefault(theorem.id, (number, []))
+            successors = array("L")
+            for move in self._moves(state):
+                after = rules.apply(state, move)
+                for theorem in transitions:
+                    applies = theorem.actions is None or move.action in theorem.actions
+                    if applies and not rules.holds(theorem, state, after):
+                        self._broken.setdefault(theorem.id, (number, [move]))
+                is_new = after not in self._numbers
+                if len(successors) >= self.limit or (is_new and len(self.states) >= self.limit):
+                    return
+                if is_new:
+                    self.states.append(after)
+                    self._numbers[after] = len(self.states) - 1
+                successors.append(self._numbers[after])
+            if not successors and rules.winners(state) is None:
+                self._broken.setdefault(NO_DEAD_END, (number, []))
+            self._successors.append(successors)
+            yield
+
+    def survey(self, *, in_haste: bool = False) -> Survey:
+        """What has been found. In haste, games are not counted and circles are not looked for."""
+        counterexamples = {
+            id: record_of(self.rules, [*self._way_to(number), *last], note=f"This game breaks {id}.")
+            for id, (number, last) in self._broken.items()
+        }
+        if in_haste:
+            return Survey(None, counterexamples)
+        order, on_a_circle = self._in_order()
+        if on_a_circle is not None:
+            way_in = self._way_to(on_a_circle)
+            moves = way_in + self._way(on_a_circle, on_a_circle)
+            note = f"This game breaks {GAME_ENDS}."
+            counterexamples[GAME_ENDS] = record_of(self.rules, moves, loop=len(way_in), note=note)
+        can_count = self.is_complete and on_a_circle is None
+        return Survey(self._games(order) if can_count else None, counterexamples)
+
+    def _moves(self, state: State) -> Iterator[Move]:
+        for move in self.rules.legal_moves(state):
+            if not any(isinstance(arg, Range) for arg in move.args):
+                yield move
+                continue
+            # No more than the limit can be tried, however wide a range is.
+            choices = (
+                _numbers(arg)[: self.limit + 1] if isinstance(arg, Range) else [arg] for arg in move.args
+            )
+            yield from (move._replace(args=args) for args in product(*choices))
+
+    def _next(self, number: int) -> Sequence[int]:
+        return self._successors[number] if number < self.visited else ()
+
+    def _in_order(self) -> tuple[list[int], int | None]:
+        """The states, each before those that it leads to, or else a state that play can come back to."""
+        done: dict[int, None] = {}
+        path = {0: iter(self._next(0))}
+        while path:
+            last = next(reversed(path))
+            following = next((each for each in path[last] if each not in done), None)
+            if following is None:
+                done[path.popitem()[0]] = None
+            elif following in path:
+                return [], following
+            else:
+                path[following] = iter(self._next(following))
+        return list(reversed(done)), None
+
+    def _games(self, order: list[int]) -> Counter[frozenset[int]]:
+        games, ways = Counter[frozenset[int]](), Counter({0: 1})
+        for number in order:
+            count = ways.pop(number)
+            for following in self._next(number):
+                ways[following] += count
+            if not self._next(number) and (winners := self.rules.winners(self.states[number])) is not None:
+                games[winners] += count
+        return games
+
+    def _way_to(self, goal: int) -> list[Move]:
+        return self._way(0, goal) if goal else []
+
+    def _way(self, start: int, goal: int) -> list[Move]:
+        """The fewest moves, one at least, that lead from one state to another."""
+        came_from: dict[int, int] = {}
+        pending = deque([start])
+        while goal not in came_from:
+            number = pending.popleft()
+            for following in self._next(number):
+                if following not in came_from:
+                    came_from[following] = number
+                    pending.append(following)
+        way = [goal, came_from[goal]]
+        while way[-1] != start:
+            way.append(came_from[way[-1]])
+        return [
+            list(self._moves(self.states[number]))[self._next(number).index(following)]
+            for number, following in pairwise(reversed(way))
+        ]
+
+
+def _numbers(numbers: Range) -> range:
+    assert numbers.low is not None
+    assert numbers.high is not None
+    return range(numbers.low, numbers.high + 1)
+
+
+def _refuse_unbounded_arguments(rules: Rules) -> None:
+    for action in rules.spec.actions.values():
+        for argument in integer_arguments(action):
+            if not bounds(action, argument).highs:
+                raise RulewrightError(
+                    f"{argument.span}: the argument '{argument.name}' of {action.name} has no upper limit, so"
+                    f" the moves cannot all be tried. Add a guard such as `require({argument.name} <= 10)`."
+                )

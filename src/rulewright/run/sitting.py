@@ -1,0 +1,66 @@
+"""A game that is played by hand, and can be taken back."""
+
+from dataclasses import replace
+from random import Random
+
+from rulewright.errors import IllegalMove, RulewrightError
+from rulewright.run.moves import CHANCE, Move
+from rulewright.run.playing import MOVE_CAP, UNIFORM
+from rulewright.run.records import Record
+from rulewright.run.replay import Objection, explain, replay
+from rulewright.run.rules import Rules, State
+
+
+class Sitting:
+    def __init__(self, rules: Rules, random: Random, *, rolls: bool) -> None:
+        """If it `rolls`, the moves of chance are made for the players."""
+        self.rules, self.random, self.rolls = rules, random, rolls
+        self.moves: list[Move] = []
+        self._states = [rules.opening()]
+
+    @property
+    def state(self) -> State:
+        return self._states[-1]
+
+    @property
+    def legal(self) -> list[Move]:
+        return self.rules.legal_moves(self.state)
+
+    def follow(self, record: Record, before: int | None = None) -> Objection | None:
+        """Play a record, up to the move with the index `before`, or to the first that the rules object to."""
+        if before is not None and before > len(record.moves):
+            raise RulewrightError(f"the record has only {len(record.moves)} moves")
+        game = replay(self.rules, replace(record, moves=record.moves[:before], loop=None))
+        for move, entry in zip(game.moves, record.moves, strict=False):
+            if not entry.get("illegal"):
+                self.play(move)
+        return game.objection
+
+    def play(self, move: Move) -> None:
+        if self.rules.refusal(self.state, move):
+            raise IllegalMove(explain(self.rules, self.state, move))
+        self._states.append(self.rules.apply(self.state, move))
+        self.moves.append(move)
+
+    def any_move(self) -> Move:
+        if not self.legal:
+            raise RulewrightError("there is no legal move")
+        return UNIFORM.choose(self.rules, self.state, self.legal, self.random)
+
+    def roll(self) -> list[Move]:
+        """Make the moves of chance that are due. While a player could also move, none is."""
+        start = len(self.moves)
+        for _ in range(MOVE_CAP if self.rolls else 0):
+            if {move.by for move in self.legal} != {CHANCE}:
+                break
+            self.play(self.any_move())
+        return self.moves[start:]
+
+    def undo(self) -> list[Move]:
+        """Take back the last move that was chosen, and those that were rolled after it."""
+        chosen = [at for at, move in enumerate(self.moves) if not (self.rolls and move.by == CHANCE)]
+        if not chosen:
+            raise RulewrightError("there is no move to take back")
+        undone = self.moves[chosen[-1] :]
+        del self.moves[chosen[-1] :], self._states[chosen[-1] + 1 :]
+        return undone

@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import pytest
+
+from rulewright.errors import RulewrightError
+from rulewright.run.starting import create, game_name
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_a_copy_is_used_in_place_of_the_bundled_game(rulewright, tmp_path):
+    assert rulewright("new", "Règles maison", "--from", "fresh-fish").returncode == 0
+    root = tmp_path / "Règles maison"
+    assert {path.name for path in root.glob("*/*")} == {"fresh_fish"}
+    assert not list(root.rglob("__pycache__"))
+    file = root / "spec/fresh_fish/turn.py"
+    file.write_text(file.read_text().replace("You may draw only if", "Draw only when"))
+    assert (
+        "Draw only when you have a plot" in rulewright("play", "fresh-fish", input="draw\n", cwd=root).stdout
+    )
+
+
+def test_nothing_is_overwritten(rulewright, tmp_path):
+    (tmp_path / "mine").mkdir()
+    done = rulewright("new", "mine")
+    assert done.returncode == 2
+    assert "never overwrites" in done.stderr
+    assert list(tmp_path.rglob("*")) == [tmp_path / "mine"]
+
+
+def test_a_failure_leaves_nothing_behind(tmp_path):
+    with pytest.raises(RulewrightError, match="cannot create"):
+        create(tmp_path / "game", {Path("a"): b"", Path("a/b"): b""})
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["My Game", "7-wonders", "pass", "a--b", 'a"b', "..", "würfel"])
+def test_a_name_that_cannot_be_a_package_is_refused(name):
+    with pytest.raises(RulewrightError, match="cannot name a game"):
+        game_name(Path(name))
+
+
+def test_the_game_is_named_after_the_folder():
+    assert game_name(Path("Some Folder/my_game")) == "my-game"
