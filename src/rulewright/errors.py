@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from unicodedata import normalize
 
 
 class RulewrightError(Exception):
@@ -17,7 +18,9 @@ def nearest(name: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if not names:
         return "There are none."
-    closest = get_close_matches(name, names, n=1, cutoff=0)[0]
+    # Case and the width of letters say nothing about what was meant, and a vast name would take minutes.
+    plain = {each.lower(): each for each in names}
+    closest = plain[get_close_matches(normalize("NFKC", name[:100]).lower(), plain, n=1, cutoff=0)[0]]
     others = f" The choices are {', '.join(names)}." if 1 < len(names) <= 12 else ""
     return f"Did you mean '{closest}'?{others}"
 

@@ -1,6 +1,6 @@
 """Reading text as people's editors save it, and writing files whole or not at all."""
 
-import codecs
+import json
 import os
 import uuid
 from pathlib import Path
@@ -9,7 +9,7 @@ from rulewright.errors import RulewrightError
 
 
 def read_text(path: Path, *, limit: int) -> str:
-    """The text of a file in UTF-8, or in UTF-16 with a byte order mark, with plain line ends."""
+    """The text of a file in UTF-8, UTF-16 or UTF-32, with or without a byte order mark, and with plain line ends."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -17,9 +17,8 @@ def read_text(path: Path, *, limit: int) -> str:
         raise RulewrightError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > limit:
         raise RulewrightError(f"{path} is larger than the limit of {limit:,} bytes")
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise RulewrightError(f"{path}:{line}: this is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None

@@ -37,7 +37,7 @@ def parse_readings(options: list[str] | None) -> dict[str, str]:
 
 
 def parse_params(options: list[str] | None) -> dict[str, Any]:
-    from rulewright.run.records import parse_json
+    from rulewright.run.parsing import parse_json
 
     params = {}
     for name, text in _pairs(options, "--param", "NAME=JSON").items():

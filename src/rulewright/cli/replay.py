@@ -1,13 +1,19 @@
 """`rulewright replay`"""
 
+import sys
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from rulewright.cli.options import AsJson, Params, Project, Readings, parse_params, parse_readings
-from rulewright.cli.output import Status, counted, finish, print_json, say
+from rulewright.cli.output import Status, counted, finish, print_json, printable, say
 from rulewright.errors import RulewrightError
+
+if TYPE_CHECKING:
+    from rulewright.lang.spec import Spec
 
 
 def replay(
@@ -18,54 +24,64 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Referee recorded games."""
-    from functools import cache
-
-    from rulewright.run.moves import describe_actor, encode_actor
     from rulewright.run.project import find_spec
-    from rulewright.run.records import read_record
-    from rulewright.run.replay import replay as referee
-    from rulewright.run.rules import rules_for
-    from rulewright.run.setup import Setup
 
-    params, readings, spec_of = parse_params(param), parse_readings(reading), cache(find_spec)
-    results = []
+    params, readings = parse_params(param), parse_readings(reading)
+    spec_of = cache(partial(find_spec, project=project))
+    results: list[dict[str, Any]] = []
     for file in files:
-        record = read_record(file)
         try:
-            setup = Setup(spec_of(record.game, project), record.params | params, record.readings | readings)
-            rules = rules_for(setup)
-            game = referee(rules, record)
+            result, ending = _referee(file, spec_of, params, readings)
         except RulewrightError as error:
-            raise RulewrightError(f"{file}: {error}") from None
-        objection, winners = game.objection, rules.winners(game.states[-1])
-        results.append(
-            {
-                "file": str(file),
-                "moves": len(game.moves),
-                "winners": None
-                if winners is None
-                else [encode_actor(setup, each) for each in sorted(winners)],
-                "objection": objection
-                and {"move": objection.index, "rule": objection.rule, "message": objection.message},
-            }
-        )
+            # One unreadable record must not hide the verdicts on the others.
+            print(f"error: {printable(str(error))}", file=sys.stderr)
+            results.append({"file": str(file), "error": str(error)})
+            continue
+        results.append(result)
         if as_json:
             continue
-        if objection:
-            headline, _, details = objection.message.partition("\n")
+        if result["objection"]:
+            headline, _, details = result["objection"]["message"].partition("\n")
             say(f"{file}: {headline}", Status.FINDING)
             if details:
                 say(details, depth=1)
-            continue
-        if winners is not None:
-            end = (
-                f"won by {' and '.join(describe_actor(setup, each) for each in sorted(winners)) or 'nobody'}"
-            )
-        elif record.loop is not None:
-            end = f"loops for ever from move {record.loop}"
         else:
-            end = "not finished" if rules.legal_moves(game.states[-1]) else "stuck: nobody has a legal move"
-        say(f"{file}: ok, {counted(len(game.moves), 'move')}, {end}")
+            say(f"{file}: ok, {counted(result['moves'], 'move')}, {ending}")
     if as_json:
         print_json({"records": results})
+    if any("error" in each for each in results):
+        raise typer.Exit(2)
     finish(Status.FINDING if any(each["objection"] for each in results) else Status.HOLDS)
+
+
+def _referee(
+    file: Path, spec_of: Callable[[str], "Spec"], params: dict[str, Any], readings: dict[str, str]
+) -> tuple[dict[str, Any], str]:
+    """The result as JSON, and how the game ends in words."""
+    from rulewright.run.moves import describe_actor, encode_actor
+    from rulewright.run.records import read_record
+    from rulewright.run.replay import replay
+    from rulewright.run.rules import rules_for
+    from rulewright.run.setup import Setup
+
+    record = read_record(file)
+    try:
+        setup = Setup(spec_of(record.game), record.params | params, record.readings | readings)
+        rules = rules_for(setup)
+        game = replay(rules, record)
+    except RulewrightError as error:
+        raise RulewrightError(f"{file}: {error}") from None
+    objection, winners = game.objection, rules.winners(game.states[-1])
+    if winners is not None:
+        ending = f"won by {' and '.join(describe_actor(setup, each) for each in sorted(winners)) or 'nobody'}"
+    elif record.loop is not None:
+        ending = f"loops for ever from move {record.loop}"
+    else:
+        ending = "not finished" if rules.legal_moves(game.states[-1]) else "stuck: nobody has a legal move"
+    return {
+        "file": str(file),
+        "moves": len(game.moves),
+        "winners": None if winners is None else [encode_actor(setup, each) for each in sorted(winners)],
+        "objection": objection
+        and {"move": objection.index, "rule": objection.rule, "message": objection.message},
+    }, ending

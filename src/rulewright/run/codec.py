@@ -25,8 +25,8 @@ def bad(where: str, expected: str, data: Json) -> BadValue:
 
 
 def whole_number(data: Json, where: str, low: int | None = None, high: int | None = None) -> int:
-    # Some languages write 3 as 3.0. None writes it as true.
-    if isinstance(data, float) and data.is_integer():
+    # Some languages write 3 as 3.0. None writes it as true, and past 2**53 a float has lost digits.
+    if isinstance(data, float) and data.is_integer() and abs(data) <= 2**53:
         data = int(data)
     if type(data) is not int or (low is not None and data < low) or (high is not None and data > high):
         limits = (f" from {low}" if low is not None else "") + (f" to {high}" if high is not None else "")

@@ -10,7 +10,7 @@ from rulewright.lang.spec import Spec
 from rulewright.run.codec import Codec, Json
 from rulewright.run.interpreter import Interpreter, Value
 from rulewright.run.moves import CHANCE, Move, Range
-from rulewright.run.rules import Rules, State
+from rulewright.run.rules import Rules, State, numbers_to_try
 from rulewright.run.setup import Setup, check_parameter_names, complete_readings
 
 #: A game that reaches this many moves is given up as unfinished.
@@ -35,6 +35,9 @@ class Style:
         (action,) = random.choices(actions, [self.weights.get(each, 1.0) for each in actions])
         moves = [move for move in legal if move.action == action]
         if moves[0].by == CHANCE:
+            for argument, arg in zip(rules.spec.actions[action].arguments, moves[0].args, strict=True):
+                if isinstance(arg, Range):
+                    numbers_to_try(argument, *limits_of(arg))
             moves = [single for move in moves for single in spelt_out(move)]
             odds = [max(rules.odds(state, move), 0) for move in moves]
             return random.choices(moves, odds if any(odds) else None)[0]

@@ -1,7 +1,6 @@
 """Recorded games: reading, writing and making them."""
 
 import json
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -11,11 +10,11 @@ from rulewright.errors import RulewrightError, nearest
 from rulewright.files import read_text, write_file
 from rulewright.run.codec import BadValue, Json, bad, brief, whole_number
 from rulewright.run.moves import Move, encode_move
+from rulewright.run.parsing import parse_json as parse_json
 from rulewright.run.rules import Rules
 
 RECORD_FORMAT = 1
 MAX_RECORD_BYTES = 50_000_000
-MAX_NESTING = 50
 
 
 @dataclass(frozen=True)
@@ -58,6 +57,8 @@ class Record:
                 raise BadValue(f'the record lacks the key "{key}"')
         if (version := whole_number(data["format"], '"format"', 1)) > RECORD_FORMAT:
             raise BadValue(f"the record has format {version}, which needs a newer Rulewright than this one")
+        # Serialisers often write null for a part that is left out.
+        data = {key: value for key, value in data.items() if value is not None or key in ("game", "moves")}
         shapes = {"game": str, "params": dict, "readings": dict, "expect": dict, "moves": list, "note": str}
         for key, shape in shapes.items():
             if not isinstance(data.get(key, shape()), shape):
@@ -65,10 +66,11 @@ class Record:
         for ruling, reading in data.get("readings", {}).items():
             if not isinstance(reading, str):
                 raise bad(f"the reading of {ruling}", "a string", reading)
-        for index, move in enumerate(data["moves"]):
-            _check_entry(move, f"move {index}")
+        data["moves"] = [_checked_entry(move, f"move {index}") for index, move in enumerate(data["moves"])]
         loop = data.get("loop")
         if loop is not None:
+            if not data["moves"]:
+                raise BadValue('the record has a "loop", but no moves')
             loop = whole_number(loop, '"loop"', 0, len(data["moves"]) - 1)
         seed = None if data.get("seed") is None else whole_number(data["seed"], '"seed"')
         return cls(**{key: data[key] for key in shapes if key in data}, loop=loop, seed=seed)
@@ -84,57 +86,23 @@ class Record:
         write_file(path, self.dumps())
 
 
-def _check_entry(move: Json, where: str) -> None:
+def _checked_entry(move: Json, where: str) -> dict[str, Json]:
     if not isinstance(move, dict):
         raise bad(where, "an object", move)
     _refuse_misspellings(move, where, ("by", "action", "args", "expect", "illegal"))
-    if not isinstance(move.get("illegal", False), bool):
+    entry = {key: value for key, value in move.items() if value is not None}
+    if not isinstance(entry.get("illegal", False), bool):
         raise bad(f'{where}: "illegal"', "true or false", move["illegal"])
-    if not isinstance(move.get("expect", {}), dict):
+    if not isinstance(entry.get("expect", {}), dict):
         raise bad(f'{where}: "expect"', "an object", move["expect"])
+    return entry
 
 
 def _refuse_misspellings(data: dict[str, Json], where: str, keys: Collection[str]) -> None:
     """Other programs may add keys of their own. But a misspelt "expect" would silently check nothing."""
-    for key in data.keys() - keys:
+    for key in sorted(data.keys() - keys):
         if get_close_matches(key.lower(), keys, cutoff=0.8):
             raise BadValue(f"{where} has an unknown key {brief(key)}. {nearest(key.lower(), keys)}")
-
-
-def parse_json(text: str) -> Json:
-    """JSON without the parts that are ambiguous: a key given twice, NaN, or absurd nesting."""
-
-    def unique(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
-        found = dict(pairs)
-        if len(found) < len(pairs):
-            ((twice, _),) = Counter(key for key, _ in pairs).most_common(1)
-            raise BadValue(f"the key {brief(twice)} is given twice in {brief(found)}")
-        return found
-
-    def no_constant(name: str) -> Json:
-        raise BadValue(f"{name} is not a number in JSON")
-
-    too_deep = BadValue(f"the JSON is nested more than {MAX_NESTING} deep")
-    try:
-        data = json.loads(text, object_pairs_hook=unique, parse_constant=no_constant)
-    except json.JSONDecodeError as error:
-        is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "it ends too early" if is_cut else error.msg[0].lower() + error.msg[1:]
-        raise BadValue(f"not valid JSON at line {error.lineno}, column {error.colno}: {cause}") from None
-    except RecursionError:
-        raise too_deep from None
-    except ValueError:
-        raise BadValue("not valid JSON: a number has too many digits") from None
-    level = [data]
-    for _ in range(MAX_NESTING):
-        nested = (
-            each.values() if isinstance(each, dict) else each
-            for each in level
-            if isinstance(each, dict | list)
-        )
-        if not (level := [item for items in nested for item in items]):
-            return data
-    raise too_deep
 
 
 def read_record(path: Path) -> Record:

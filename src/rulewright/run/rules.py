@@ -3,18 +3,24 @@
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from itertools import product
+from math import prod
 from typing import TypeAlias
 
 from rulewright.lang.analysis import bounds
+from rulewright.lang.ir import Local
+from rulewright.lang.source import Mistake, SpecError
 from rulewright.lang.spec import Action, Guard, Theorem
 from rulewright.lang.types import INT
 from rulewright.run.codec import Json
-from rulewright.run.interpreter import Frame, Value, Values
+from rulewright.run.interpreter import MAX_DOMAIN, Frame, Value, Values
 from rulewright.run.moves import CHANCE, Move, Range, encode_actor
 from rulewright.run.setup import Setup
 
 #: A position. It never changes, and equal positions are equal. Only `Rules` looks inside.
 State: TypeAlias = Hashable
+
+#: How many combinations the finite arguments of one action may have.
+MAX_COMBINATIONS = 1_000_000
 
 
 class Rules:
@@ -24,6 +30,14 @@ class Rules:
         self.setup, self.spec = setup, setup.spec
         self._interpreter = setup.interpreter
         self.players = tuple(self._interpreter.domain(self.spec.players))
+        for action in self.spec.actions.values():
+            sizes = [
+                len(self._interpreter.domain(each.type)) for each in action.arguments if each.type != INT
+            ]
+            if prod(sizes) > MAX_COMBINATIONS:
+                message = f"the arguments of '{action.name}' would have {prod(sizes):,} combinations"
+                hint = f"The limit is {MAX_COMBINATIONS:,}. Split the move into several."
+                raise SpecError([Mistake(action.arguments[-1].span, message, hint)])
 
     def values(self, state: State) -> Values:
         """The state's variables, as the interpreter has them."""
@@ -58,7 +72,9 @@ class Rules:
                     limits = bounds(action, argument)
                     low: Value = max((value(each, frame) for each in limits.lows), default=None)
                     high: Value = min((value(each, frame) for each in limits.highs), default=None)
-                    options[position] = list(range(low, high + 1)) if limits.others else [Range(low, high)]
+                    options[position] = (
+                        list(numbers_to_try(argument, low, high)) if limits.others else [Range(low, high)]
+                    )
             for chosen in product(*options):
                 example = tuple(example_of(arg) if isinstance(arg, Range) else arg for arg in chosen)
                 frame = self._frame(Move(by, action.name, example), now)
@@ -121,6 +137,14 @@ class Rules:
         action = self.spec.actions[move.action]
         names = (each.name for each in (action.actor, *action.arguments))
         return Frame(dict(zip(names, (max(move.by, 0), *move.args), strict=True)), now)
+
+
+def numbers_to_try(argument: Local, low: int, high: int) -> range:
+    """The values of an integer argument that cannot stand as a range."""
+    if high - low >= MAX_DOMAIN:
+        message = f"the values of '{argument.name}' must be tried one by one, and there are more than {MAX_DOMAIN:,}"
+        raise SpecError([Mistake(argument.span, message, "Give it closer limits.")])
+    return range(low, high + 1)
 
 
 def example_of(numbers: Range) -> int:

@@ -23,6 +23,7 @@ class Board:
         self.neighbours = [self.spread(1 << cell) for cell in range(rows * columns)]
         # Guards, effects and invariants tend to ask about the same cells, one after the other.
         self._cuts = lru_cache(maxsize=64)(self._find_cuts)
+        self.reachable = lru_cache(maxsize=64)(self._reachable)
         self.connected = lru_cache(maxsize=64)(self._connected)
 
     def spread(self, cells: int) -> int:
@@ -32,7 +33,7 @@ class Board:
             beside |= (cells & origins) << shift | cells >> shift & origins
         return beside
 
-    def reachable(self, sources: int, through: int) -> int:
+    def _reachable(self, sources: int, through: int) -> int:
         ring = sources & through
         rest = through ^ ring
         while ring:
@@ -41,7 +42,7 @@ class Board:
         return through ^ rest
 
     def _connected(self, cells: int) -> bool:
-        return self.reachable(cells & -cells, cells) == cells
+        return self._reachable(cells & -cells, cells) == cells
 
     def distance(self, start: int, end: int, through: int) -> int | None:
         ring, length = self.neighbours[start] & through, 1

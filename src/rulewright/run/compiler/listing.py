@@ -1,6 +1,7 @@
 """The legal moves of an action, as terms."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from rulewright.lang.analysis import bounds
 from rulewright.lang.spec import Action
@@ -9,6 +10,7 @@ from rulewright.run.compiler import terms as t
 from rulewright.run.compiler.loops import gather, solution, substitute
 from rulewright.run.compiler.lowering import Lowering, arguments
 from rulewright.run.compiler.terms import Term, choice, make
+from rulewright.run.rules import numbers_to_try
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,7 @@ def choices(lowering: Lowering, action: Action, *, spelt_out: bool = False) -> C
         low = _extreme("max({})", [lowering.value(each, scope) for each in limits.lows])
         high = _extreme("min({})", [lowering.value(each, scope) for each in limits.highs])
         if limits.others or spelt_out:
-            # Left as it is, for a constant source would be taken for a tuple.
-            trials[unknown] = t.node("range({}, {})", (low, make(t.SUM, high, t.ONE)))
+            trials[unknown] = t.call(partial(numbers_to_try, local), low, high)
         else:
             ranges[unknown] = low, high
             example = next((limit for limit in (low, high) if limit is not t.NONE), t.ZERO)

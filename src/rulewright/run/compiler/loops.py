@@ -50,17 +50,19 @@ class Loop(NamedTuple):
                 return choice(contains(source, only), self._unrolled((only,)), default)
         if over_set and where is t.TRUE and (whole := self._on_the_whole_set()):
             return whole
-        if over_set:
-            items = tuple(map(constant, members(source.value))) if source.op == t.CONSTANT else None
-        else:
-            items = t.items_of(source)
-        if (
-            items
-            and len(items) <= (_MAX_COPIES_FOR_A_SET if over_set else _MAX_COPIES)
-            and len(items) * (where.size + body.size) <= _MAX_UNROLLED_SIZE
-        ):
+        items = self._few_items()
+        if items and len(items) * (where.size + body.size) <= _MAX_UNROLLED_SIZE:
             return self._unrolled(items)
         return self.as_it_is()
+
+    def _few_items(self) -> tuple[Term, ...] | None:
+        source = self.source
+        if not self.over_set:
+            is_long = len(source.value if source.op == t.CONSTANT else source.args) > _MAX_COPIES
+            return None if is_long else t.items_of(source)
+        if source.op == t.CONSTANT and source.value.bit_count() <= _MAX_COPIES_FOR_A_SET:
+            return tuple(map(constant, members(source.value)))
+        return None
 
     def _on_the_whole_set(self) -> Term | None:
         if self.kind == t.UNION and self.body is make(t.BIT, self.item):

@@ -65,5 +65,5 @@ def remove(items: Values, removed: Values) -> Values:
 #: All that generated code can name, apart from its own constants.
 NAMESPACE: dict[str, Any] = {"__builtins__": {}} | {
     function.__name__: function
-    for function in (members, mask_of, dispensable, put, remove, len, min, max, range, sorted, tuple, floor)
+    for function in (members, mask_of, dispensable, put, remove, len, min, max, sorted, tuple, floor)
 }

@@ -1,0 +1,74 @@
+"""The compiled step of random play must make legal moves only, with the odds that `simulate` states."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from rulewright.run.compiler.drawing import invariants_kept, random_move
+from rulewright.run.moves import CHANCE
+from rulewright.run.playing import UNIFORM, play, random_setup, spelt_out
+from rulewright.run.rules import Rules, rules_for
+from rulewright.run.setup import Setup
+from tests.generated import game_text, random_state
+
+DRAWS = 2000
+
+
+def exact_odds(rules, state):
+    legal = rules.legal_moves(state)
+    actions = {move.action for move in legal}
+    odds = Counter()
+    for action in actions:
+        moves = [move for move in legal if move.action == action]
+        if moves[0].by == CHANCE:
+            weights = {each: max(rules.odds(state, each), 0) for move in moves for each in spelt_out(move)}
+            weights = weights if any(weights.values()) else dict.fromkeys(weights, 1)
+        else:
+            weights = {each: 1 / len(spelt_out(move)) for move in moves for each in spelt_out(move)}
+        total = sum(weights.values())
+        odds.update({move: weight / total / len(actions) for move, weight in weights.items() if weight})
+    return odds
+
+
+def compare(rules, advance, state, random):
+    slow, values = Rules(rules.setup), rules.values(state)
+    expected = exact_odds(slow, values)
+    results = Counter(advance(state, random.random(), random.random(), random.random()) for _ in range(DRAWS))
+    if not expected:
+        assert set(results) == {None}
+        return
+    drawn = Counter({rules.unpack_move(result[1:]): count for result, count in results.items()})
+    assert set(drawn) <= set(expected)
+    for move, odds in expected.items():
+        assert abs(drawn[move] - odds * DRAWS) <= 5 * (odds * DRAWS) ** 0.5 + 2, move
+    for result in list(results)[:5]:
+        assert rules.values(result[0]) == slow.apply(values, rules.unpack_move(result[1:]))
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(15), *(pytest.param(n, marks=pytest.mark.slow) for n in range(15, 200))]
+)
+def test_generated_games(toy, seed):
+    random = Random(seed)
+    rules = rules_for(random_setup(toy(game_text(seed, formulas=0, actions=4)), {}, {}, random))
+    advance = random_move(rules.lowering)
+    for _ in range(4):
+        compare(rules, advance, rules.state_of(random_state(rules.setup, random)), random)
+
+
+@pytest.mark.parametrize(("game", "params"), [("medici", {}), ("fresh_fish", {"players": 3, "size": 5})])
+def test_played_games(request, game, params):
+    rules, random = rules_for(Setup(request.getfixturevalue(game), params)), Random(0)
+    advance, states = random_move(rules.lowering), [state for _, state in play(rules, UNIFORM, random)]
+    for state in (*states[:30], states[-1]):
+        compare(rules, advance, state, random)
+
+
+def test_an_invariant_is_checked_again_when_any_of_its_variables_changes(medici):
+    rules = rules_for(Setup(medici))
+    are_kept = invariants_kept(rules.lowering, [medici.theorems["money-conserved"]])
+    opening = rules.opening()
+    for name, value, holds in [("bank", 1, False), ("money", (0, 0), False), ("money", (0, 600), True)]:
+        slot = list(medici.variables).index(name)
+        assert are_kept(opening, (*opening[:slot], value, *opening[slot + 1 :])) == holds
