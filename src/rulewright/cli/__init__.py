@@ -9,6 +9,8 @@ from importlib.util import find_spec
 
 import typer
 
+from rulewright.cli.output import printable
+from rulewright.cli.terminal import well_behaved
 from rulewright.errors import RulewrightError
 
 app = typer.Typer(
@@ -34,8 +36,9 @@ def _commands() -> None:
 
 
 def main() -> None:
-    try:
-        app(prog_name="rulewright")
-    except RulewrightError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+    with well_behaved():
+        try:
+            app(prog_name="rulewright")
+        except RulewrightError as error:
+            print(f"error: {printable(str(error))}", file=sys.stderr)
+            sys.exit(2)

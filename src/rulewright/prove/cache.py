@@ -1,0 +1,51 @@
+"""Results kept on disk under the hash of all that they depend on."""
+
+import contextlib
+import hashlib
+import json
+from functools import cache
+from pathlib import Path
+
+from rulewright.errors import RulewrightError
+from rulewright.files import write_file
+from rulewright.run.codec import Json
+
+
+def digest(*parts: str | bytes) -> str:
+    hashes = (hashlib.sha256(part.encode() if isinstance(part, str) else part).digest() for part in parts)
+    return hashlib.sha256(b"".join(hashes)).hexdigest()
+
+
+@cache
+def toolkit_digest() -> str:
+    """Stands for the code that turns a spec into queries, so that no result outlives a change to it."""
+    package = Path(__file__).parents[1]
+    return digest(
+        *(
+            path.read_bytes()
+            for part in ("lang", "run", "prove")
+            for path in sorted(package.glob(f"{part}/**/*.py"))
+        )
+    )
+
+
+class Cache:
+    """An entry that is damaged, or cannot be read or written, is as good as absent."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+
+    def get(self, key: str) -> Json:
+        try:
+            seal, _, text = (
+                (self.folder / key).read_text("utf-8").partition("\n") if self.folder else ("", "", "")
+            )
+        except (OSError, ValueError):
+            return None
+        return json.loads(text) if seal == digest(key, text) else None
+
+    def put(self, key: str, data: Json) -> None:
+        if self.folder:
+            text = json.dumps(data)
+            with contextlib.suppress(RulewrightError):
+                write_file(self.folder / key, f"{digest(key, text)}\n{text}")

@@ -1,0 +1,156 @@
+"""One worker's share of a proof: the obligations of one step in one case, taken to the solver."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from rulewright.lang.spec import Spec, Theorem
+from rulewright.prove.boards import TooLarge
+from rulewright.prove.cache import Cache, digest, toolkit_digest
+from rulewright.prove.cases import Case
+from rulewright.prove.evaluation import Model
+from rulewright.prove.explanation import explain
+from rulewright.prove.instances import Breadth
+from rulewright.prove.obligations import Claim, Obligation, Obligations
+from rulewright.prove.sampling import Witness
+from rulewright.prove.solvers import Solver
+from rulewright.prove.symbolic import NeedsGrounding
+from rulewright.prove.system import System
+from rulewright.prove.terms import forget_terms
+from rulewright.run.setup import Setup
+
+
+@dataclass(frozen=True)
+class Task:
+    spec: Spec
+    readings: dict[str, str]
+    case: Case
+    step: str
+    claims: list[Claim]
+    #: A played position in this case, with a move of this step's action if it is one.
+    witness: Witness | None
+    solver: Solver
+    cache: Cache
+    keeps_scripts: bool = False
+    #: Whether the claims are rather to be shown of every value of the variables' types.
+    by_type: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    """What became of one theorem in one task."""
+
+    kind: Literal["proved", "not inductive", "limit", "fault", "needs grounding", "vacuous"]
+    details: str = ""
+    obligations: int = 0
+    #: The queries that were unsatisfiable, if they were asked for.
+    scripts: list[str] = field(default_factory=list)
+
+
+class _Attempt(NamedTuple):
+    """The solver's last word on an obligation, as it is cached."""
+
+    answer: str
+    why: str
+    breadth: int
+    by_shortcut: bool = False
+    #: Whether a played position has been seen to meet the premises. That stays so, whichever position it was.
+    is_met: bool | None = None
+
+
+def discharge(task: Task) -> dict[str, Result]:
+    forget_terms()
+    try:
+        worker = _Worker(task)
+    except NeedsGrounding as error:
+        return {claim.theorem.id: Result("needs grounding", str(error)) for claim in task.claims}
+    return {claim.theorem.id: worker.result(claim) for claim in task.claims}
+
+
+class _Worker:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.system = System(task.spec, task.readings, task.case)
+        self.obligations = Obligations(self.system, task.step)
+
+    def result(self, claim: Claim) -> Result:
+        try:
+            if self.task.by_type:
+                return self._all(
+                    claim.theorem, [self.obligations.by_type(claim.theorem)], [Breadth.BARE, Breadth.OUTER]
+                )
+            return self._all(claim.theorem, self.obligations.of(claim), list(Breadth))
+        except NeedsGrounding as error:
+            return Result("needs grounding", str(error))
+        except TooLarge as error:
+            return Result("limit", str(error))
+
+    def _all(self, theorem: Theorem, obligations: Iterable[Obligation], breadths: list[Breadth]) -> Result:
+        solver, scripts, count = self.task.solver, [], 0
+        for obligation in obligations:
+            attempt = self._attempt(obligation, breadths)
+            if attempt.answer == "sat":
+                shown = (
+                    "" if self.task.by_type else explain(obligation, theorem, self.obligations.action, solver)
+                )
+                return Result("not inductive", shown)
+            if attempt.answer == "unknown":
+                return Result("limit", f"{solver.name} gave up ({attempt.why or 'unknown'})")
+            if attempt.answer == "fault":
+                return Result("fault", f"{solver.name} {attempt.why}")
+            if attempt.is_met is False:
+                return Result("vacuous")
+            count += 1
+            if self.task.keeps_scripts:
+                proved = obligation.shortcut if obligation.shortcut and attempt.by_shortcut else obligation
+                scripts.append(proved.query(Breadth(attempt.breadth)).script)
+        return Result("proved", "", count, scripts)
+
+    def _attempt(self, obligation: Obligation, breadths: list[Breadth]) -> _Attempt:
+        solver, cache = self.task.solver, self.task.cache
+        key = digest(
+            toolkit_digest(), repr((solver.name, solver.version, solver.effort, breadths)), obligation.digest
+        )
+        if cached := cache.get(key):
+            attempt = _Attempt(*cached)
+            if attempt.answer != "unsat" or attempt.is_met or self.task.witness is None:
+                return attempt
+        attempt = self._solve(obligation, breadths)
+        if attempt.answer != "fault":
+            cache.put(key, attempt)
+        return attempt
+
+    def _solve(self, obligation: Obligation, breadths: list[Breadth]) -> _Attempt:
+        for breadth in breadths:
+            if breadth == Breadth.FOCUSED and obligation.shortcut:
+                attempt = self._attempt(obligation.shortcut, [breadth])
+                if attempt.answer in ("unsat", "fault"):
+                    return attempt._replace(by_shortcut=True)
+            query = obligation.query(breadth)
+            answer = self.task.solver.ask(query.script)
+            if answer.answer == "unsat" and self._model:
+                return _Attempt("unsat", "", breadth, is_met=all(map(self._model.value, query.premises)))
+            if answer.answer != "sat" or query.is_exact:
+                break
+        return _Attempt(answer.answer, answer.why, breadth)
+
+    @cached_property
+    def _model(self) -> Model | None:
+        system, spec, witness = self.system, self.task.spec, self.task.witness
+        if witness is None:
+            return None
+        interpreter = Setup(spec, witness.params, self.task.readings).interpreter
+        model = Model(system.universe, interpreter)
+        for name, parameter in spec.parameters.items():
+            model.assign(parameter.type, system.parameters[name], interpreter.parameters[name])
+        # A state looks alike to itself, so for a secret the one position stands for both.
+        for state in (system.now, system.unknown_state("twin")):
+            for variable, unknown, value in zip(spec.variables.values(), state, witness.state, strict=True):
+                model.assign(variable.type, unknown, value)
+        if (action := self.obligations.action) and witness.move:
+            values = (max(witness.move.by, 0), *witness.move.args)
+            for move in (system.unknown_move(action), system.unknown_move(action, "twin_move")):
+                for part, unknown, value in zip((action.actor, *action.arguments), move, values, strict=True):
+                    model.assign(part.type, unknown, value)
+        return model

@@ -1,0 +1,350 @@
+"""Running a spec on unknown values. It mirrors the interpreter, construct for construct."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from rulewright.lang import ir, types
+from rulewright.lang.analysis import variables_read
+from rulewright.lang.source import Span
+from rulewright.lang.types import GridType, Type
+from rulewright.prove import terms
+from rulewright.prove.boards import GroundedBoard, on_any_board
+from rulewright.prove.symbolic import (
+    NeedsGrounding,
+    OverCells,
+    Symbolic,
+    Universe,
+    choose,
+    entrywise,
+    equal,
+    every_entry,
+    named,
+)
+from rulewright.prove.terms import (
+    Formula,
+    Number,
+    all_of,
+    and_,
+    any_of,
+    exists,
+    forall,
+    implies,
+    ite,
+    le,
+    lt,
+    minus,
+    not_,
+    or_,
+    times,
+    total,
+)
+from rulewright.run.interpreter import Frame, Value, Values
+
+_OPERATORS: dict[ir.Operator, Callable[..., Symbolic]] = {
+    "not": not_,
+    "lt": lt,
+    "le": le,
+    "gt": lambda a, b: lt(b, a),
+    "ge": lambda a, b: le(b, a),
+    "add": lambda a, b: total([a, b]),
+    "sub": minus,
+    "mul": times,
+    "div": lambda a, b: terms.divided("div", a, b),
+    "mod": lambda a, b: terms.divided("mod", a, b),
+    "min": lambda a, b: ite(le(a, b), a, b),
+    "max": lambda a, b: ite(le(a, b), b, a),
+    "as_int": lambda index: index,
+    "some": lambda item: (True, item),
+    "is_some": lambda option: option[0],
+    "or_else": lambda option, default: choose(option[0], option[1], default),
+    "record": lambda *items: items,
+    "map": lambda *items: items,
+    "union": lambda a, b: entrywise(or_, a, b),
+    "intersection": lambda a, b: entrywise(and_, a, b),
+    "difference": lambda a, b: entrywise(lambda x, y: and_(x, not_(y)), a, b),
+    "subset": lambda a, b: every_entry(implies, a, b),
+    "merge": lambda a, b: entrywise(lambda x, y: total([x, y]), a, b),
+    "remove": lambda a, b: entrywise(lambda x, y: x if y == 0 else ite(le(x, y), 0, minus(x, y)), a, b),
+}
+_ON_A_BOARD = ("cell", "row", "column", "neighbours", "connected", "reachable", "distance")
+
+
+@dataclass(frozen=True)
+class Conjunct:
+    formula: Formula
+    span: Span
+    #: The values that the enclosing `all`s have reached.
+    bound: tuple[tuple[ir.Local, Value], ...] = ()
+
+
+def _copies(entry: Number) -> Number:
+    """How often an item occurs, given its entry in a set or in a multiset."""
+    return ite(entry, 1, 0) if terms.sort_of(entry) == terms.BOOL else entry  # type: ignore[arg-type]
+
+
+def _occurs(entry: Number) -> Formula:
+    return entry if terms.sort_of(entry) == terms.BOOL else lt(0, entry)  # type: ignore[return-value]
+
+
+class Encoder:
+    def __init__(self, universe: Universe, parameters: Mapping[str, Symbolic]) -> None:
+        self.universe, self.parameters = universe, parameters
+        self.spec, self.slots = universe.interpreter.spec, universe.interpreter.slots
+        self._boards: dict[GridType, GroundedBoard] = {}
+        self._calls: dict[tuple[object, ...], Symbolic] = {}
+        self._reads = {name: self._slots_read(name) for name in self.spec.definitions}
+
+    def _slots_read(self, function: str) -> list[int]:
+        return sorted(
+            self.slots[name] for name in variables_read(self.spec, self.spec.definitions[function].body)
+        )
+
+    # Expressions
+
+    def value(self, expr: ir.Expr, frame: Frame) -> Symbolic:
+        match expr:
+            case ir.Op(operator="and", args=args):
+                return all_of(self.value(arg, frame) for arg in args)
+            case ir.Op(operator="or", args=args):
+                return any_of(self.value(arg, frame) for arg in args)
+            case ir.Op(args=args):
+                return self._operate(expr, [self.value(arg, frame) for arg in args])
+            case ir.Local(name=name):
+                return frame.names[name]
+            case ir.Variable(name=name):
+                return frame.now[self.slots[name]]
+            case ir.Literal(value=value):
+                return value
+            case ir.Call(function=function, args=args):
+                return self.call(function, [self.value(arg, frame) for arg in args], frame.now, frame.after)
+            case ir.If(test=test, yes=yes, no=no):
+                holds = self.value(test, frame)
+                if isinstance(holds, bool):
+                    return self.value(yes if holds else no, frame)
+                return choose(holds, self.value(yes, frame), self.value(no, frame))
+            case ir.Let(name=name, value=named, body=body):
+                return self.value(body, frame.with_name(name, self.value(named, frame)))
+            case ir.Fold():
+                source = self.value(expr.source, frame)
+                fold = self._fold_over_cells if isinstance(source, OverCells) else self._fold
+                return fold(expr, source, frame)
+            case ir.Field(record=record, position=position):
+                return self.value(record, frame)[position]
+            case ir.ParameterValue(name=name):
+                return self.parameters[name]
+            case ir.InForce():
+                return self.universe.interpreter.value(expr)
+            case ir.After(value=inner):
+                return self.value(inner, frame._replace(now=frame.after))
+        raise TypeError(expr)
+
+    def call(
+        self, function: str, args: Sequence[Symbolic] = (), now: Values = (), after: Values = ()
+    ) -> Symbolic:
+        # A definition whose variables a move leaves alone is then the very same object before and after it.
+        read = self._reads[function]
+        key = (function, *args, *(state[slot] for state in (now, after) if state for slot in read))
+        if key not in self._calls:
+            definition = self.spec.definitions[function]
+            names = {parameter.name: arg for parameter, arg in zip(definition.parameters, args, strict=True)}
+            self._calls[key] = named(
+                definition.body.type, self.value(definition.body, Frame(names, now, after))
+            )
+        return self._calls[key]
+
+    def _operate(self, expr: ir.Op, args: list[Symbolic]) -> Symbolic:
+        if function := _OPERATORS.get(expr.operator):
+            return function(*args)
+        universe = self.universe
+        match expr.operator, expr.type, expr.args[0].type if args else expr.type:
+            case "eq", _, type:
+                return equal(type, *args)
+            case "ne", _, type:
+                return not_(equal(type, *args))
+            case "blank", type, _:
+                return universe.blank(type)
+            case "wrap", index, _:
+                return terms.divided("mod", args[0], len(universe.domain(index)))
+            case "every", types.SetType(item), _:
+                return universe.table(item, lambda _: True)
+            case "set", types.SetType(item), _:
+                return universe.table(item, lambda each: any_of(equal(item, each, arg) for arg in args))
+            case "multiset", types.MultisetType(item), _:
+                return universe.table(
+                    item, lambda each: total(ite(equal(item, each, arg), 1, 0) for arg in args)
+                )
+            case "get" | "contains" | "count", _, types.MapType(key) | types.SetType(
+                key
+            ) | types.MultisetType(key):
+                return universe.lookup(key, *args)
+            case "put", types.MapType(key), _:
+                table, place, entry = args
+                return universe.table(
+                    key,
+                    lambda each: choose(equal(key, each, place), entry, universe.lookup(key, table, each)),
+                )
+            case "nonempty", _, _:
+                return not_(every_entry(lambda entry: not_(_occurs(entry)), *args))
+            case "size", _, type:
+                return self._size(type, *args)
+            case (
+                (operator, GridType() as grid, _)
+                | (operator, _, GridType() as grid)
+                | (operator, _, types.SetType(GridType() as grid))
+            ) if operator in _ON_A_BOARD:
+                if grid in universe.sorts:
+                    return on_any_board(universe.sorts[grid], operator, args)
+                if grid not in self._boards:
+                    self._boards[grid] = GroundedBoard(universe, grid)
+                return self._boards[grid].operate(operator, args)
+        raise TypeError(expr)
+
+    def _size(self, type: Type, items: Symbolic) -> Number:
+        if not isinstance(items, OverCells):
+            return total(map(_copies, items))
+        if isinstance(type, types.MultisetType):
+            raise NeedsGrounding("the rules count a multiset of cells")
+        size = terms.bind("size", items.sort, items.at)
+        if size.free:
+            raise NeedsGrounding("the rules count a set for each cell")
+        return size
+
+    def _entries(
+        self, fold: ir.Fold, source: Symbolic, frame: Frame
+    ) -> Iterator[tuple[Value, Number, Frame]]:
+        """Each possible item, with whether or how often the fold takes it, and the frame in which it is named."""
+        if isinstance(fold.source.type, types.RecordType):
+            entries: Iterator[tuple[Symbolic, Number]] = ((item, True) for item in source)
+        else:
+            entries = zip(self.universe.domain(fold.item.type), source, strict=True)
+        for item, entry in entries:
+            inner = frame.with_name(fold.item.name, item)
+            nothing = False if terms.sort_of(entry) == terms.BOOL else 0
+            yield (
+                item,
+                entry if entry == nothing else ite(self.value(fold.where, inner), entry, nothing),
+                inner,
+            )
+
+    def _fold(self, fold: ir.Fold, source: Symbolic, frame: Frame) -> Symbolic:
+        entries = list(self._entries(fold, source, frame))
+        if fold.kind == "filter":
+            return tuple(entry for _, entry, _ in entries)
+        if fold.kind == "map":
+            blank = self.universe.blank(fold.body.type)
+            return tuple(
+                choose(_occurs(entry), self.value(fold.body, inner), blank) for _, entry, inner in entries
+            )
+        taken = [(entry, self.value(fold.body, inner)) for _, entry, inner in entries if entry != 0]
+        match fold.kind:
+            case "all":
+                return all_of(implies(_occurs(entry), body) for entry, body in taken)
+            case "any":
+                return any_of(and_(_occurs(entry), body) for entry, body in taken)
+            case "sum":
+                return total(times(_copies(entry), body) for entry, body in taken)
+            case "union" | "merge":
+
+                def gathered(_: Symbolic, *parts: Symbolic) -> Symbolic:
+                    pairs = zip((entry for entry, _ in taken), parts, strict=True)
+                    if fold.kind == "union":
+                        return any_of(and_(_occurs(entry), part) for entry, part in pairs)
+                    return total(times(_copies(entry), part) for entry, part in pairs)
+
+                return entrywise(gathered, self.universe.blank(fold.type), *(body for _, body in taken))
+        assert fold.default is not None
+        result = self.value(fold.default, frame)
+        is_found: Formula = False
+        for entry, body in reversed(taken):
+            best = body if fold.kind == "first" else ite(is_found, _OPERATORS[fold.kind](body, result), body)
+            result, is_found = choose(_occurs(entry), best, result), or_(is_found, _occurs(entry))
+        return result
+
+    def _fold_over_cells(self, fold: ir.Fold, source: OverCells, frame: Frame) -> Symbolic:
+        sort = source.sort
+
+        def takes(cell: terms.Term) -> Formula:
+            return and_(
+                _occurs(source.at(cell)), self.value(fold.where, frame.with_name(fold.item.name, cell))
+            )
+
+        def body(cell: terms.Term) -> Symbolic:
+            return self.value(fold.body, frame.with_name(fold.item.name, cell))
+
+        match fold.kind, fold.type, fold.body:
+            case "all", _, _:
+                return forall(sort, lambda cell: implies(takes(cell), body(cell)))
+            case "any", _, _:
+                return exists(sort, lambda cell: and_(takes(cell), body(cell)))
+            case "filter", _, _:
+                return named(fold.type, OverCells(sort, takes))
+            case "map", _, _:
+                return OverCells(
+                    sort, lambda cell: choose(takes(cell), body(cell), self.universe.blank(fold.body.type))
+                )
+            case "union", types.SetType(item), _:
+                lookup = self.universe.lookup
+                return self.universe.table(
+                    item,
+                    lambda each: exists(sort, lambda cell: and_(takes(cell), lookup(item, body(cell), each))),
+                )
+            case "sum", _, ir.Literal(value=weight) if isinstance(fold.source.type, types.SetType):
+                return times(weight, self._size(fold.source.type, OverCells(sort, takes)))
+        raise NeedsGrounding(f"{fold.span} goes through the cells one by one")
+
+    def conjuncts(self, expr: ir.Expr, frame: Frame) -> Iterator[Conjunct]:
+        """A claim in the parts that its text has. The parts are the same in every state, and add up to it."""
+        match expr:
+            case ir.Op(operator="and", args=args):
+                for arg in args:
+                    yield from self.conjuncts(arg, frame)
+            case ir.Let(name=name, value=named, body=body):
+                yield from self.conjuncts(body, frame.with_name(name, self.value(named, frame)))
+            case ir.Fold(kind="all", source=ir.Op(operator="every")) if not self.universe.is_abstract(
+                expr.item.type
+            ):
+                for item, entry, inner in self._entries(expr, self.value(expr.source, frame), frame):
+                    for part in self.conjuncts(expr.body, inner):
+                        yield Conjunct(
+                            implies(_occurs(entry), part.formula), part.span, ((expr.item, item), *part.bound)
+                        )
+            case _:
+                yield Conjunct(self.value(expr, frame), expr.span)
+
+    # Effects
+
+    def step(self, effect: str, args: Sequence[Symbolic], now: Values) -> Values:
+        """The state after an effect and all the further steps that it sets off."""
+        after = list(now)
+        later: list[tuple[Formula, str, list[Symbolic]]] = []
+
+        def run(statements: Sequence[ir.Statement], frame: Frame, path: Formula) -> None:
+            for statement in statements if path is not False else ():
+                match statement:
+                    case ir.Assign(variable=variable, value=value):
+                        slot = self.slots[variable]
+                        after[slot] = choose(path, self.value(value, frame), after[slot])
+                    case ir.Bind(name=name, value=value):
+                        frame = frame.with_name(name, self.value(value, frame))
+                    case ir.When(test=test, yes=yes, no=no):
+                        holds = self.value(test, frame)
+                        run(yes, frame, and_(path, holds))
+                        run(no, frame, and_(path, not_(holds)))
+                    case ir.Do(effect=other, args=exprs, later=True):
+                        later.append((path, other, [self.value(expr, frame) for expr in exprs]))
+                    case ir.Do(effect=other, args=exprs):
+                        perform(other, [self.value(expr, frame) for expr in exprs], path)
+
+        def perform(name: str, args: Sequence[Symbolic], path: Formula) -> None:
+            found = self.spec.effects[name]
+            names = {each.name: arg for each, arg in zip(found.parameters, args, strict=True)}
+            run(found.body, Frame(names, now), path)
+
+        perform(effect, args, True)
+        state = tuple(after)
+        for path, further, its_args in later:
+            state = tuple(
+                choose(path, new, old)
+                for new, old in zip(self.step(further, its_args, state), state, strict=True)
+            )
+        return state

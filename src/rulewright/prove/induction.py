@@ -1,0 +1,158 @@
+"""Proving many theorems at once, each from those that survive.
+
+An invariant that fails is dropped, and whatever assumed it is proved again without it, until none fails. So what
+is left is inductive, and a reading that breaks one theorem does not take the others with it.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from rulewright.lang.spec import Spec, Theorem
+from rulewright.prove.cache import Cache
+from rulewright.prove.cases import Case, Plan
+from rulewright.prove.discharge import Result, Task, discharge
+from rulewright.prove.obligations import ANY_STATE, OPENING, Claim
+from rulewright.prove.sampling import witnesses
+from rulewright.prove.solvers import Solver
+from rulewright.run.workers import Workers
+
+
+@dataclass(frozen=True)
+class Job:
+    """What all parts of one run of the prover share."""
+
+    spec: Spec
+    readings: dict[str, str]
+    seed: int
+    solver: Solver
+    cache: Cache
+    workers: Workers
+    progress: Callable[[str], None]
+    keeps_scripts: bool
+
+
+@dataclass
+class Proof:
+    claim: Claim
+    plan: Plan
+    results: dict[tuple[Case, str], Result] = field(default_factory=dict)
+    by_type: bool = False
+    #: The actions that play never reached, so that their hypotheses were not seen to be possible.
+    unplayed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Failure:
+    claim: Claim
+    case: Case
+    step: str
+    result: Result
+
+
+def uses_of(spec: Spec, theorem: Theorem) -> list[str]:
+    """The invariants that a theorem's proof may assume. The declared ranges are always among them."""
+    return [
+        each.id
+        for each in spec.invariants
+        if each.range_of or theorem.uses is None or each.id in (*theorem.uses, theorem.id)
+    ]
+
+
+def with_what_they_use(spec: Spec, ids: Iterable[str], uses: Callable[[Theorem], Iterable[str]]) -> set[str]:
+    found, pending = set(), list(ids)
+    while pending:
+        if (id := pending.pop()) not in found:
+            found.add(id)
+            pending += uses(spec.theorems[id])
+    return found
+
+
+class Induction:
+    def __init__(self, job: Job, plan: Plan) -> None:
+        self.job, self.plan, self.spec = job, plan, job.spec
+        self.witnesses = {
+            case: witnesses(job.spec, plan.fixed | dict(case.split), job.readings, Random(job.seed))
+            for case in plan.cases
+        }
+
+    def prove(
+        self, wanted: list[Theorem], established: Iterable[str]
+    ) -> tuple[dict[str, Proof], dict[str, Failure]]:
+        alive = {*established, *(theorem.id for theorem in wanted)}
+        proofs: dict[str, Proof] = {}
+        failures: dict[str, Failure] = {}
+        while True:
+            for theorem in (each for each in wanted if each.id in alive):
+                claim = self._claim(theorem, alive)
+                if theorem.id not in proofs or proofs[theorem.id].claim != claim:
+                    proofs[theorem.id] = Proof(claim, self.plan)
+            # The first case is the smallest, and whatever fails mostly fails there, where it costs least.
+            failed = self._attempt(proofs, self.plan.cases[:1]) or self._attempt(proofs, self.plan.cases[1:])
+            if not failed:
+                break
+            failures |= failed
+            alive -= failed.keys()
+            proofs = {id: proof for id, proof in proofs.items() if id in alive}
+        self._mark_those_true_by_type(proofs)
+        played = {action for found in self.witnesses.values() for action in found}
+        for proof in proofs.values():
+            steps = {step for (_, step), result in proof.results.items() if result.obligations}
+            proof.unplayed = tuple(action for action in self.spec.actions if action in steps - played)
+        return proofs, failures
+
+    def _claim(self, theorem: Theorem, alive: set[str]) -> Claim:
+        def named(theorem: Theorem) -> Iterable[str]:
+            return theorem.uses or ()
+
+        theorems = self.spec.theorems
+        assumed = [id for id in uses_of(self.spec, theorem) if id in alive]
+        earlier = [
+            id
+            for id in assumed
+            if id in named(theorem) and theorem.id not in with_what_they_use(self.spec, [id], named)
+        ]
+        return Claim(theorem, tuple(theorems[id] for id in assumed), tuple(theorems[id] for id in earlier))
+
+    def _task(self, case: Case, step: str, claims: list[Claim]) -> Task:
+        job = self.job
+        witness = self.witnesses[case].get(step if step in self.spec.actions else None)
+        return Task(
+            job.spec, job.readings, case, step, claims, witness, job.solver, job.cache, job.keeps_scripts
+        )
+
+    def _attempt(self, proofs: Mapping[str, Proof], cases: list[Case]) -> dict[str, Failure]:
+        tasks = [
+            self._task(case, step, claims)
+            # The largest go first, so that no core idles at the end.
+            for case in reversed(cases)
+            for step in (OPENING, ANY_STATE, *self.spec.actions)
+            if (claims := [proof.claim for proof in proofs.values() if (case, step) not in proof.results])
+        ]
+        failures: dict[str, Failure] = {}
+        results = self.job.workers.map(discharge, tasks)
+        for task in tasks:
+            self.job.progress(
+                ", ".join(filter(None, [f"proving {self.spec.name}: {task.step}", task.case.label]))
+            )
+            for id, result in next(results).items():
+                if result.kind == "proved":
+                    proofs[id].results[task.case, task.step] = result
+                else:
+                    failures.setdefault(id, Failure(proofs[id].claim, task.case, task.step, result))
+        return failures
+
+    def _mark_those_true_by_type(self, proofs: Mapping[str, Proof]) -> None:
+        claims = [
+            each.claim for each in proofs.values() if each.claim.theorem.kind in ("invariant", "transition")
+        ]
+        claims = [claim for claim in claims if not claim.theorem.is_helper]
+        for case in self.plan.cases:
+            results = (
+                discharge(replace(self._task(case, ANY_STATE, claims), witness=None, by_type=True))
+                if claims
+                else {}
+            )
+            claims = [claim for claim in claims if results[claim.theorem.id].kind == "proved"]
+        for claim in claims:
+            proofs[claim.theorem.id].by_type = True

@@ -1,0 +1,162 @@
+"""A whole run: search, induction, and a verdict for each theorem."""
+
+import pickle
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import replace
+
+from rulewright.errors import unknown
+from rulewright.files import cache_folder
+from rulewright.lang.ir import Op, walk
+from rulewright.lang.spec import Spec, Theorem
+from rulewright.prove import graphs, solvers
+from rulewright.prove.cache import Cache, digest, toolkit_digest
+from rulewright.prove.cases import boards_of_any_size, parameters_sizing, plan
+from rulewright.prove.induction import Failure, Induction, Job, uses_of, with_what_they_use
+from rulewright.prove.instances import Breadth, Query
+from rulewright.prove.search import SEARCH_MOVES, refute
+from rulewright.prove.solvers import Solver
+from rulewright.prove.verdicts import Verdict, proved, reason_for, refuted, scope_of
+from rulewright.run.codec import Json
+from rulewright.run.setup import Setup, broken_by
+from rulewright.run.workers import Workers
+
+#: A few games before any proof, which spare the solver the theorems that are plainly false.
+_FIRST_LOOK = 2_000
+
+
+def prove(
+    spec: Spec,
+    params: Mapping[str, Json] | None = None,
+    readings: Mapping[str, str] | None = None,
+    *,
+    only: Collection[str] | None = None,
+    search: bool = True,
+    seed: int = 0,
+    workers: Workers | None = None,
+    progress: Callable[[str], None] | None = None,
+    solver: Solver | None = None,
+    keep_scripts: bool = False,
+) -> list[Verdict]:
+    """A verdict for each theorem and helper, or for `only` these and what they use.
+
+    The parameters that are not given range over all their allowed values. Without `search`, little effort goes
+    into refuting what could not be proved.
+    """
+    setup = Setup(spec, params, readings)
+    given = {name: setup.params[name] for name in params or {}}
+    for id in only or ():
+        if id not in spec.theorems:
+            raise unknown("theorem", id, spec.theorems)
+    ids = with_what_they_use(spec, only or spec.theorems, lambda theorem: uses_of(spec, theorem))
+    solver, cache = solver or solvers.z3(), Cache(cache_folder() / "proofs")
+    options = (given, setup.readings, sorted(ids), search, seed, solver.name, solver.version, solver.effort)
+    key = digest(toolkit_digest(), pickle.dumps(spec), repr(options))
+    if not keep_scripts and (cached := cache.get(key)):
+        return [Verdict.from_json(spec, each) for each in cached]
+
+    job = Job(
+        spec,
+        setup.readings,
+        seed,
+        solver,
+        cache,
+        workers or Workers(1),
+        progress or (lambda _: None),
+        keep_scripts,
+    )
+    run = _Run(job, setup, given, [theorem for id, theorem in spec.theorems.items() if id in ids])
+    verdicts = run.verdicts(search=search)
+    if not run.has_faults:
+        cache.put(key, [each.to_json() for each in verdicts])
+    return verdicts
+
+
+def lemma_scripts() -> dict[str, str]:
+    return {
+        name: Query(hypotheses, goal, [], Breadth.FULL, is_lemma=True).script
+        for name, hypotheses, goal in graphs.lemmas()
+    }
+
+
+class _Run:
+    def __init__(self, job: Job, setup: Setup, given: dict[str, Json], theorems: list[Theorem]) -> None:
+        self.job, self.setup, self.given, self.theorems = job, setup, given, theorems
+        self.settled: dict[str, Verdict] = {}
+        self.reasons: dict[str, str] = {}
+        self.has_faults = False
+
+    def verdicts(self, *, search: bool) -> list[Verdict]:
+        declared = broken_by(self.job.spec, self.job.readings)
+        self._search([each for each in self.theorems if each.id not in declared], _FIRST_LOOK)
+        self._search([each for each in self.theorems if each.id in declared], SEARCH_MOVES)
+        failures = self._prove(grounded=False)
+        if search:
+            unproved = [each for each in self._open() if each.id not in declared]
+            # Helpers are looked into at length only where a theorem might need them.
+            self._search(
+                unproved, SEARCH_MOVES if any(not each.is_helper for each in unproved) else SEARCH_MOVES // 10
+            )
+        if self._open() and self._may_need_coordinates(failures):
+            self._prove(grounded=True)
+        for theorem in self._open():
+            scope = scope_of(self.setup, self.given)
+            self.settled[theorem.id] = Verdict(
+                theorem, "undecided", scope, self.given, reason=self.reasons[theorem.id]
+            )
+        return [replace(self.settled[each.id], expected=each.id in declared) for each in self.theorems]
+
+    def _open(self) -> list[Theorem]:
+        return [each for each in self.theorems if each.id not in self.settled]
+
+    def _search(self, theorems: list[Theorem], moves: int) -> None:
+        job = self.job
+        job.progress(f"playing {job.spec.name} in search of counterexamples")
+        for id, records in refute(
+            job.spec, self.given, job.readings, theorems, seed=job.seed, moves=moves
+        ).items():
+            self.settled[id] = refuted(self.setup, job.spec.theorems[id], records)
+
+    def _prove(self, *, grounded: bool) -> dict[str, Failure]:
+        job = self.job
+        wanted = []
+        for theorem in self._open():
+            if theorem.kind == "ranking" and theorem.function is None:
+                self.reasons[theorem.id] = (
+                    "there is no ranking\nAdd a `@ranking` to the proofs: numbers that every move lowers."
+                )
+            else:
+                wanted.append(theorem)
+        if boards_of_any_size(job.spec) and not grounded and (problem := next(self._unproved_lemmas(), None)):
+            self.reasons |= dict.fromkeys((each.id for each in wanted), problem)
+            return {}
+        established = [id for id, verdict in self.settled.items() if verdict.outcome == "proved"]
+        induction = Induction(job, plan(self.setup, self.given, grounded=grounded))
+        proofs, failures = induction.prove(wanted, established)
+        self.settled |= {id: proved(self.setup, proof) for id, proof in proofs.items()}
+        for id, failure in failures.items():
+            self.has_faults |= failure.result.kind == "fault"
+            # A step on some board says more than the news that a board of one size is too large.
+            if not (grounded and failure.result.kind == "limit" and self.reasons[id].startswith("not ")):
+                self.reasons[id] = reason_for(job.spec, failure)
+        return failures
+
+    def _unproved_lemmas(self) -> Iterator[str]:
+        solver = self.job.solver
+        for name, script in lemma_scripts().items():
+            if (answer := solver.ask(script)).answer != "unsat":
+                self.has_faults = True
+                yield f"the graph lemma {name} is not proved: {solver.name} {answer.why or 'says ' + answer.answer}"
+
+    def _may_need_coordinates(self, failures: Mapping[str, Failure]) -> bool:
+        """Whether what fails on an arbitrary graph may yet hold on the board of the stated size."""
+        spec = self.job.spec
+        boards = boards_of_any_size(spec)
+        nodes = walk(
+            *(each.body for each in spec.definitions.values()),
+            *(node for each in spec.effects.values() for node in each.body),
+        )
+        return bool(boards and failures) and (
+            any(each.result.kind == "needs grounding" for each in failures.values())
+            or any(parameters_sizing(spec, board) <= self.given.keys() for board in boards)
+            or any(isinstance(node, Op) and node.operator in ("row", "column") for node in nodes)
+        )

@@ -1,0 +1,73 @@
+"""A solver in a process of its own, which can be killed when it hangs and is not missed when it crashes.
+
+Run as a script, with the solver's name. It answers each line of JSON with one.
+"""
+
+import json
+import os
+import signal
+import sys
+import threading
+from queue import SimpleQueue
+from typing import Any
+
+
+def ask_z3(script: str, effort: int, wants_model: bool) -> dict[str, Any]:
+    import z3
+
+    # A fresh context makes the answer depend on the query alone, and not on those before it.
+    solver = z3.Solver(ctx=z3.Context())
+    solver.set(rlimit=effort, ctrl_c=False)
+    solver.from_string(script)
+    answer = str(solver.check())
+    reply: dict[str, Any] = {"answer": answer, "why": solver.reason_unknown() if answer == "unknown" else ""}
+    if wants_model and answer == "sat":
+        reply["model"] = _constants(z3, solver.model())
+    return reply
+
+
+def _constants(z3: Any, model: Any) -> dict[str, int]:
+    cells: dict[str, int] = {}
+
+    def plain(value: Any) -> int:
+        if z3.is_bool(value):
+            return bool(z3.is_true(value))
+        return int(value.as_long()) if z3.is_int_value(value) else cells.setdefault(str(value), len(cells))
+
+    return {symbol.name(): plain(model[symbol]) for symbol in model.decls() if symbol.arity() == 0}
+
+
+def ask_cvc5(script: str, effort: int, wants_model: bool) -> dict[str, Any]:
+    import cvc5
+
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("rlimit-per", str(effort))
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "query")
+    output = ""
+    while not (command := parser.nextCommand()).isNull():
+        output += command.invoke(solver, parser.getSymbolManager())
+    answer = output.strip()
+    return (
+        {"answer": answer, "why": ""} if answer in ("sat", "unsat") else {"answer": "unknown", "why": answer}
+    )
+
+
+def main() -> None:
+    # Ctrl-C reaches the whole process group, and should end this process at once and in silence.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ask = {"z3": ask_z3, "cvc5": ask_cvc5}[sys.argv[1]]
+    requests: SimpleQueue[str] = SimpleQueue()
+
+    def listen() -> None:
+        for line in sys.stdin:
+            requests.put(line)
+        os._exit(0)  # Nobody is left to want the answer that is being worked on.
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        print(json.dumps(ask(**json.loads(requests.get()))), flush=True)
+
+
+if __name__ == "__main__":
+    main()

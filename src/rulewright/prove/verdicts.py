@@ -1,0 +1,159 @@
+"""What the prover says about a theorem, and in which words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rulewright.lang.spec import Spec, Theorem
+from rulewright.lang.types import IntType
+from rulewright.prove.cases import parameters_in
+from rulewright.prove.induction import Failure, Proof, uses_of
+from rulewright.prove.obligations import ANY_STATE, OPENING
+from rulewright.run.codec import Json, brief
+from rulewright.run.records import Record
+from rulewright.run.setup import Setup
+
+
+@dataclass(frozen=True)
+class Verdict:
+    theorem: Theorem
+    outcome: Literal["proved", "refuted", "undecided"]
+    #: For which games the verdict holds, in English.
+    scope: str
+    #: The parameters that it is limited to. All others range over their allowed values.
+    fixed: dict[str, Json] = field(default_factory=dict)
+    #: Whether the variables' types alone make it true, so that it says nothing about the rules.
+    by_type: bool = False
+    #: Why it is undecided. The first line is a summary.
+    reason: str = ""
+    #: One game that breaks it, or two for a secret.
+    counterexamples: tuple[Record, ...] = ()
+    #: Whether a reading in force declares that it breaks the theorem.
+    expected: bool = False
+    #: The invariants that the proof assumes, all proved in the same run.
+    uses: tuple[str, ...] = ()
+    obligations: int = 0
+    #: The actions that random play never reached, so that their hypotheses were not seen to be possible.
+    unplayed: tuple[str, ...] = ()
+    #: The queries of the proof as SMT-LIB, each under a name, if they were asked for.
+    scripts: dict[str, str] = field(default_factory=dict, repr=False)
+
+    @property
+    def counts(self) -> bool:
+        """A helper that fails is merely dropped. But a value that leaves its range is a fault of the spec."""
+        return not self.theorem.is_helper or self.theorem.range_of is not None
+
+    @property
+    def is_a_surprise(self) -> bool:
+        """Refuted though no reading says so, or not refuted though one does."""
+        return self.counts and self.expected != (self.outcome == "refuted")
+
+    def to_json(self) -> dict[str, Json]:
+        records = [each.to_json() for each in self.counterexamples]
+        return {
+            "name": self.theorem.id,
+            "verdict": self.outcome,
+            "scope": self.scope,
+            **dict(zip(("counterexample", "twin"), records, strict=False)),
+            **{key: getattr(self, key) for key in _PLAIN},
+        }
+
+    @classmethod
+    def from_json(cls, spec: Spec, data: dict[str, Json]) -> "Verdict":
+        records = tuple(Record.from_json(data[key]) for key in ("counterexample", "twin") if key in data)
+        plain: dict[str, Json] = {
+            key: tuple(data[key]) if isinstance(data[key], list) else data[key] for key in _PLAIN
+        }
+        return cls(
+            spec.theorems[data["name"]], data["verdict"], data["scope"], counterexamples=records, **plain
+        )
+
+
+_PLAIN = ("fixed", "by_type", "reason", "expected", "uses", "obligations", "unplayed")
+
+
+def scope_of(setup: Setup, fixed: Mapping[str, Json]) -> str:
+    """For example "games of any length; players 2 to 5, any allowed centres; default readings"."""
+    spec = setup.spec
+
+    def values(name: str) -> str:
+        type = spec.parameters[name].type
+        if name in fixed:
+            return f"{name} {brief(fixed[name], 200)} only"
+        if (
+            isinstance(type, IntType)
+            and type.low
+            and type.high
+            and not parameters_in(spec, type.low, type.high)
+        ):
+            return f"{name} {setup.interpreter.value(type.low)} to {setup.interpreter.value(type.high)}"
+        return f"any allowed {name}"
+
+    return "; ".join(
+        filter(None, ["games of any length", ", ".join(map(values, spec.parameters)), _readings(setup)])
+    )
+
+
+def _readings(setup: Setup) -> str:
+    others = [
+        f"{id}={reading}"
+        for id, reading in setup.readings.items()
+        if reading != setup.spec.rulings[id].default
+    ]
+    return ", ".join(others) if others else "default readings" if setup.readings else ""
+
+
+def proved(setup: Setup, proof: Proof) -> Verdict:
+    theorem = proof.claim.theorem
+    scripts = {
+        ".".join(
+            filter(None, [theorem.id, case.label.replace(", ", "."), step.replace(" ", "-"), str(number)])
+        ): script
+        for (case, step), result in proof.results.items()
+        for number, script in enumerate(result.scripts, start=1)
+    }
+    return Verdict(
+        theorem,
+        "proved",
+        scope_of(setup, proof.plan.fixed),
+        proof.plan.fixed,
+        by_type=proof.by_type,
+        uses=tuple(each.id for each in proof.claim.assumed if each is not theorem),
+        obligations=sum(result.obligations for result in proof.results.values()),
+        unplayed=proof.unplayed,
+        scripts=scripts,
+    )
+
+
+def refuted(setup: Setup, theorem: Theorem, records: tuple[Record, ...]) -> Verdict:
+    params = ", ".join(f"{name} {brief(value, 200)}" for name, value in records[0].params.items())
+    scope = "; ".join(filter(None, [f"one game of {len(records[0].moves)} moves", params, _readings(setup)]))
+    return Verdict(theorem, "refuted", scope, records[0].params, counterexamples=records)
+
+
+def reason_for(spec: Spec, failure: Failure) -> str:
+    theorem, result = failure.claim.theorem, failure.result
+    place = {OPENING: "at the opening", ANY_STATE: "between moves"}.get(
+        failure.step, f"across `{failure.step}`"
+    )
+    place += f" ({failure.case.label})" if failure.case.label else ""
+    match result.kind:
+        case "not inductive" if failure.step == OPENING:
+            summary = f"not shown to hold {place}"
+        case "not inductive":
+            summary = f"not inductive {place}"
+        case "vacuous":
+            summary = f"a played position does not meet the hypotheses {place}, so the proof may be empty"
+        case _:
+            summary = f"{result.details} {place}"
+    lines = [summary]
+    assumed = {each.id for each in failure.claim.assumed}
+    if lost := [id for id in uses_of(spec, theorem) if id not in assumed and id != theorem.id]:
+        lines.append(f"It could not assume {', '.join(lost)}, which did not hold up.")
+    if result.kind == "not inductive" and result.details:
+        lines.append(result.details)
+        if failure.step != OPENING:
+            lines.append(
+                "If no game reaches such a state, add a helper invariant that rules it out, and name it in `uses`."
+            )
+    return "\n".join(lines)
