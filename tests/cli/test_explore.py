@@ -25,7 +25,7 @@ def test_a_finding_is_saved_as_a_record_that_replays(rulewright, tmp_path):
     assert done.returncode == 1
     assert "game-ends fails, after 2 moves" in done.stdout
     assert (
-        "loops for ever" in rulewright("replay", ".rulewright/pile/explore-game-ends.json", cwd=root).stdout
+        "loops for ever" in rulewright("replay", ".rulewright/explore/pile/game-ends.json", cwd=root).stdout
     )
 
     file.write_text(file.read_text().replace("default=True,", 'default=True, breaks=["game-ends"],'))

@@ -38,7 +38,7 @@ def explore(
             interrupted = True
     games, counterexamples = exploration.survey(in_haste=interrupted)
     declared = broken_by(setup.spec, setup.readings)
-    files = {id: Path(".rulewright", game, f"explore-{id}.json") for id in counterexamples}
+    files = {id: Path(".rulewright", "explore", game, f"{id}.json") for id in counterexamples}
     for id, record in counterexamples.items():
         record.save(files[id])
 
