@@ -153,7 +153,7 @@ FORMS = {
         "<cell> in <cells>", "<player> not in <players>", "<card> in <cards>", "<card> in <hand>",
         "<suit> in (<suit>, <suit>)", "<cells> <= <cells>", "<players> >= <players>", "<card>.is_high",
         "bool(<cells>)", "bool(<hand>)", "bool(neighbours(<cell>) & <cells>)", "bool(<cells> - {<cell>})",
-        "connected(<cells>)", "connected(<cells> - {<cell>})",
+        "connected(<cells>)", "connected(<cells> - {<cell>})", "connected(<cells> - {<cell>} - <cells>)",
         "any(<+bool> <for>)", "all(<+bool> <for>)", "any(<+bool> <for cell>)", "all(<+bool> <for cell>)",
     ],
     "int": [

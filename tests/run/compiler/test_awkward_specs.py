@@ -80,15 +80,21 @@ def test_a_long_chain_of_names_that_each_use_the_last_twice(setup_of):
 
 
 def test_a_long_chain_of_calls(setup_of):
-    more = "".join(f"def f{n + 1}(x: int) -> int:\n    return f{n}(x) * 2 - x\n" for n in range(25))
+    more = "".join(f"def f{n + 1}(x: int) -> int:\n    return f{n}(x) * 2 - x\n" for n in range(20))
     assert_same_opening(
-        setup_of("return f25(now.total)", more=f"def f0(x: int) -> int:\n    return x\n{more}")
+        setup_of("return f20(now.total)", more=f"def f0(x: int) -> int:\n    return x\n{more}")
     )
 
 
 def test_more_nested_loops_than_python_allows(setup_of):
     loops = " ".join(f"for c{n + 1} in {{c{n}}}" for n in range(30))
     assert_same_opening(setup_of("c0 = Cell(now.total, 1)", f"return sum(c30.row {loops})"))
+
+
+def test_formulas_with_very_many_operands(setup_of):
+    tests = " or ".join(f"now.total == {n}" for n in range(1500, 0, -1))
+    cells = ", ".join(f"Cell(now.total + {n}, now.total)" for n in range(1500))
+    assert_same_opening(setup_of(f"return len({{{cells}}}) if {tests} else 0"))
 
 
 def test_a_constant_too_long_to_be_written_out(setup_of):

@@ -27,5 +27,5 @@ def test_connectivity_agrees_with_networkx(rows, columns, steps, random):
     cells = {cell for cell in graph if random.random() < density}
     assert board.connected(mask_of(cells)) == connected(cells)
     assert set(members(board.spread(mask_of(cells)))) == {other for cell in cells for other in graph[cell]}
-    spare = board.spare(mask_of(cells), mask_of(graph))
+    spare = board.spare(mask_of(cells)) & mask_of(graph)
     assert set(members(spare)) == {cell for cell in graph if connected(cells - {cell})}

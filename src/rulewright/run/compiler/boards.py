@@ -22,7 +22,7 @@ class Board:
         ]
         self.neighbours = [self.spread(1 << cell) for cell in range(rows * columns)]
         # Guards, effects and invariants tend to ask about the same cells, one after the other.
-        self._cuts = lru_cache(maxsize=64)(self._find_cuts)
+        self.spare = lru_cache(maxsize=64)(self._spare)
         self.reachable = lru_cache(maxsize=64)(self._reachable)
         self.connected = lru_cache(maxsize=64)(self._connected)
 
@@ -51,15 +51,15 @@ class Board:
             ring, length = self.spread(ring) & through, length + 1
         return length if ring else None
 
-    def spare(self, cells: int, candidates: int) -> int:
-        """The candidates without any one of which the cells are connected."""
+    def _spare(self, cells: int) -> int:
+        """Each cell without which these cells are connected, as a mask of any width."""
         if (cuts := self._cuts(cells)) is not None:
-            return candidates & ~cuts
+            return ~cuts
         # Cells that are apart are mended only by the loss of one that lies alone.
-        alone = members(candidates & cells & ~self.spread(cells))
+        alone = members(cells & ~self.spread(cells))
         return mask_of(each for each in alone if self._connected(cells ^ 1 << each))
 
-    def _find_cuts(self, cells: int) -> int | None:
+    def _cuts(self, cells: int) -> int | None:
         """The cells that hold the others together, by one depth-first search. None if they are apart already."""
         if not cells:
             return 0

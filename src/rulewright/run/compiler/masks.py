@@ -67,11 +67,6 @@ def _select(among: Term, item: Term, condition: Term) -> Term | None:
         if is_any and not loop.source.depends_on(item) and (selected := _select(among, item, loop.where)):
             return gather(t.UNION, loop.item, loop.source, t.TRUE, selected, over_set=loop.over_set)
         return None
-    if op == t.CONNECTED:
-        sides = _by_membership(args[1], item)
-        if sides and sides[1] is t.ZERO:
-            return make("{}.spare({}, {})", args[0], sides[0], among)
-        return None
     meeting = _meeting(item, condition)
     return meeting and make(t.BOTH, among, meeting)
 
@@ -84,6 +79,9 @@ def _meeting(item: Term, condition: Term) -> Term | None:
         if other.depends_on(item) or (op == t.HAS and args[0] is item):
             return None
         return other if op == t.HAS else make(t.BIT if op == t.SAME else "mask_of({})", other)
+    if op == t.CONNECTED:
+        sides = _by_membership(args[1], item)
+        return make(t.SPARE, args[0], sides[0]) if sides and sides[1] is t.ZERO else None
     if op != t.NONEMPTY:
         return None
     if args[0].op == t.BOTH:

@@ -37,7 +37,10 @@ WITHOUT = "({} & ~{})"
 SIZE = "({}).bit_count()"
 NEIGHBOURS = "{}.neighbours[{}]"
 CONNECTED = "{}.connected({})"
+SPARE = "{}.spare({})"
 
+#: Python nests a chain of `+` or `|` one level for each operand.
+_MAX_OPERANDS = 16
 _INFIXES = {SAME: " == ", AND: " and ", OR: " or ", SUM: " + ", UNION: " | ", CONCAT: " + "}
 
 
@@ -162,6 +165,8 @@ def _logic(op: str, args: tuple[Term, ...]) -> Term:
 
 
 def _gathered(op: str, args: tuple[Term, ...]) -> Term:
+    if len(args) > _MAX_OPERANDS:
+        return _gathered(op, (_gathered(op, args[: len(args) // 2]), _gathered(op, args[len(args) // 2 :])))
     # Operands are not merged into their parent, where they could no longer be shared.
     kept = [arg for arg in args if arg is not NEUTRAL[op]]
     if op == CONCAT:
@@ -225,6 +230,13 @@ def _without(left: Term, right: Term) -> Term | None:
     return left if right is ZERO else None
 
 
+def _connected(board: Term, cells: Term) -> Term | None:
+    # Where one cell is left out, the others soon will be, and one search answers for them all.
+    if cells.op == WITHOUT and cells.args[1].op == BIT:
+        return make(HAS, make(SPARE, board, cells.args[0]), cells.args[1].args[0])
+    return None
+
+
 def _sorted(items: Term) -> Term | None:
     if items.op == TUPLE and len(items.args) == 1:
         return items
@@ -248,4 +260,5 @@ _RULES: dict[str, Callable[..., Term | None]] = {
     BOTH: _both,
     WITHOUT: _without,
     SORTED: _sorted,
+    CONNECTED: _connected,
 }

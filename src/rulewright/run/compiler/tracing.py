@@ -132,11 +132,7 @@ class CompiledTracer(Tracer):
         value = self._lowering.value
         match expr:
             case ir.Op(operator="and" | "or" as name, args=args):
-                rest = t.ZERO
-                for arg in reversed(args):
-                    onward = (rest, t.ZERO) if name == "and" else (t.ZERO, rest)
-                    rest = make(t.UNION, self._of(arg, scope), choice(value(arg, scope), *onward))
-                return rest
+                return self._of_chain(t.AND if name == "and" else t.OR, args, scope)
             case ir.Op(operator=name, args=(left, right)) if name in COMPARISONS:
                 sides = tuple(
                     (gap, self._mask(Point("boundary", expr.span, side)).value) for gap, side in SIDES.items()
@@ -160,6 +156,19 @@ class CompiledTracer(Tracer):
             case ir.Fold():
                 return self._within_fold(expr, scope)
         return t.ZERO
+
+    def _of_chain(self, op: str, parts: tuple[ir.Expr, ...], scope: Scope) -> Term:
+        """The points of `and` or `or`, taken in halves so that a long chain makes no deep term."""
+        if len(parts) == 1:
+            return self._of(parts[0], scope)
+        first, second = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+        so_far = make(op, *(self._lowering.value(part, scope) for part in first))
+        goes_on = so_far if op == t.AND else make(t.NOT, so_far)
+        return make(
+            t.UNION,
+            self._of_chain(op, first, scope),
+            choice(goes_on, self._of_chain(op, second, scope), t.ZERO),
+        )
 
     def _within_fold(self, fold: ir.Fold, scope: Scope) -> Term:
         (source, over_set), item = self._lowering.source(fold, scope), scope.bind(fold.item)
