@@ -1,5 +1,48 @@
-"""Rulewright makes board-game rules exact."""
+"""Rulewright makes board-game rules exact. `docs/api.md` lists what programs may rely on."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, Protocol
 
 from rulewright.errors import IllegalMove, RulewrightError
 
-__all__ = ["IllegalMove", "RulewrightError"]
+__all__ = ["Game", "IllegalMove", "RulewrightError", "start"]
+
+
+class Game(Protocol):
+    """One game in progress. Moves and observables are JSON values, as in a record."""
+
+    def legal_moves(self) -> list[dict[str, Any]]: ...
+
+    def apply(self, move: dict[str, Any]) -> None:
+        """Plays a move, or raises `IllegalMove` and changes nothing."""
+
+    def observe(self) -> dict[str, Any]: ...
+
+
+def start(
+    game: str,
+    *,
+    params: Mapping[str, Any] | None = None,
+    readings: Mapping[str, str] | None = None,
+    engine: Literal["spec", "model"] = "spec",
+    project: str | Path | None = None,
+) -> Game:
+    """A game at its opening position, played by the spec or by the reference engine."""
+    # Every command and every reference engine imports this package, so it loads the rest only on demand.
+    from rulewright.conform.engine import SpecGame
+    from rulewright.errors import unknown
+    from rulewright.run.project import find_spec, import_model, model_folder
+    from rulewright.run.rules import rules_for
+    from rulewright.run.setup import Setup
+
+    if engine not in ("spec", "model"):
+        raise unknown("engine", engine, ["spec", "model"])
+    setup = Setup(find_spec(game, None if project is None else Path(project)), params, readings)
+    if engine == "spec":
+        return SpecGame(rules_for(setup))
+    new_game = getattr(import_model(setup.spec), "Game", None)
+    if new_game is None:
+        raise RulewrightError(f"{game} has no reference engine: {model_folder(setup.spec)} has no class Game")
+    reference: Game = new_game(setup.params, setup.readings)
+    return reference

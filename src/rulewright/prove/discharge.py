@@ -68,6 +68,10 @@ def discharge(task: Task) -> dict[str, Result]:
     return {claim.theorem.id: worker.result(claim) for claim in task.claims}
 
 
+def _cause(why: str) -> str:
+    return " at its limit of effort" if "canceled" in why or "resource" in why else f" ({why or 'unknown'})"
+
+
 class _Worker:
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -96,7 +100,7 @@ class _Worker:
                 )
                 return Result("not inductive", shown)
             if attempt.answer == "unknown":
-                return Result("limit", f"{solver.name} gave up ({attempt.why or 'unknown'})")
+                return Result("limit", f"{solver.name} gave up{_cause(attempt.why)}")
             if attempt.answer == "fault":
                 return Result("fault", f"{solver.name} {attempt.why}")
             if attempt.is_met is False:

@@ -16,10 +16,15 @@ def ask_z3(script: str, effort: int, wants_model: bool) -> dict[str, Any]:
     import z3
 
     # A fresh context makes the answer depend on the query alone, and not on those before it.
-    solver = z3.Solver(ctx=z3.Context())
-    solver.set(rlimit=effort, ctrl_c=False)
-    solver.from_string(script)
-    answer = str(solver.check())
+    context = z3.Context()
+    # Plain search cancels long sums at once, where Z3's default rewrites them out of shape. The default is the
+    # better at bounding them.
+    plain = z3.Then("simplify", "propagate-values", "solve-eqs", "simplify", "smt", ctx=context).solver()
+    for solver, limit in ((plain, max(effort // 8, 1)), (z3.Solver(ctx=context), effort)):
+        solver.set(rlimit=limit, ctrl_c=False)
+        solver.from_string(script)
+        if (answer := str(solver.check())) != "unknown":
+            break
     reply: dict[str, Any] = {"answer": answer, "why": solver.reason_unknown() if answer == "unknown" else ""}
     if wants_model and answer == "sat":
         reply["model"] = _constants(z3, solver.model())

@@ -140,6 +140,8 @@ def reason_for(spec: Spec, failure: Failure) -> str:
     match result.kind:
         case "not inductive" if failure.step == OPENING:
             summary = f"not shown to hold {place}"
+        case "not inductive" if failure.step == ANY_STATE:
+            summary = "not shown from the invariants" + place.removeprefix("between moves")
         case "not inductive":
             summary = f"not inductive {place}"
         case "vacuous":

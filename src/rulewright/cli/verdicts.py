@@ -1,0 +1,154 @@
+"""The prover's verdicts, as `prove` and `verify` report them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rulewright.cli.output import Cell, Status, counted, save_unasked, say, table, worst
+
+if TYPE_CHECKING:
+    from rulewright.lang.spec import Spec
+    from rulewright.prove import Verdict
+
+_STATUS = {"proved": Status.HOLDS, "refuted": Status.FINDING, "undecided": Status.UNDECIDED}
+_MOVES_SHOWN = 30
+
+
+def status_of(verdicts: "Sequence[Verdict]", *, as_declared: bool = False) -> Status:
+    """With `as_declared`, a theorem that a reading says it breaks is no finding once it is refuted."""
+    if any(each.is_a_surprise for each in verdicts):
+        return Status.FINDING
+    return worst(
+        _STATUS[each.outcome] for each in verdicts if each.counts and not (as_declared and each.expected)
+    )
+
+
+def tally(verdicts: "Sequence[Verdict]") -> str:
+    outcomes = [each.outcome for each in _headlines(verdicts)]
+    return ", ".join(f"{outcomes.count(each)} {each}" for each in _STATUS if each in outcomes)
+
+
+def _headlines(verdicts: "Sequence[Verdict]") -> "list[Verdict]":
+    return [
+        each for each in verdicts if not each.theorem.is_helper or (each.counts and each.outcome != "proved")
+    ]
+
+
+def verdicts_as_json(verdicts: "Sequence[Verdict]") -> dict[str, object]:
+    headlines = _headlines(verdicts)
+    return {
+        "theorems": [each.to_json() for each in headlines],
+        "helpers": [each.to_json() for each in verdicts if each not in headlines],
+    }
+
+
+def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, object]) -> None:
+    from rulewright.prove.solvers import z3
+    from rulewright.run.setup import Setup
+
+    headlines = _headlines(verdicts)
+    scopes = list(dict.fromkeys(each.scope for each in headlines if each.outcome == "proved"))
+
+    def remark(verdict: "Verdict") -> str:
+        if verdict.outcome == "refuted":
+            return f"by a game of {counted(len(verdict.counterexamples[0].moves), 'move')}" + (
+                ", as the reading declares" if verdict.expected else ""
+            )
+        if verdict.outcome == "undecided":
+            return verdict.reason.partition("\n")[0]
+        how = "true by its types alone" if verdict.by_type else counted(verdict.obligations, "obligation")
+        return how + (f", scope {scopes.index(verdict.scope) + 1}" if len(scopes) > 1 else "")
+
+    table(
+        ["theorem", "verdict", ""],
+        ([each.theorem.id, (each.outcome, _STATUS[each.outcome]), remark(each)] for each in headlines),
+    )
+    say()
+    for number, scope in enumerate(scopes, start=1):
+        say(f"{'Scope' if len(scopes) == 1 else f'Scope {number}'} of the proofs: {scope}.")
+    if scopes:
+        setup = Setup(spec, params)
+        for name in spec.assumptions:
+            say(f"Assumed of the parameters: {setup.prose(spec.definitions[name].text) or name}")
+        helpers = [each for each in verdicts if each not in headlines]
+        good = sum(each.outcome == "proved" for each in helpers)
+        say(
+            f"Proved by {z3().name} {z3().version}"
+            + (f", with {good} of {len(helpers)} helper invariants and declared ranges." if helpers else ".")
+        )
+    if unplayed := dict.fromkeys(action for each in verdicts for action in each.unplayed):
+        say(f"Never played, so the hypotheses about them may be impossible: {', '.join(unplayed)}.")
+    report_problems(spec, verdicts)
+
+
+def report_problems(spec: "Spec", verdicts: "Sequence[Verdict]") -> None:
+    """Each theorem that is not proved, with its game or its reason."""
+    headlines = _headlines(verdicts)
+    is_stuck = any(each.outcome == "undecided" for each in headlines)
+    for verdict in verdicts:
+        id, status = verdict.theorem.id, _STATUS[verdict.outcome]
+        if verdict.expected and verdict.outcome != "refuted" and verdict.counts:
+            say(
+                f"\n{id}: a reading declares that it breaks this, but it is {verdict.outcome}.",
+                Status.FINDING,
+            )
+        if verdict.outcome == "proved":
+            continue
+        if verdict not in headlines and not is_stuck:
+            say(f"\nThe helper {id} is {verdict.outcome}, and no proof leans on it.")
+        elif verdict.outcome == "refuted":
+            say(f"\n{id} is refuted.", status)
+            _report_counterexample(spec, verdict)
+        else:
+            summary, _, details = verdict.reason.partition("\n")
+            say(f"\n{id} is undecided: {summary}.", status)
+            if details:
+                say(details, depth=1)
+
+
+def _report_counterexample(spec: "Spec", verdict: "Verdict") -> None:
+    from rulewright.pictures import as_text
+    from rulewright.run.moves import describe_move
+    from rulewright.run.replay import replay
+    from rulewright.run.rules import rules_for
+    from rulewright.run.setup import Setup
+
+    record = verdict.counterexamples[0]
+    rules = rules_for(Setup(spec, record.params, record.readings))
+    game = replay(rules, record)
+    say(f"{record.note}\nShown by {verdict.scope}.", depth=1)
+    skipped = max(len(game.moves) - _MOVES_SHOWN, 0)
+    for index, move in list(enumerate(game.moves))[skipped:]:
+        say(
+            f"{index:3} {describe_move(rules.setup, move)}"
+            + ("    <- repeats from here" if index == record.loop else ""),
+            depth=1,
+        )
+    say(as_text(rules, game.states[-1]), depth=2)
+    for suffix, each in zip(("", ".twin"), verdict.counterexamples, strict=False):
+        name = f"{spec.name}.{verdict.theorem.id}{suffix}.json"
+        if path := save_unasked(Path(".rulewright", "counterexamples", name), each.dumps()):
+            say(f"Saved as {path}", depth=1)
+
+
+def report_readings(spec: "Spec", verdicts: "list[Verdict]", others: "dict[str, list[Verdict]]") -> None:
+    ids = [each.theorem.id for each in verdicts if not each.theorem.is_helper]
+    rows = {"(as given)": verdicts} | others
+
+    def cell(verdict: "Verdict") -> Cell:
+        mark = {"proved": "+", "refuted": "R", "undecided": "?"}[verdict.outcome] + (
+            "!" if verdict.is_a_surprise else ""
+        )
+        return mark, _STATUS[verdict.outcome]
+
+    table(
+        ["reading", *map(str, range(1, len(ids) + 1))],
+        ([name, *(cell(each) for each in row if each.theorem.id in ids)] for name, row in rows.items()),
+    )
+    say("\n+ proved   R refuted   ? undecided   ! not as the reading declares\n")
+    for number, id in enumerate(ids, start=1):
+        say(f"{number:2} {id}")
+    for name, row in rows.items():
+        if status_of(row, as_declared=True) != Status.HOLDS:
+            say(f"\nUnder {name}:")
+            report_problems(spec, [each for each in row if each.is_a_surprise or each.outcome == "undecided"])

@@ -1,0 +1,179 @@
+"""`rulewright verify`"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulewright.cli.check import INTERRUPTED, print_findings, with_saved_findings
+from rulewright.cli.options import (
+    AsJson,
+    Cluster,
+    Jobs,
+    Params,
+    Project,
+    Readings,
+    Seed,
+    parse_params,
+    parse_readings,
+)
+from rulewright.cli.output import Cell, Status, counted, finish, print_json, progress, say, table, worst
+from rulewright.cli.verdicts import report_problems, status_of, tally, verdicts_as_json
+from rulewright.errors import unknown
+
+if TYPE_CHECKING:
+    from rulewright.conform.check import CheckReport
+    from rulewright.lang.spec import Spec
+    from rulewright.prove import Verdict
+    from rulewright.run.workers import Workers
+
+
+@dataclass
+class _Result:
+    spec: "Spec"
+    check: "CheckReport"
+    verdicts: "list[Verdict]" = field(default_factory=list)
+    book: Path | None = None
+    #: Why there is no book, or else what it lacks.
+    book_notes: list[str] = field(default_factory=list)
+
+    @property
+    def status(self) -> Status:
+        return worst(
+            [
+                status_of(self.verdicts),
+                Status.FINDING if self.check.findings or not self.book else Status.HOLDS,
+            ]
+        )
+
+
+def verify(
+    games: Annotated[
+        list[str] | None, typer.Argument(metavar="[GAME]...", help="All of the project, if none is named.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the rulebooks go.")] = Path("rulebooks"),
+    reading: Readings = None,
+    param: Params = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check, prove, and write the rulebooks."""
+    from rulewright.run.project import find_project, find_spec, games_in
+    from rulewright.run.setup import Setup
+    from rulewright.run.workers import Workers
+
+    specs = [find_spec(game, project) for game in dict.fromkeys(games or games_in(find_project(project)))]
+    params, readings = parse_params(param), parse_readings(reading)
+    # A flag goes to the games that know its name. It is a mistake only if none does.
+    for what, given, known in (
+        ("parameter", params, {name for spec in specs for name in spec.parameters}),
+        ("ruling", readings, {name for spec in specs for name in spec.rulings}),
+    ):
+        for name in given.keys() - known:
+            raise unknown(what, name, known)
+    choices = [
+        (
+            spec,
+            {name: params[name] for name in params if name in spec.parameters},
+            {id: readings[id] for id in readings if id in spec.rulings},
+        )
+        for spec in specs
+    ]
+    for choice in choices:
+        Setup(*choice)  # A bad value is refused before any work is done.
+
+    results: list[_Result] = []
+    try:
+        with Workers(jobs, cluster) as workers, progress() as show:
+            for choice in choices:
+                _verify(*choice, out, seed, workers, show, results)
+    except KeyboardInterrupt:
+        for result in results:
+            print_findings(result.check.findings)
+        raise typer.Exit(INTERRUPTED) from None
+    if as_json:
+        print_json({"games": list(map(_as_json, results))})
+    else:
+        _report(results)
+    finish(worst(result.status for result in results))
+
+
+def _verify(
+    spec: "Spec",
+    params: dict[str, object],
+    readings: dict[str, str],
+    out: Path,
+    seed: int,
+    workers: "Workers",
+    show: Callable[[str], None],
+    results: list[_Result],
+) -> None:
+    """The result joins the list as soon as it has findings, so that Ctrl-C does not lose them."""
+    from rulewright.book import BookFault, build
+    from rulewright.conform.check import check
+    from rulewright.prove import prove
+
+    report = check(spec, params, readings, seed=seed, workers=workers, progress=show)
+    results.append(result := _Result(spec, with_saved_findings(report)))
+    if report.is_interrupted:
+        raise KeyboardInterrupt
+    result.verdicts = prove(spec, params, readings, seed=seed, workers=workers, progress=show)
+    show(f"writing the rulebook of {spec.name}")
+    try:
+        result.book = build(
+            spec,
+            out / spec.name,
+            params=params,
+            readings=readings,
+            verdicts=result.verdicts,
+            report=result.book_notes.append,
+        )
+    except BookFault as fault:
+        result.book_notes.append(str(fault))
+
+
+def _as_json(result: _Result) -> dict[str, object]:
+    book = {"path": result.book and str(result.book), "notes": result.book_notes}
+    return {
+        "game": result.spec.name,
+        "check": result.check.to_json(),
+        **verdicts_as_json(result.verdicts),
+        "book": book,
+    }
+
+
+def _report(results: list[_Result]) -> None:
+    for result in results:
+        if result.status != Status.HOLDS:
+            say(f"{result.spec.title}\n")
+            print_findings(result.check.findings)
+            report_problems(result.spec, result.verdicts)
+            say()
+    table(["game", "check", "prove", "rulebook"], map(_row, results))
+    say()
+    for result in results:
+        name, unreached = result.spec.name, result.check.coverage.unreached
+        if not result.check.has_engine:
+            say(f"{name}: there is no engine in model/, so the spec was played alone")
+        if unreached:
+            say(f"{name}: `rulewright check {name}` names {len(unreached)} rules or branches never reached")
+        for note in result.book_notes:
+            say(f"{name}: {note}", None if result.book else Status.FINDING)
+    for result in results:
+        if result.book:
+            say(f"Rulebook: {result.book}")
+
+
+def _row(result: _Result) -> list[Cell]:
+    check = result.check
+    if check.findings:
+        checked = counted(len(check.findings), "finding"), Status.FINDING
+    else:
+        checked = f"no finding in {counted(check.games, 'game')}", Status.HOLDS
+    written = ("written", Status.HOLDS) if result.book else ("failed", Status.FINDING)
+    return [result.spec.name, checked, (tally(result.verdicts), status_of(result.verdicts)), written]
