@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from random import Random
 
+from rulewright.conform.chart import bulk
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec
 from rulewright.lang.types import IntType
@@ -37,7 +38,7 @@ class Boards:
             setup: Setup | None = self._first
         elif not self.unsupported:
             # The default board is the one that people play, so it comes round again.
-            setup = self._first if self._random.random() < 0.1 else self._any()
+            setup = self._first if self._random.random() < 0.05 else self._any()
         else:
             setup = self._any() if self._random.random() < 0.2 else self._varied()
         return None if setup is None or _key(setup) in self.unsupported else setup
@@ -50,7 +51,9 @@ class Boards:
             self.supported.pop(_key(setup), None)
 
     def _any(self) -> Setup:
-        return random_setup(self._spec, self._fixed, {}, self._random)
+        """Small boards reach the end of the game, and every rule on the way, in the fewest moves."""
+        count = self._random.choice([1, 2, 3])
+        return min((random_setup(self._spec, self._fixed, {}, self._random) for _ in range(count)), key=bulk)
 
     def _varied(self) -> Setup | None:
         random, spec = self._random, self._spec

@@ -10,6 +10,7 @@ from rulewright.lang import ir
 from rulewright.lang.analysis import body_of, callee, function
 from rulewright.lang.source import Span
 from rulewright.lang.spec import Spec
+from rulewright.lang.types import GridType, IndexType
 from rulewright.run.codec import Json
 from rulewright.run.coverage import Point, Tracer, playing_functions, points_of, tracer_for
 from rulewright.run.moves import Move
@@ -151,3 +152,9 @@ class Table:
 @lru_cache(maxsize=32)
 def table_for(setup: Setup) -> Table:
     return Table(setup)
+
+
+def bulk(setup: Setup) -> int:
+    """The number of cells, seats and the like. What a move costs grows with it."""
+    sized = (type for type in setup.spec.types.values() if isinstance(type, GridType | IndexType))
+    return sum(len(setup.interpreter.domain(type)) for type in sized)

@@ -121,7 +121,7 @@ def _play(task: tuple[Errand, Counter[Hashable]]) -> tuple[Tally, Counter[Hashab
             _count(table, plan.moves, random, tally)
             continue
         match = Match(table, engine, errand.seed, tally=tally)
-        match.play(plan, random, zeal=1)
+        match.play(plan, random)
         if match.unsupported is not None:
             match.referee.sight(
                 "crashes", ("start",), f"it does not support these parameters: {match.unsupported}"

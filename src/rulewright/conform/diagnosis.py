@@ -7,12 +7,14 @@ the game is kept as evidence. One that fits better, and no worse on any evidence
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, zip_longest
 from math import inf
 from typing import NamedTuple, TypeAlias
 
 from rulewright.conform.chart import table_for
 from rulewright.conform.referee import Exchange, Referee
+from rulewright.lang.analysis import body_of, reach
+from rulewright.lang.ir import InForce
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json
 from rulewright.run.moves import Move
@@ -38,7 +40,7 @@ class Script:
 
 
 class _Hearing(NamedTuple):
-    #: The positions of the replies that are wrong, and then infinity. So the greater of two fits better.
+    #: The numbers of the moves that go wrong, and then infinity. So the greater of two fits better.
     fit: tuple[float, ...]
     messages: tuple[str, ...]
 
@@ -77,7 +79,10 @@ class Diagnosis:
         if not self.possible and not (objections and self.adopted):
             return None
         now = self._hear(game, {}) if objections else _Hearing((inf,), ())
-        heard = {each: self._hear(game, dict([each])) for each in self.possible}
+        heard = {
+            each: self._hear(game, dict([each])) if objections or self._matters(referee, *each) else now
+            for each in self.possible
+        }
         better = [
             dict([each])
             for each, it in sorted(heard.items(), key=lambda item: item[1].fit, reverse=True)
@@ -103,6 +108,29 @@ class Diagnosis:
             self._evidence.append(game)
             self.possible = [each for each in self.possible if each not in worse]
         return None
+
+    def _matters(self, referee: Referee, ruling: str, reading: str) -> bool:
+        """Whether the reading changes anything in a game. This is several times faster than hearing it."""
+        ours, theirs = referee.rules, referee.table.under({ruling: reading}).rules
+        shown = [
+            name
+            for name in self._spec.observables.values()
+            if any(
+                isinstance(node, InForce) and node.ruling == ruling
+                for node in reach(self._spec, *body_of(self._spec, name))
+            )
+        ]
+        states = referee.states
+        if theirs.opening() != states[0]:
+            return True
+        for state, move, after in zip_longest(states, referee.played, states[1:]):
+            if theirs.legal_moves(state) != ours.legal_moves(state) or (
+                move and theirs.apply(state, move) != after
+            ):
+                return True
+            if any(theirs.evaluate(name, state) != ours.evaluate(name, state) for name in shown):
+                return True
+        return False
 
     def _combinations(
         self, game: _Evidence, now: _Hearing, heard: Mapping[tuple[str, str], _Hearing]
@@ -139,15 +167,16 @@ class Diagnosis:
 
     def _hear(self, game: _Evidence, change: Readings) -> _Hearing:
         setup = Setup(self._spec, game.script.params, game.script.readings | self.adopted | change)
-        referee, wrong = Referee(table_for(setup), game.script.seed, self._ignore), list[float]()
-        for position, exchange in enumerate(game.transcript):
+        referee, wrong = Referee(table_for(setup), game.script.seed, self._ignore), set[int]()
+        for exchange in game.transcript:
             known = len(referee.sightings)
             try:
                 referee.hear(*exchange)
             except BadValue:
                 break
-            if any(each.kind in OF_THE_RULES for each in referee.sightings[known:]):
-                wrong.append(position)
+            # A disputed move counts as played. So allowing it is no gain, if it then has the wrong effect.
+            objections = (each for each in referee.sightings[known:] if each.kind in OF_THE_RULES)
+            wrong.update(len(referee.played) + (each.kind != "differs") for each in objections)
             if not referee.is_in_step:
                 break
-        return _Hearing((*wrong, inf), tuple(each.message for each in referee.sightings))
+        return _Hearing((*sorted(wrong), inf), tuple(each.message for each in referee.sightings))

@@ -74,8 +74,8 @@ class Game(Protocol):
 class GameEngine:
     """A Python class as an engine. `new_game` takes the parameters, and may raise `NotImplementedError`."""
 
-    def __init__(self, new_game: Callable[[dict[str, Json]], Game]) -> None:
-        self._new_game = new_game
+    def __init__(self, new_game: Callable[[dict[str, Json]], Game], *, lists_moves: bool = True) -> None:
+        self._new_game, self._lists_moves = new_game, lists_moves
         self._game: Game | None = None
 
     def ask(self, request: dict[str, Json]) -> Json:
@@ -102,7 +102,7 @@ class GameEngine:
                 self._game.apply(request["move"])
             except IllegalMove as error:
                 return {"illegal": str(error)}
-        legal_moves = getattr(self._game, "legal_moves", None)
+        legal_moves = getattr(self._game, "legal_moves", None) if self._lists_moves else None
         return {"state": dict(self._game.observe())} | ({"legal": list(legal_moves())} if legal_moves else {})
 
 
@@ -123,12 +123,12 @@ class SpecGame:
         return self._rules.observe(self._state)
 
 
-def spec_engine(spec: Spec, readings: Mapping[str, str]) -> Engine:
+def spec_engine(spec: Spec, readings: Mapping[str, str], *, lists_moves: bool = True) -> Engine:
     @lru_cache(maxsize=64)
     def rules_with(params: str) -> Rules:
         return rules_for(Setup(spec, json.loads(params), readings))
 
-    return GameEngine(lambda params: SpecGame(rules_with(json.dumps(params))))
+    return GameEngine(lambda params: SpecGame(rules_with(json.dumps(params))), lists_moves=lists_moves)
 
 
 def model_engine(spec: Spec, readings: Mapping[str, str]) -> Engine | None:

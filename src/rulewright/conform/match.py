@@ -13,6 +13,9 @@ from rulewright.conform.referee import Referee, Sighting
 from rulewright.conform.scouting import LONGEST_GAME, Plan, steer
 from rulewright.run.codec import BadValue
 from rulewright.run.moves import Move, describe_move, encode_move
+from rulewright.run.rules import State
+
+_FATAL_PROBES = 3
 
 
 @dataclass
@@ -61,6 +64,7 @@ class Match:
         self.unsupported: str | None = None
         #: Whether the engine has played a move of its own where another was planned.
         self.has_strayed = False
+        self._has_failed = False
 
     def replay(self, moves: Sequence[Move]) -> list[Sighting]:
         """Sends the moves, legal or not, as far as an engine that plays some itself allows."""
@@ -77,86 +81,89 @@ class Match:
                 self._send(move, pending)
         return self._close()
 
-    def play(self, plan: Plan, random: Random, *, zeal: float, avoid: Mask = 0) -> list[Sighting]:
-        """Plays a whole game, with probes between its moves. The first `zeal` probes of each kind are all sent."""
+    def play(self, plan: Plan, random: Random, *, avoid: Mask = 0) -> list[Sighting]:
+        """Plays a whole game, with probes between its moves. A plan without moves is played freely."""
         assert self._tally is not None
         rules, referee = self.table.rules, self.referee
         pending, prober = deque((move, True) for move in plan.moves), Prober(self.table, random)
-        played, self.has_strayed = list[Move](), not plan.moves
+        self.has_strayed = not plan.moves
         self._send(None, pending)
-        while self._goes_on():
+        while self._goes_on() and len(referee.played) <= LONGEST_GAME:
             legal = rules.legal_moves(referee.state)
-            self._probe(prober, legal, played, random, zeal)
-            if pending and rules.refusal(referee.state, pending[0][0]):
-                self.has_strayed = True
-            if not (
-                legal and self._goes_on() and len(played) < LONGEST_GAME and (pending or self.has_strayed)
-            ):
+            self._probe(prober, legal, random, self._tally.sent)
+            if not (legal and self._goes_on()):
                 break
-            if self.has_strayed:
-                seek = ~self._tally.reached
+            if not self.has_strayed and not pending:
+                break
+            if self.has_strayed or rules.refusal(referee.state, move := pending.popleft()[0]):
+                self.has_strayed, seek = True, ~self._tally.reached
                 move, _ = steer(self.table, referee.state, legal, plan.manner, random, avoid=avoid, seek=seek)
-            else:
-                move, _ = pending.popleft()
-            played.append(move)
             self._send(move, pending)
         return self._close()
 
-    def _probe(
-        self, prober: Prober, legal: list[Move], played: list[Move], random: Random, zeal: float
-    ) -> None:
-        assert self._tally is not None
-        referee, sent = self.referee, self._tally.sent
-        situation = played[-1].action if played else "", tuple(dict.fromkeys(move.action for move in legal))
+    def _probe(self, prober: Prober, legal: list[Move], random: Random, sent: Counter[Hashable]) -> None:
+        referee = self.referee
+        # A move that is wrongly listed may do more harm when it is played, and another on each board.
+        if (move := referee.wrongly_listed) and not sent[key := (move.action, repr(self.table.setup.params))]:
+            sent[key] += 1
+            self._send(move, deque())
+        if not referee.is_in_step:
+            return
         # A probe that has often been accepted would only end one game after another.
         probes = (
             probe
-            for probe in prober.probes(referee.state, legal, played)
+            for probe in prober.probes(referee.state, legal, referee.played)
             if legality(probe.move.action) not in referee.muted
-            and random.random() < 0.3 ** max(sent["accepted", probe.move.action, probe.flaw] - 1, 0) + 0.002
+            and sent["fatal", probe.move.action, probe.flaw] < _FATAL_PROBES
         )
-        for probe in rarest(probes, situation, sent, lambda count: random.random() * count < zeal):
+        for probe in rarest(probes, legal, referee.played, sent, random):
             self._send(probe.move, deque())
             if not referee.is_in_step:
-                sent["accepted", probe.move.action, probe.flaw] += 1
+                sent["fatal", probe.move.action, probe.flaw] += 1
                 return
 
     def _goes_on(self) -> bool:
         return self.referee.is_in_step and self.unsupported is None and not self._must_stop()
 
     def _send(self, move: Move | None, pending: deque[tuple[Move, bool]]) -> None:
-        referee, setup = self.referee, self.table.setup
+        referee = self.referee
         before, length, known = referee.state, len(referee.moves), len(referee.sightings)
         try:
-            if move is None:
-                start = {"op": "start", "protocol": PROTOCOL, "game": setup.spec.name, "params": setup.params}
-                reply = Reply.from_json(
-                    self._engine.ask(start | {"seed": referee.seed}), refusing="unsupported"
-                )
-                if reply.state is None:
-                    self.unsupported = reply.refusal
-                    return
-            else:
-                request = {"op": "apply", "move": encode_move(setup, move)}
-                reply = Reply.from_json(self._engine.ask(request), refusing="illegal")
+            reply = self._ask(move)
+            if move is None and reply.state is None:
+                self.unsupported = reply.refusal
+                return
             referee.hear(move, reply)
         except (Fault, BadValue) as error:
-            fault = (
-                error
-                if isinstance(error, Fault)
-                else Fault("talks-nonsense", str(error), self._engine.stop())
-            )
             del referee.moves[length:]
-            when = f"after `{describe_move(setup, move)}`" if move else "at the start of a game"
-            points = self.table.points(before, move) if move else 0
-            subject = move.action if move else "start"
-            referee.sight(fault.kind, (subject,), f"{when}, {fault}", move, points, log=fault.log)
-            referee.is_in_step = False
+            if move is None:
+                self._blame(error, "start", "at the start of a game")
+            else:
+                when = f"after `{describe_move(self.table.setup, move)}`"
+                self._blame(error, move.action, when, move, self.table.points(before, move))
             return
         for unasked in referee.moves[length + (move is not None) :]:
             self._strike_off(unasked, pending)
         if self._tally is not None:
             self._count(self._tally, before, move, referee.sightings[known:])
+
+    def _ask(self, move: Move | None) -> Reply:
+        setup = self.table.setup
+        if move is not None:
+            request = {"op": "apply", "move": encode_move(setup, move)}
+            return Reply.from_json(self._engine.ask(request), refusing="illegal")
+        start = {"op": "start", "protocol": PROTOCOL, "game": setup.spec.name, "params": setup.params}
+        return Reply.from_json(self._engine.ask(start | {"seed": self.referee.seed}), refusing="unsupported")
+
+    def _blame(
+        self, error: Exception, subject: str, when: str, move: Move | None = None, points: Mask = 0
+    ) -> None:
+        # After a reply that makes no sense, the next one could belong to any request.
+        fault = (
+            error if isinstance(error, Fault) else Fault("talks-nonsense", str(error), self._engine.stop())
+        )
+        self.referee.sight(fault.kind, (subject,), f"{when}, {fault}", move, points, log=fault.log)
+        self.referee.is_in_step, self._has_failed = False, True
 
     def _strike_off(self, unasked: Move, pending: deque[tuple[Move, bool]]) -> None:
         """The engine has played a move by itself, which takes the place of the next planned one."""
@@ -168,7 +175,7 @@ class Match:
             for _ in range(position + 1):
                 pending.popleft()
 
-    def _count(self, tally: Tally, before: object, move: Move | None, sightings: list[Sighting]) -> None:
+    def _count(self, tally: Tally, before: State, move: Move | None, sightings: list[Sighting]) -> None:
         referee = self.referee
         if move is None or referee.steps:
             points = referee.points()
@@ -181,6 +188,12 @@ class Match:
 
     def _close(self) -> list[Sighting]:
         referee = self.referee
+        if referee.moves and not self._has_failed:
+            # Damage that a game has done may show only when the next begins, and is this game's fault.
+            try:
+                self._ask(None)
+            except (Fault, BadValue) as error:
+                self._blame(error, "next game", "when another game is started after this one")
         if self._tally is not None:
             self._tally.games += bool(referee.transcript)
             self._tally.finished += referee.is_in_step and self.table.rules.winners(referee.state) is not None

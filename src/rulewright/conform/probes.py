@@ -1,7 +1,7 @@
 """Illegal moves that are nearly legal. Only they find an engine that allows too much."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -86,11 +86,29 @@ class Prober:
 
 
 def rarest(
-    probes: Iterator[Probe], situation: Hashable, sent: Counter[Hashable], wants: Callable[[int], bool]
+    probes: Iterable[Probe],
+    legal: Sequence[Move],
+    past: Sequence[Move],
+    sent: Counter[Hashable],
+    random: Random,
+    zeal: float = 3,
 ) -> Iterator[Probe]:
-    """The probes that `wants` takes, given how many of their kind have been sent in such a situation."""
+    """Each probe of a new kind and, the less often the more of its kind have been `sent`, one of the others.
+
+    Probes are of one kind if they reach the same points, after the same action and beside the same legal ones.
+    """
+    actions = tuple(dict.fromkeys(move.action for move in legal))
+    situation, others = (past[-1].action if past else "", actions), []
     for probe in probes:
         kind = probe.move.action, probe.flaw, probe.points, situation
-        if wants(sent[kind]):
+        # Where only an argument is wrong, one kind holds many cases: each cell, and each reason against it.
+        cases = 10 if probe.move.action in actions and probe.move.args else 1
+        if not sent[kind]:
             sent[kind] += 1
             yield probe
+        elif random.random() * sent[kind] < zeal * cases:
+            others.append((probe, kind))
+    if others:
+        probe, kind = min(others, key=lambda each: sent[each[1]])
+        sent[kind] += 1
+        yield probe

@@ -11,6 +11,7 @@ from rulewright.conform.replies import disputed_moves, read_legal, read_observab
 from rulewright.run.codec import BadValue, Json
 from rulewright.run.moves import Move, decode_move, describe_move
 from rulewright.run.observations import differences
+from rulewright.run.rules import State
 
 Kind: TypeAlias = Literal["differs", "allows", "refuses", "garbles", "wavers", "breaks"] | FaultKind
 
@@ -56,6 +57,9 @@ class Referee:
         self.state = self.rules.opening()
         #: The moves that were sent, refused or not, and those that the engine played by itself.
         self.moves: list[Move] = []
+        #: The moves that were played, and the states before and after them.
+        self.played: list[Move] = []
+        self.states = [self.state]
         self.transcript: list[Exchange] = []
         self.sightings: list[Sighting] = []
         #: False once the engine and the spec are no longer in the same game.
@@ -65,13 +69,15 @@ class Referee:
         self.compared: set[str] = set()
         self._observables = {*table.spec.observables, "to_move"}
         self._last_read: dict[str, tuple[Json, Json]] = {}
+        #: An illegal move that the latest reply lists.
+        self.wrongly_listed: Move | None = None
         #: The moves of the present exchange, each with the state before it.
-        self.steps: list[tuple[Json, Move]] = []
+        self.steps: list[tuple[State, Move]] = []
 
     def hear(self, move: Move | None, reply: Reply) -> None:
         """Raises `BadValue` if the reply holds something that is no move."""
         self.transcript.append(Exchange(move, reply))
-        self.steps = []
+        self.steps, self.wrongly_listed = [], None
         if move is not None and not self._judge(move, accepted=reply.state is not None, said=reply.refusal):
             return
         for data in reply.then or ():
@@ -97,6 +103,8 @@ class Referee:
         if is_legal and accepted:
             self.steps.append((self.state, move))
             self.state = self.rules.apply(self.state, move)
+            self.played.append(move)
+            self.states.append(self.state)
         return is_legal and accepted
 
     def _dispute(self, move: Move, verb: str, said: str = "") -> None:
@@ -111,14 +119,14 @@ class Referee:
         elif move.by not in self.rules.actors(self.table.spec.actions[move.action]):
             unmet, why = "actor", "This actor never makes such a move."
         else:
-            span = self.rules.broken_guards(self.state, move)[0].span
+            span = self.rules.broken_guards(self.state, move)[0].condition.span
             unmet = one_line(span)
             why = f"Not met: {unmet} ({span.source.path.name}:{span.line})"
         self.sight("allows", (rule, unmet), f"{words}, which is illegal\n{why}", move, points)
 
     def _compare(self, state: dict[str, Json], legal: list[Json] | None) -> None:
         seen = self.rules.observe(self.state)
-        claimed = self._observables_in(state)
+        claimed = self._observables_in(state, seen)
         self.compared.update(claimed)
         wrong = {name: value for name, value in claimed.items() if value != seen[name]}
         # A list of legal moves says more exactly what is wrong than `to_move` can.
@@ -133,7 +141,7 @@ class Referee:
             self.muted = self.muted.union(*map(self.flow.spoilt_by, wrong))
             self.is_in_step = not (wrong.keys() & {"to_move", "winners"} or claimed.keys() <= self.muted)
 
-    def _observables_in(self, state: dict[str, Json]) -> dict[str, Json]:
+    def _observables_in(self, state: dict[str, Json], seen: dict[str, Json]) -> dict[str, Json]:
         claimed = {}
         for name, data in state.items():
             if name not in self._observables or name in self.muted:
@@ -142,7 +150,9 @@ class Referee:
             text, last = repr(data), self._last_read.get(name)
             try:
                 if last is None or last[0] != text:
-                    last = self._last_read[name] = text, read_observable(self.table.setup, name, data)
+                    is_plain = data == seen[name] and "True" not in text and "False" not in text
+                    value = seen[name] if is_plain else read_observable(self.table.setup, name, data)
+                    last = self._last_read[name] = text, value
                 claimed[name] = last[1]
             except BadValue as error:
                 self.sight("garbles", (name,), f'in "state", {error}')
@@ -165,7 +175,8 @@ class Referee:
         disputed = [move for move in disputed_moves(ours, theirs) if legality(move.action) not in self.muted]
         if disputed:
             move = min(disputed, key=lambda each: len(self.rules.broken_guards(self.state, each)))
-            self._dispute(move, "lists" if self.rules.refusal(self.state, move) else "does not list")
+            self.wrongly_listed = move if self.rules.refusal(self.state, move) else None
+            self._dispute(move, "lists" if self.wrongly_listed else "does not list")
             self.muted |= {"legal"}
         return bool(disputed)
 

@@ -9,10 +9,11 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import fsum
+from operator import itemgetter
 from random import Random
 from typing import NamedTuple, TypeAlias
 
-from rulewright.conform.chart import Mask, Table, bits, table_for
+from rulewright.conform.chart import Mask, Table, bits, bulk, table_for
 from rulewright.lang.spec import Spec
 from rulewright.lang.types import INT
 from rulewright.run.moves import CHANCE, Move, Range
@@ -22,6 +23,7 @@ from rulewright.run.setup import Setup
 
 #: A game is given up as unfinished after this many moves, or when one state has come up this often.
 LONGEST_GAME, _MOST_VISITS = 1000, 4
+_SHORTLIST = 60
 SPREADS = (None, None, None, 0, 0, 1, 3, 10, 400, 100_000)
 
 #: How many games have had each feature: an action with a point that it reached, or a number of winners.
@@ -73,7 +75,7 @@ class Plan:
     features: frozenset[Hashable] = frozenset()
 
 
-@dataclass
+@dataclass(eq=False)
 class _Trial:
     table: Table
     steps: list[Step]
@@ -98,7 +100,7 @@ class _Trial:
 
 @dataclass(frozen=True)
 class Errand:
-    """To find games of about `wanted` moves in all, by trying `effort` moves."""
+    """To find games of about `wanted` moves in all, by trying `effort` moves. Both are less on a large board."""
 
     setup: Setup
     seen: Mapping[Hashable, int]
@@ -112,22 +114,26 @@ class Errand:
 
 def scout(errand: Errand) -> list[Plan]:
     table, random = table_for(errand.setup), Random(errand.seed)
-    effort, wanted, avoid, manner = errand.effort, errand.wanted, errand.avoid, errand.first_manner
+    cost = max(1, bulk(errand.setup) / 30)
+    effort, wanted = errand.effort / cost, errand.wanted / cost**0.5
     counts, trials = Counter(errand.seen), list[tuple[float, _Trial]]()
     while effort > 0:
         start, hints = list[Step](), list[Move]()
-        chosen = (not trials and manner) or random_manner(table.spec, random)
+        manner = (not trials and errand.first_manner) or random_manner(table.spec, random)
         if len(trials) > 2 and random.random() < 0.5:
-            _, parent = max(random.choices(trials, k=4), key=lambda each: each[0])
+            _, parent = max(random.choices(trials, k=4), key=itemgetter(0))
             start, hints = _variation(parent, random)
-            chosen = parent.manner if random.random() < 0.6 else chosen
-        trial = _Trial(table, [*start, *_play(table, start, hints, chosen, random, avoid)], chosen)
+            manner = parent.manner if random.random() < 0.6 else manner
+        trial = _Trial(table, [*start, *_play(table, start, hints, manner, random, errand.avoid)], manner)
         effort -= len(trial.steps) - len(start) + 5
         trials.append((trial.worth(counts), trial))
 
-    plans, rest = [], [trial for _, trial in trials]
+    plans, rest = list[Plan](), [trial for _, trial in trials]
     while rest and wanted > 0:
-        best = rest.pop(max(range(len(rest)), key=lambda index: rest[index].worth(counts)))
+        # Every third game is taken unjudged, for an engine can go wrong where the spec sees nothing special.
+        shortlist = rest[:1] if len(plans) % 3 == 2 else rest[:_SHORTLIST]
+        best = max(shortlist, key=lambda each: each.worth(counts))
+        rest.remove(best)
         plans.append(Plan(tuple(step.move for step in best.steps), best.manner, best.features))
         counts.update(best.features)
         wanted -= len(best.steps) + 5

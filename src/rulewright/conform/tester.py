@@ -172,7 +172,7 @@ class Tester:
     def _play(self, params: dict[str, Json], plan: Plan, avoid: Mask) -> None:
         seed = self._random.getrandbits(31)
         match = self._match(params, self._asked, seed)
-        match.play(plan, self._random, zeal=12, avoid=avoid)
+        match.play(plan, self._random, avoid=avoid)
         self._strays += match.has_strayed
         self._learn(Script(params, self._asked, seed, match.referee.moves), match)
 

@@ -1,0 +1,184 @@
+"""Mistakes planted in a spec, one at a time.
+
+The operators are fixed, and applied wherever they fit in the rules that are in force:
+
+comparison   `<` for `<=`, `>` for `>=`, `==` for `!=`, and the reverse; `min` for `max`, `any` for `all`
+constant     a number one greater, or one less
+arithmetic   `+` for `-`, `|` for `&`, and the reverse; a sum or a difference without its right side
+condition    a part of `and` or `or`, a `not`, or a comprehension's `if` left out; a branch always or never taken
+guard        a `require` left out
+effect       an assignment or a step left out
+player       the next player instead of the one that a rule is applied to, or that a variable is read for
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rulewright.conform.chart import one_line
+from rulewright.conform.specialise import specialised
+from rulewright.lang import ir
+from rulewright.lang.analysis import body_of, bounds, callee, function, integer_arguments, reach
+from rulewright.lang.scope import op
+from rulewright.lang.source import Span
+from rulewright.lang.spec import Spec
+from rulewright.lang.types import BOOL, INT, EnumType, GridType, IndexType
+from rulewright.run.coverage import playing_functions
+
+_SWAPS: dict[str, tuple[str, Any, str]] = {
+    "lt": ("comparison", "le", "<= for <"),
+    "le": ("comparison", "lt", "< for <="),
+    "gt": ("comparison", "ge", ">= for >"),
+    "ge": ("comparison", "gt", "> for >="),
+    "eq": ("comparison", "ne", "!= for =="),
+    "ne": ("comparison", "eq", "== for !="),
+    "min": ("comparison", "max", "max for min"),
+    "max": ("comparison", "min", "min for max"),
+    "all": ("comparison", "any", "any for all"),
+    "any": ("comparison", "all", "all for any"),
+    "add": ("arithmetic", "sub", "- for +"),
+    "sub": ("arithmetic", "add", "+ for -"),
+    "union": ("arithmetic", "intersection", "& for |"),
+    "intersection": ("arithmetic", "union", "| for &"),
+}
+_SUMS = ("add", "sub", "union", "difference", "merge", "remove")
+
+
+@dataclass(frozen=True)
+class Mutant:
+    operator: str
+    change: str
+    span: Span
+    #: The function that is changed, the node in it, and what stands there instead.
+    function: str
+    old: ir.Node
+    new: ir.Node
+
+    @property
+    def place(self) -> str:
+        return f"{self.span.source.path.name}:{self.span.line}"
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.change} in `{one_line(self.span)}`"
+
+    def planted(self, spec: Spec) -> Spec:
+        def change(node: Any) -> Any:
+            return self.new if node is self.old else ir.with_children(node, change)
+
+        if definition := spec.definitions.get(self.function):
+            changed = replace(definition, body=change(definition.body))
+            return replace(spec, definitions=spec.definitions | {self.function: changed})
+        effect = spec.effects[self.function]
+        actions = {
+            name: replace(
+                it, guards=tuple(replace(each, condition=change(each.condition)) for each in it.guards)
+            )
+            for name, it in spec.actions.items()
+            if it.effect == self.function
+        }
+        effects = {self.function: replace(effect, body=tuple(map(change, effect.body)))}
+        return replace(spec, effects=spec.effects | effects, actions=spec.actions | actions)
+
+
+def mutants_of(spec: Spec, readings: Mapping[str, str]) -> tuple[Spec, list[Mutant]]:
+    """The spec as it is under these readings, and the mistakes to plant in that."""
+    base = specialised(spec, readings)
+    playing = playing_functions(base)
+    called = map(callee, reach(base, *(node for name in playing for node in body_of(base, name))))
+    # What sizes a type or bounds a parameter is not a rule of play: with it changed, no move would make sense.
+    sizes = [each for type in base.types.values() for each in _sizes(type)]
+    shaping = set(map(callee, reach(base, *sizes, *(each.default for each in base.parameters.values()))))
+    constants = [name for name in dict.fromkeys(called) if name in base.constants and name not in shaping]
+    found: dict[tuple[str, Span, str], Mutant] = {}
+    for name in (*playing, *filter(None, constants)):
+        guards = [each.condition for it in base.actions.values() if it.effect == name for each in it.guards]
+        changes = [(each, "guard", "no guard", ir.Literal(each.span, BOOL, True)) for each in guards]
+        own = function(base, name).body
+        for node in ir.walk(*guards, *(own if isinstance(own, tuple) else [own])):
+            changes += ((node, *each) for each in _changes(base, node))  # type: ignore[misc]
+        for old, operator, change, new in changes:
+            mutant = Mutant(operator, change, old.span, name, old, new)
+            if _is_playable(mutant, base):
+                found.setdefault((name, old.span, change), mutant)
+    return base, sorted(
+        found.values(), key=lambda each: (each.span.source.path, each.span.line, each.span.column)
+    )
+
+
+def _is_playable(mutant: Mutant, spec: Spec) -> bool:
+    """It must not divide by zero, or leave numbers that have to be listed one by one without limits."""
+    planted = mutant.planted(spec)
+    for action in planted.actions.values():
+        for limits in (bounds(action, each) for each in integer_arguments(action)):
+            if (limits.others or action.is_chance) and not (limits.lows and limits.highs):
+                return False
+    nodes = ir.walk(*body_of(planted, mutant.function))
+    divisors = (node.args[1] for node in nodes if isinstance(node, ir.Op) and node.operator in ("div", "mod"))
+    return not any(isinstance(each, ir.Literal) and each.value <= 0 for each in divisors)
+
+
+def _sizes(type: object) -> list[ir.Expr]:
+    return (
+        [type.count]
+        if isinstance(type, IndexType)
+        else [type.rows, type.columns]
+        if isinstance(type, GridType)
+        else []
+    )
+
+
+def _changes(spec: Spec, node: ir.Node) -> Iterator[tuple[str, str, ir.Node]]:
+    span = node.span
+    if isinstance(node, ir.Op) and (swap := _SWAPS.get(node.operator)):
+        yield swap[0], swap[2], replace(node, operator=swap[1])
+    if isinstance(node, ir.Fold) and (swap := _SWAPS.get(node.kind)) and swap[0] == "comparison":
+        yield swap[0], swap[2], replace(node, kind=swap[1])
+    match node:
+        case ir.Literal(value=value) if node.type == INT and span.text.lstrip("-").isdigit():
+            for other in (value + 1, value - 1):
+                yield "constant", f"{other} for {value}", replace(node, value=other)
+        case ir.Op(operator=name, args=(left, right)) if name in _SUMS:
+            yield "arithmetic", f"no `{one_line(right.span)}`", left
+        case ir.Op(operator="and" | "or", args=args):
+            for index, arg in enumerate(args):
+                rest = args[:index] + args[index + 1 :]
+                yield (
+                    "condition",
+                    f"no `{one_line(arg.span)}`",
+                    replace(node, args=rest) if rest[1:] else rest[0],
+                )
+        case ir.Op(operator="not", args=(inner,)):
+            yield "condition", "the opposite", inner
+        case ir.Fold(where=where) if not isinstance(where, ir.Literal):
+            yield (
+                "condition",
+                f"no `if {one_line(where.span)}`",
+                replace(node, where=ir.Literal(span, BOOL, True)),
+            )
+        case ir.If(test=test) | ir.When(test=test) if not isinstance(test, ir.Literal):
+            for word, truth in (("always", True), ("never", False)):
+                fixed = replace(node, test=ir.Literal(test.span, BOOL, truth))
+                yield "condition", f"{word} `{one_line(test.span)}`", fixed
+        case ir.Assign() | ir.Do():
+            yield "effect", "no effect", ir.When(span, ir.Literal(span, BOOL, True), (), ())
+    if isinstance(node, ir.Call | ir.Do) or (isinstance(node, ir.Op) and node.operator == "get"):
+        for index, arg in enumerate(node.args):
+            if arg.type == spec.players:
+                args = (*node.args[:index], _next_player(spec, arg), *node.args[index + 1 :])
+                yield "player", f"the player after `{one_line(arg.span)}`", replace(node, args=args)
+
+
+def _next_player(spec: Spec, player: ir.Expr) -> ir.Expr:
+    span, type = player.span, spec.players
+    if not isinstance(type, EnumType):
+        return op(
+            span,
+            type,
+            "wrap",
+            op(span, INT, "add", op(span, INT, "as_int", player), ir.Literal(span, INT, 1)),
+        )
+    following: ir.Expr = ir.Literal(span, type, 0)
+    for position in range(len(type.members) - 1):
+        is_here = op(span, BOOL, "eq", player, ir.Literal(span, type, position))
+        following = ir.If(span, type, is_here, ir.Literal(span, type, position + 1), following)
+    return following

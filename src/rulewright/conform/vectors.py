@@ -1,0 +1,150 @@
+"""A suite of recorded games that covers a spec, for testing an implementation without Rulewright."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import fsum
+from pathlib import Path
+from random import Random
+
+from rulewright.conform.boards import Boards
+from rulewright.conform.chart import Coverage, Mask, Table, bits, chart_of, one_line, table_for
+from rulewright.conform.findings import slug
+from rulewright.conform.probes import Probe, Prober, rarest
+from rulewright.conform.scouting import Errand, Plan, scout
+from rulewright.errors import RulewrightError
+from rulewright.lang.spec import Spec
+from rulewright.run.codec import Json
+from rulewright.run.moves import Move
+from rulewright.run.records import Record, read_record, record_of
+from rulewright.run.rules import rules_for
+from rulewright.run.setup import Setup
+from rulewright.run.workers import Workers
+
+MAX_SUITE_BYTES = 1_750_000
+_MOST_VECTORS = 100
+_NOTE = "A vector that covers"
+_BATCHES, _BATCH, _MOVES, _EFFORT = 6, 6, 400, 3000
+
+
+@dataclass(frozen=True)
+class Suite:
+    #: By the names of their files.
+    records: dict[str, Record]
+    coverage: Coverage
+
+    def save(self, folder: Path) -> None:
+        """An earlier suite of the game gives way, since it may expect what the spec no longer says."""
+        for name, record in self.records.items():
+            record.save(folder / name)
+        games = {record.game for record in self.records.values()}
+        for file in sorted(folder.glob("[0-9][0-9][0-9]-*.json")):
+            with suppress(RulewrightError):
+                if (
+                    file.name not in self.records
+                    and (old := read_record(file)).game in games
+                    and old.note.startswith(_NOTE)
+                ):
+                    file.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    setup: Setup
+    moves: tuple[Move, ...]
+    #: Those that could be sent before each move, and after the last.
+    probes: list[list[Probe]]
+    points: Mask
+    features: frozenset[Hashable]
+
+
+def vectors(
+    spec: Spec,
+    params: Mapping[str, Json],
+    readings: Mapping[str, str],
+    *,
+    seed: int = 0,
+    workers: Workers | None = None,
+    progress: Callable[[str], None] = lambda _: None,
+) -> Suite:
+    """Scouts many games, and keeps those that add most, until the suite is full."""
+    random, workers, seen = Random(seed), workers or Workers(1), Counter[Hashable]()
+    boards, candidates = Boards(spec, params, random), list[_Candidate]()
+    for _ in range(_BATCHES):
+        errands = []
+        for _ in range(_BATCH):
+            board = boards.propose()
+            assert board is not None  # Nothing is unsupported here.
+            boards.note(board, None)
+            errands.append(
+                Errand(
+                    Setup(spec, board.params, readings), dict(seen), random.getrandbits(31), _EFFORT, _MOVES
+                )
+            )
+        for found in workers.map(_candidates, errands):
+            candidates += found
+            seen.update(feature for each in found for feature in each.features)
+            progress(f"finding vectors: {len(candidates)} games to choose from")
+    return _chosen(spec, candidates, random)
+
+
+def _candidates(errand: Errand) -> list[_Candidate]:
+    table, random = table_for(errand.setup), Random(errand.seed)
+    return [_probed(table, plan, random) for plan in scout(errand)]
+
+
+def _probed(table: Table, plan: Plan, random: Random) -> _Candidate:
+    rules, prober, state = table.rules, Prober(table, random), table.rules.opening()
+    probes, points = list[list[Probe]](), table.opening_points
+    for index, move in enumerate([*plan.moves, None]):
+        probes.append(list(prober.probes(state, rules.legal_moves(state), plan.moves[:index])))
+        if move is not None:
+            points |= table.points(state, move)
+            state = rules.apply(state, move)
+    kinds = {(each.move.action, each.flaw, each.points) for some in probes for each in some}
+    for _, _, reached in kinds:
+        points |= reached
+    return _Candidate(table.setup, plan.moves, probes, points, plan.features | kinds)
+
+
+def _record(candidate: _Candidate, sent: Counter[Hashable], random: Random) -> Record:
+    """The game with those of its probes that the suite has least of."""
+    rules, moves = rules_for(candidate.setup), list[Move]()
+    state = rules.opening()
+    for index, move in enumerate([*candidate.moves, None]):
+        legal, past = rules.legal_moves(state), candidate.moves[:index]
+        moves += (each.move for each in rarest(candidate.probes[index], legal, past, sent, random, zeal=0.2))
+        if move is not None:
+            moves.append(move)
+            state = rules.apply(state, move)
+    return record_of(rules, moves)
+
+
+def _chosen(spec: Spec, candidates: list[_Candidate], random: Random) -> Suite:
+    chart, readings = chart_of(spec), candidates[0].setup.readings
+    counts, sent, titled = Counter[Hashable](), Counter[Hashable](), set[int]()
+    rarity = Counter(point for each in candidates for point in bits(each.points))
+    records, reached, room = dict[str, Record](), 0, MAX_SUITE_BYTES
+
+    def worth(candidate: _Candidate) -> tuple[int, float]:
+        novelty = fsum(1 / (1 + counts.get(feature, 0)) ** 3 for feature in candidate.features)
+        return (candidate.points & ~reached).bit_count(), novelty / (len(candidate.moves) + 20) ** 0.5
+
+    while candidates and len(records) < _MOST_VECTORS:
+        best = max(candidates, key=worth)
+        candidates = [each for each in candidates if (each.setup, each.moves) != (best.setup, best.moves)]
+        # A vector is named after the rarest thing in it that no other is named after.
+        point = min(bits(best.points), key=lambda each: (each in titled, rarity[each]))
+        kind, span, outcome = chart.points[point]
+        rule = next(iter(chart.rules_at(point)), "observables")
+        topic = "" if kind == "rule" else f" `{one_line(span)}`: {outcome}"
+        record = replace(_record(best, sent, random), note=f"{_NOTE} {rule}{topic}")
+        if (room := room - len(record.dumps())) < 0:
+            break
+        words = slug(one_line(span))[:40].removesuffix("-") + f" {outcome}" if topic else ""
+        records[f"{len(records) + 1:03}-{slug(rule, words)}.json"] = record
+        titled.add(point)
+        counts.update(best.features)
+        reached |= best.points
+    return Suite(records, chart.coverage(reached, readings))
