@@ -1,4 +1,8 @@
-"""The auction"""
+"""The auction
+
+A drawn business does not simply go to the drawer. Everybody who still needs that kind may compete for it,
+with money that would otherwise count in their favour at the end.
+"""
 
 from rulewright.spec import Multiset, action, require, rule, then
 

@@ -1,4 +1,7 @@
-"""Building"""
+"""Building
+
+A tile that has been drawn or won goes on the board at once, and never moves again.
+"""
 
 from rulewright.spec import action, require, rule, then
 

@@ -18,9 +18,13 @@ NEUTRALS: Annotated[int, Between(0, 400)] = parameter(
 """The number of neutral buildings in the pile."""
 
 STARTING_MONEY: Final = 15
+"""Each player's money at the start."""
 STARTING_MARKERS: Final = 6
+"""Each player's markers at the start."""
 SPARE_MARKERS: Final = 2
+"""The further markers that a player can earn by building businesses."""
 ROUTE_CAP: Final = 4 + 2 * PLAYERS
+"""The most that one business can count in the score."""
 
 
 class Seat(Index):
@@ -63,6 +67,7 @@ TILE_OF: Final[dict[Kind, Tile]] = {
 }
 
 TILES: Final[dict[Tile, int]] = {tile: NEUTRALS if tile == Tile.neutral else PLAYERS for tile in Tile}
+"""The tiles in the pile."""
 
 CENTRES: dict[Kind, Cell] = parameter(
     {

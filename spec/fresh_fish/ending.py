@@ -1,4 +1,7 @@
-"""The end of the game"""
+"""The end of the game
+
+Scores are distances, so low is good.
+"""
 
 from rulewright.spec import distance, outcome, rule
 

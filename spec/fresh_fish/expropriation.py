@@ -1,4 +1,9 @@
-"""Expropriation"""
+"""Expropriation
+
+This is how all roads come about. After each building, go through the cells that are neither built on nor
+roads, and ask two questions of each. Would a building here cut the town in two? Would it wall in a centre
+or a business? If either answer is yes, the cell becomes a road, even if it is somebody's plot.
+"""
 
 from rulewright.spec import connected, neighbours, rule
 

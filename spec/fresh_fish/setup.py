@@ -15,9 +15,10 @@ from .state import Phase, after
     source="the number of markers: reviews at gamecabinet.com and sunsite.informatik.rwth-aachen.de/keirat",
 )
 def set_up() -> None:
-    """Put the four centres on a board of {SIZE} by {SIZE} cells. Each player takes {STARTING_MONEY} money
-    and {STARTING_MARKERS} markers. Shuffle one business of each kind per player and {NEUTRALS} neutral
-    buildings into a face-down pile. Roads never run out, and the bank gives change. {SetupCheck}
+    """Put the four centres on a board of {SIZE} by {SIZE} cells ({CENTRES}). Each player takes
+    {STARTING_MONEY} money and {STARTING_MARKERS} markers, and sets {SPARE_MARKERS} more markers aside.
+    Shuffle one business of each kind per player and {NEUTRALS} neutral buildings into a face-down pile.
+    Roads never run out, and the bank gives change. {SetupCheck} The player in the first seat begins.
     """
     after.phase = Phase.choosing
     after.turn = Seat(0)

@@ -20,14 +20,14 @@ class Phase(Enum):
 class Town(State):
     phase: Phase
     turn: Seat
-    """The player in turn."""
+    """The player in turn, who is also called the drawer once they have drawn a tile."""
     started: set[Seat]
     """The players who have had their first turn."""
     money: dict[Seat, int]
     bank: int
     """What the bank has taken in."""
     markers: dict[Seat, Annotated[int, Between(0, None)]]
-    """The markers in each player's hand."""
+    """The pieces with which a player reserves cells. Only those in hand can be placed."""
     plots: dict[Seat, set[Cell]]
     """The cells that a player has reserved and not yet built on."""
     owned: dict[Seat, Multiset[Kind]]
@@ -35,6 +35,7 @@ class Town(State):
     sites: dict[Seat, dict[Kind, Cell | None]]
     """Where a player's businesses stand."""
     roads: set[Cell]
+    """The cells that can never be built on. They belong to nobody, and routes run along them."""
     buildings: set[Cell]
     """The cells with a neutral building."""
     pile: dict[Tile, Annotated[int, Between(0, None)]]

@@ -1,4 +1,9 @@
-"""A turn"""
+"""A turn
+
+Reserving gives you land to build on, and drawing brings a tile to put there. You do not know which tile
+will come, so it pays to hold several plots: a good one for a business, and a poor one for a neutral
+building.
+"""
 
 from rulewright.spec import Chance, action, neighbours, odds, require, rule, then
 

@@ -5,12 +5,19 @@ from typing import Annotated, Final
 from rulewright.spec import Between, Enum, Index, Multiset, Record, assumption, auto, parameter
 
 STARTING_MONEY: Final = 300
+"""Each house's money at the start."""
 ROUNDS: Final = 3
+"""The number of rounds."""
 LARGEST_LOT: Final = 3
+"""The most tiles in one lot."""
 HARBOUR_PRIZE: Final = 20
+"""What a harbour pays for the richer cargo."""
 MONOPOLY_PRIZE: Final = 10
+"""What a monopoly marker pays."""
 SMALL_BONUS: Final = 10
+"""The bonus on a track's last space but one."""
 LARGE_BONUS: Final = 20
+"""The bonus on a track's last space."""
 
 
 class Side(Enum):
@@ -58,6 +65,7 @@ class Harbour(Index):
 TILES: Final[Multiset[Tile]] = Multiset(
     Tile(good, Value(value)) for good in Good if good != Good.gold for value in (0, 1, 2, 3, 4, 4)
 ) + Multiset([Tile(Good.gold, Value(5)), Tile(Good.gold, Value(5))])
+"""The tiles in the bag."""
 
 SHIPS: dict[Ship, Annotated[int, Between(1, 9)]] = parameter(
     {Ship(0): 3, Ship(1): 4, Ship(2): 5}, standing="secondary", source="a review at gamersalliance.com"

@@ -1,4 +1,8 @@
-"""Drawing a lot"""
+"""Drawing a lot
+
+Each turn has the same steps: the seller draws a lot and names its price, one of the two players buys it,
+and the buyer loads it.
+"""
 
 from typing import Annotated
 

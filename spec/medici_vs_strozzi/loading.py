@@ -1,4 +1,8 @@
-"""Loading and docking"""
+"""Loading and docking
+
+A ship's first load ties it to one harbour for the round, so look at the goods that the harbours show before
+you choose.
+"""
 
 from rulewright.spec import Multiset, action, require, rule, then
 
@@ -60,7 +64,9 @@ def dock(by: Side, harbour: Harbour) -> None:
 
 @rule("The next turn", cites=["M-turn-1", "M-end-1"])
 def end_the_turn() -> None:
-    """If the buyer's three ships are now full, the round ends. Otherwise the buyer is the next seller."""
+    """If the buyer's three ships are now full, the round ends. Otherwise the buyer is the next seller, so
+    one player may have many turns in a row.
+    """
     if not has_room(now.active, 1) or (EmptyBag.last_lot_is_sold and not now.bag):
         then(score_the_round())
     else:

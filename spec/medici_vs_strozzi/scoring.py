@@ -1,4 +1,8 @@
-"""Scoring a round"""
+"""Scoring a round
+
+A cargo counts twice. The numbers on its tiles decide who wins the harbour, and their goods move the
+monopoly markers.
+"""
 
 from rulewright.spec import rule, then
 

@@ -1,4 +1,8 @@
-"""Selling the lot"""
+"""Selling the lot
+
+There is no bidding, only one price. If it is too low, the other player gets a bargain. If it is too high,
+the seller has to pay it.
+"""
 
 from rulewright.spec import action, require, rule
 

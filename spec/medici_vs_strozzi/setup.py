@@ -12,9 +12,10 @@ from .state import Phase, after
     source="the names of the wares: a review at skunk-o-rama.blogspot.com",
 )
 def set_up() -> None:
-    """Each house takes {STARTING_MONEY} money and its three ships. Lay the three harbours between the
-    players, with each monopoly marker on the middle of its track. All tiles go into the bag: cloth, dye, fur
-    and spice, each with the values 0, 1, 2, 3, 4 and 4, and two gold tiles worth 5.
+    """Each house takes {STARTING_MONEY} money and its three ships, which hold {SHIPS} tiles. Lay the three
+    harbours between the players. Each has a track for every good that it shows ({HARBOURS}), with a
+    monopoly marker on its middle and {TRACK} spaces on either side. All tiles go into the bag: cloth, dye,
+    fur and spice, each with the values 0, 1, 2, 3, 4 and 4, and two gold tiles worth 5.
     """
     after.money = {side: STARTING_MONEY for side in Side}
     after.markers = {harbour: {good: 0 for good in Good} for harbour in Harbour}

@@ -27,6 +27,7 @@ class Table(State):
     bank: int
     """What the bank has taken in, less what it has paid out."""
     bag: Multiset[Tile]
+    """The tiles that have not been drawn in this round."""
     lot: Multiset[Tile]
     """The tiles that are for sale together."""
     price: Annotated[int, Between(0, None)]

@@ -69,6 +69,7 @@ def lettering(
     y: float = 0,
     fit: float | None = None,
     fill: str | None = None,
+    kind: str | None = None,
     bold: bool = False,
 ) -> str:
     """Text whose middle line passes through `y`. It shrinks to the width `fit`, and takes the page's ink."""
@@ -77,7 +78,7 @@ def lettering(
     return element(
         "text",
         text,
-        None if fill else "ink",
+        kind if fill else "ink",
         y=y + size * 0.35,
         font_size=size,
         text_anchor=anchor,

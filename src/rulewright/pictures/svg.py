@@ -93,8 +93,8 @@ def _board(board: Board, other: Board, words: Words) -> Drawing:
         if isinstance(space.content, Piece):
             drawing.put(_piece(space.content, size, words), *middle(cell))
         elif space.content:
-            colour = "#fff" if space.ground == "dark" else None
-            drawing.put(lettering(space.content, 11, fit=size - 3, fill=colour), *middle(cell))
+            fill, kind = ("#fff", "on-dark") if space.ground == "dark" else (None, None)
+            drawing.put(lettering(space.content, 11, fit=size - 3, fill=fill, kind=kind), *middle(cell))
     for cell, space in board.spaces.items():
         if other.spaces.get(cell) != space:
             outline = _outline(board, size - 2)

@@ -93,6 +93,10 @@ class Words:
                 fields = data.values() if isinstance(data, dict) else data
                 is_pair = len(items) == 2 and isinstance(items[0], types.EnumType)
                 return (" " if is_pair else " / ").join(map(self.value, items, fields))
+            case types.MapType(types.IndexType() as key, types.IntType() as item) if (
+                key != self.setup.spec.players
+            ):
+                return self.listed([self.value(item, each) for each in data])
             case types.MapType(key, item):
                 pairs = [
                     (self.value(key, at), self.value(item, each)) for at, each in self.entries(type, data)

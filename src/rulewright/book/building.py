@@ -1,0 +1,119 @@
+"""A rulebook on its own: a small Sphinx project, built in a temporary folder and then published."""
+
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
+from io import StringIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sphinx.application import Sphinx
+from sphinx.errors import ExtensionError
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from rulewright.book import extension
+from rulewright.book.edition import Edition
+from rulewright.book.pages import PARTS
+from rulewright.book.pages.front import missing
+from rulewright.book.pdf import as_pdf
+from rulewright.book.publishing import publish
+from rulewright.book.translation import ORIGINAL, check_language
+from rulewright.errors import RulewrightError, unknown
+from rulewright.lang.spec import Spec
+from rulewright.prove import Verdict, prove
+from rulewright.run.codec import Json
+
+
+def build(
+    spec: Spec,
+    out: Path,
+    *,
+    params: Mapping[str, Json] | None = None,
+    readings: Mapping[str, str] | None = None,
+    lang: str = ORIGINAL,
+    format: str = "html",
+    verdicts: Sequence[Verdict] | None = None,
+    report: Callable[[str], None] = lambda _: None,
+) -> Path:
+    """Write a rulebook into a folder, and return its front page or its PDF.
+
+    The theorems are proved unless their `verdicts`, under these parameters and readings, are given. `report` is told
+    what the book lacks. A wrong example or an untraced clause raises `BookFault`, and leaves the folder as it was.
+    """
+    if format not in _FORMATS:
+        raise unknown("format", format, _FORMATS)
+    check_language(spec, lang)
+    if verdicts is None:
+        verdicts = prove(spec, params, readings)
+    edition = Edition(spec, params or {}, readings or {}, lang, verdicts)
+    with TemporaryDirectory(prefix="rulebook-") as folder:
+        files = _FORMATS[format](edition, Path(folder))
+    publish(files, out, group=format if format == "html" else f"{spec.name}.{lang}.{format}")
+    for line in (*missing(edition), *edition.translation.problems()):
+        report(line)
+    return out / next(iter(files))
+
+
+def _html(edition: Edition, folder: Path) -> dict[str, bytes]:
+    front, *others = PARTS
+    contents = "\n.. toctree::\n   :hidden:\n\n" + "".join(f"   {each}\n" for each in others)
+    pages = {"index": _directive(edition, [front]) + contents} | {
+        each: _directive(edition, [each]) for each in others
+    }
+    built = Path(_run_sphinx(edition, folder, pages, "html").outdir)
+    paths = [built / "index.html", *sorted(path for path in built.rglob("[!.]*") if path.is_file())]
+    return {path.relative_to(built).as_posix(): path.read_bytes() for path in paths}
+
+
+def _pdf(edition: Edition, folder: Path) -> dict[str, bytes]:
+    pages = {
+        "index": _directive(edition, [each for each in PARTS if each != "quick"]),
+        "quick": ":orphan:\n\n" + _directive(edition, ["quick"]),
+    }
+    app = _run_sphinx(edition, folder, pages, "dummy")
+    book, quick = (app.env.get_and_resolve_doctree(each, app.builder, tags=app.tags) for each in pages)
+    name = f"{edition.spec.name}.{edition.lang}"
+    return {
+        f"{name}.pdf": as_pdf(edition, book, "book"),
+        f"{name}.quick.pdf": as_pdf(edition, quick, "sheet"),
+    }
+
+
+_FORMATS = {"html": _html, "pdf": _pdf}
+
+
+def _directive(edition: Edition, parts: Sequence[str]) -> str:
+    return f".. rulebook:: game\n   :lang: {edition.lang}\n   :parts: {' '.join(parts)}\n"
+
+
+def _run_sphinx(edition: Edition, folder: Path, pages: Mapping[str, str], builder: str) -> Sphinx:
+    source = folder / "source"
+    source.mkdir()
+    for name, text in pages.items():
+        (source / f"{name}.rst").write_text(text, encoding="utf-8")
+    settings = {
+        "extensions": ["rulewright.book"],
+        "project": edition.title,
+        "language": edition.lang,
+        "smartquotes": False,
+        "html_theme": "furo",
+        # The theme puts the title into its pages as it is.
+        "html_title": escape(edition.title),
+        "html_copy_source": False,
+        "html_show_copyright": False,
+        "html_show_sphinx": False,
+        "html_use_index": False,
+    }
+    extension.editions["game", edition.lang] = edition
+    try:
+        with patch_docutils(), docutils_namespace():
+            app = Sphinx(
+                source, None, folder / "out", folder / "doctrees", builder, settings, None, StringIO()
+            )
+            app.build()
+    except ExtensionError as error:
+        if isinstance(error.__cause__, RulewrightError):
+            raise error.__cause__ from None
+        raise
+    finally:
+        extension.editions.clear()
+    return app

@@ -1,0 +1,126 @@
+"""For each reading that is not the default: a game that shows the difference, and any that it breaks.
+
+The games are kept as records in `proofs/GAME/witnesses/`. Each is replayed before it is used, and searched for
+again only if it no longer shows what it should.
+"""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from rulewright.book.contrast import Contrast, states_of
+from rulewright.book.folders import cached, is_installed
+from rulewright.book.search import shortest_game
+from rulewright.errors import RulewrightError
+from rulewright.lang.spec import Spec, Theorem
+from rulewright.prove.search import violation
+from rulewright.run.codec import Json
+from rulewright.run.moves import Move, decode_move
+from rulewright.run.project import proofs_folder
+from rulewright.run.records import Record, read_record, record_of
+from rulewright.run.rules import rules_for
+from rulewright.run.setup import Setup, complete_readings
+from rulewright.run.shrinking import Shows
+
+
+@dataclass(frozen=True)
+class Dispute:
+    ruling: str
+    reading: str
+    #: A game under the default reading, whose last move the other one takes differently. None if none was found.
+    witness: Record | None
+    #: For each theorem that the reading says it breaks, a game under that reading in which it fails.
+    failures: dict[str, Record | None]
+
+
+def other_readings(spec: Spec) -> list[tuple[str, str]]:
+    return [
+        (id, each)
+        for id, ruling in spec.rulings.items()
+        for each in ruling.readings
+        if each != ruling.default
+    ]
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """What is fixed for all games. New finds go into the project only if it `keeps` them, and nothing is fixed."""
+
+    spec: Spec
+    params: Mapping[str, Json] = field(default_factory=dict)
+    readings: Mapping[str, str] = field(default_factory=dict)
+    seed: int = 0
+    keeps: bool = False
+
+    def dispute(self, other: tuple[str, str]) -> Dispute:
+        ruling, reading = other
+        broken = (self.spec.theorems.get(id) for id in self.spec.rulings[ruling].readings[reading].breaks)
+        # One game cannot show that a secret is out.
+        theorems = [each for each in broken if each and not each.is_helper and each.kind != "secret"]
+        failures = {each.id: self._failure(ruling, reading, each) for each in theorems}
+        return Dispute(ruling, reading, self._witness(ruling, reading), failures)
+
+    def _witness(self, ruling: str, reading: str) -> Record | None:
+        return self._game(
+            f"{ruling}.{reading}",
+            {ruling: self.spec.rulings[ruling].default},
+            lambda setup: Contrast(setup, ruling, reading).parting,
+            f"The reading {ruling}={reading} agrees with this game until its last move.",
+        )
+
+    def _failure(self, ruling: str, reading: str, theorem: Theorem) -> Record | None:
+        name, shows_in = f"{ruling}.{reading}.{theorem.id}", partial(_shows_failure, theorem)
+        return self._game(
+            name, {ruling: reading}, shows_in, f"Breaks {theorem.id}.", may_loop=theorem.kind == "ranking"
+        )
+
+    def _game(
+        self,
+        name: str,
+        own: dict[str, str],
+        shows_in: Callable[[Setup], Shows],
+        note: str,
+        *,
+        may_loop: bool = False,
+    ) -> Record | None:
+        spec, path = self.spec, proofs_folder(self.spec) / "witnesses" / f"{name}.json"
+        readings = complete_readings(spec, {**self.readings, **own})
+
+        def confirmed(record: Record) -> Record | None:
+            """The game as the rules now have it, if it still shows the thing."""
+            rules = rules_for(Setup(spec, {**record.params, **self.params}, readings))
+            moves = [decode_move(rules.setup, each) for each in record.moves]
+            if shows_in(rules.setup)(moves) != moves:
+                return None
+            states = states_of(rules, moves)
+            return record_of(rules, moves, loop=states.index(states[-1]) if may_loop else None, note=note)
+
+        def search() -> Json:
+            found = shortest_game(spec, self.params, readings, shows_in, self.seed)
+            return found.to_json() if found else None
+
+        kept = record = None
+        with suppress(RulewrightError):
+            record = confirmed(kept := read_record(path))
+        if record is None and (data := cached(spec, [name, dict(self.params), readings, self.seed], search)):
+            record = confirmed(Record.from_json(data))
+        if (
+            record
+            and record != kept
+            and self.keeps
+            and not (self.params or self.readings or is_installed(spec))
+        ):
+            record.save(path)
+        return record
+
+
+def _shows_failure(theorem: Theorem, setup: Setup) -> Shows:
+    rules = rules_for(setup)
+
+    def shows(moves: list[Move]) -> list[Move] | None:
+        states = states_of(rules, moves)
+        found = violation(rules, theorem, moves[: len(states) - 1], states)
+        return found.moves if found else None
+
+    return shows

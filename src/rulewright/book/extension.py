@@ -1,0 +1,107 @@
+"""The Sphinx extension: the `rulebook` directive, which puts a book or one part of it on a page."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.errors import ExtensionError
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.typing import ExtensionMetadata, OptionSpec
+
+from rulewright.book.edition import Edition
+from rulewright.book.folders import spec_folder
+from rulewright.book.html import VISITORS
+from rulewright.book.nodes import link
+from rulewright.book.pages import PARTS
+from rulewright.book.translation import ORIGINAL
+from rulewright.errors import RulewrightError, unknown
+from rulewright.prove import prove
+from rulewright.run.project import find_spec, model_folder
+
+_logger = logging.getLogger(__name__)
+#: The editions of the build that is under way, by game and language, so that each is worked out once.
+editions: dict[tuple[str, str], Edition] = {}
+
+
+class RulebookDirective(SphinxDirective):
+    required_arguments = 1
+    option_spec: ClassVar[OptionSpec] = {
+        "parts": directives.unchanged_required,
+        "lang": directives.unchanged_required,
+    }
+
+    def run(self) -> list[nodes.Node]:
+        """The first part is a section, and any others are sections within it."""
+        try:
+            edition = self._edition(self.arguments[0], self.options.get("lang", ORIGINAL))
+            names = self.options.get("parts", "").split() or list(PARTS)
+            for name in set(names) - set(PARTS):
+                raise unknown("part", name, PARTS)
+            book, *others = (PARTS[name](edition) for name in names)
+        except RulewrightError as error:
+            raise ExtensionError(f"{self.get_location()}: {error}", modname=__name__) from error
+        book += others
+        book["classes"].append("rulebook")
+        book["support_smartquotes"] = False
+        self._note_files(edition)
+        self._connect(book, f"rulebook-{edition.spec.name}-{edition.lang}")
+        return [book]
+
+    def _edition(self, game: str, lang: str) -> Edition:
+        if (game, lang) not in editions:
+            project = self.config.rulewright_project
+            spec = find_spec(game, project and Path(self.env.srcdir, project))
+            editions[game, lang] = Edition(spec, {}, {}, lang, prove(spec))
+            for problem in editions[game, lang].translation.problems():
+                _logger.warning(
+                    "%s", problem, location=self.get_location(), type="rulewright", subtype="translation"
+                )
+        return editions[game, lang]
+
+    def _note_files(self, edition: Edition) -> None:
+        spec = edition.spec
+        data = (path for pattern in ("examples/*", "locale/*") for path in spec_folder(spec).glob(pattern))
+        for path in (*spec.files, *data, *model_folder(spec).glob("view.py")):
+            self.env.note_dependency(path)
+
+    def _connect(self, book: nodes.section, prefix: str) -> None:
+        """Make each id a label, and each link a reference to one, so that the parts can lie on any pages."""
+        for node in list(book.findall(nodes.Element)):
+            self.set_source_info(node)
+            for id in node["ids"]:
+                self.env.domains.standard_domain.note_hyperlink_target(
+                    f"{prefix}-{id}".lower(), self.env.docname, id
+                )
+            if isinstance(node, link):
+                target = f"{prefix}-{node['target']}".lower()
+                reference = addnodes.pending_xref(
+                    "",
+                    refdomain="std",
+                    reftype="ref",
+                    reftarget=target,
+                    refexplicit=True,
+                    refdoc=self.env.docname,
+                )
+                reference += nodes.inline("", node.astext())
+                node.replace_self(reference)
+
+
+def _add_static_files(app: Sphinx, config: Config) -> None:
+    config.html_static_path.append(str(Path(__file__).with_name("static")))
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.add_config_value("rulewright_project", None, "env", types=(str, type(None)))
+    app.add_directive("rulebook", RulebookDirective)
+    for node, visitors in VISITORS.items():
+        app.add_node(node, html=visitors)
+    app.add_css_file("rulebook.css")
+    app.add_js_file("rulebook.js", loading_method="defer")
+    app.connect("config-inited", _add_static_files)
+    app.connect("build-finished", lambda *_: editions.clear())
+    return {"env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}

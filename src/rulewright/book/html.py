@@ -1,0 +1,65 @@
+"""The book's own elements in HTML."""
+
+import json
+from collections.abc import Callable
+from html import escape
+
+from docutils import nodes
+from sphinx.writers.html5 import HTML5Translator
+
+from rulewright.book.nodes import fold, picture, stepper
+
+
+def visit_picture(writer: HTML5Translator, node: picture) -> None:
+    writer.body.append(f'<figure class="rw-picture">{node["svg"]}<figcaption>')
+
+
+def depart_picture(writer: HTML5Translator, node: picture) -> None:
+    writer.body.append("</figcaption></figure>\n")
+
+
+def visit_fold(writer: HTML5Translator, node: fold) -> None:
+    writer.body.append(f'<details class="rw-fold"><summary>{escape(node["summary"])}</summary>\n')
+
+
+def depart_fold(writer: HTML5Translator, node: fold) -> None:
+    writer.body.append("</details>\n")
+
+
+def visit_stepper(writer: HTML5Translator, node: stepper) -> None:
+    """The controls, and the frames as data for `rulebook.js`. Without scripts, the pictures for paper are shown."""
+    # Successive frames share nearly all their lines, so each line is stored once.
+    lines: dict[str, int] = {}
+    frames = [
+        {
+            key: [lines.setdefault(line, len(lines)) for line in text.split("\n")]
+            for key, text in frame.items()
+        }
+        for frame in node["frames"]
+    ]
+    data = json.dumps({"lines": list(lines), "frames": frames}, separators=(",", ":")).replace("<", "\\u003c")
+    label = {key: escape(text) for key, text in node["labels"].items()}
+    buttons = "".join(
+        f'<button type="button" name="{key}">{label[key]}</button>'
+        for key in ("first", "back", "next", "last")
+    )
+    writer.body.append(
+        f'<div class="rw-stepper" hidden><script type="application/json">{data}</script>'
+        f'<p class="rw-aside">{escape(node["hint"])}</p>'
+        f'<div class="rw-controls">{buttons}'
+        f'<input type="range" min="0" max="{len(frames) - 1}" value="0" aria-label="{label["slider"]}"></div>'
+        '<p class="rw-status" aria-live="polite"><span data-shows="count"></span>'
+        ' <strong data-shows="move"></strong></p>'
+        '<figure class="rw-picture"></figure><p class="rw-aside" data-shows="rule"></p></div><noscript>'
+    )
+
+
+def depart_stepper(writer: HTML5Translator, node: stepper) -> None:
+    writer.body.append("</noscript>\n")
+
+
+VISITORS: dict[type[nodes.Element], tuple[Callable[..., None], Callable[..., None]]] = {
+    picture: (visit_picture, depart_picture),
+    fold: (visit_fold, depart_fold),
+    stepper: (visit_stepper, depart_stepper),
+}

@@ -1,0 +1,103 @@
+"""The texts of a game that a translation has to cover, each with its gettext context."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rulewright.book.examples import Example
+from rulewright.book.relations import headlines
+from rulewright.lang import types
+from rulewright.lang.spec import Definition, Spec
+from rulewright.pictures.words import spaced
+from rulewright.run.coverage import playing_functions
+from rulewright.run.project import model_folder
+
+
+class Message(NamedTuple):
+    context: str | None
+    text: str
+
+
+def glossary_of(spec: Spec) -> dict[str, str]:
+    """The types, variables and helper definitions that have a docstring, by name."""
+    playing = set(playing_functions(spec)) - {*spec.observables.values()}
+    helpers = [each for each in spec.definitions.values() if each.name in playing and not each.rule]
+    named = [each for each in spec.types.values() if isinstance(each, types.Named)]
+    entries = [
+        (each.name, each.text) for group in (named, spec.variables.values(), helpers) for each in group
+    ]
+    return {name: text for name, text in entries if text}
+
+
+def components_of(spec: Spec) -> list[Definition]:
+    """The constants worth listing: those with a docstring, and plain numbers."""
+    constants = [spec.definitions[name] for name in spec.constants]
+    constants.sort(key=lambda each: (each.span.source.path, each.span.line))
+    return [each for each in constants if each.text or each.body.type == types.INT]
+
+
+def description_of(constant: Definition) -> str:
+    return constant.text or spaced(constant.name).capitalize()
+
+
+def messages_of(spec: Spec, examples: Sequence[Example]) -> list[Message]:
+    found = (Message(context, text) for context, texts in _texts(spec, examples) for text in texts if text)
+    return list(dict.fromkeys(found))
+
+
+def _texts(spec: Spec, examples: Sequence[Example]) -> Iterator[tuple[str, Sequence[str]]]:
+    yield "game", [spec.title, spec.text, spec.credits]
+    for chapter in spec.chapters.values():
+        yield f"chapter {chapter.name}", [chapter.title, chapter.text]
+    for rule in spec.rules.values():
+        yield f"rule {rule.id}", [rule.title, rule.text, rule.source]
+    for ruling in spec.rulings.values():
+        yield f"ruling {ruling.id}", [ruling.question]
+        for reading in ruling.readings.values():
+            yield f"reading {ruling.id}={reading.id}", [reading.text, reading.because]
+    for parameter in spec.parameters.values():
+        yield f"parameter {parameter.name}", [parameter.text, parameter.source]
+    for constant in components_of(spec):
+        yield f"constant {constant.name}", [description_of(constant)]
+    for name, text in glossary_of(spec).items():
+        yield f"glossary {name}", [text]
+    for theorem in headlines(spec):
+        yield f"theorem {theorem.id}", [theorem.text]
+    for id, paraphrase in spec.clauses.items():
+        yield f"clause {id}", [paraphrase]
+    for example in examples:
+        yield example.context, list(example.texts())
+    view = model_folder(spec) / "view.py"
+    yield "view", said_in(view) if view.is_file() else []
+    yield "term", [spaced(name) for name in _names(spec, has_view=view.is_file())]
+
+
+def _names(spec: Spec, *, has_view: bool) -> Iterator[str]:
+    yield from (
+        *glossary_of(spec),
+        *spec.parameters,
+        *spec.observables,
+        *(() if has_view else spec.variables),
+    )
+    for name, type in spec.types.items():
+        if isinstance(type, types.EnumType):
+            yield from type.labels
+        elif isinstance(type, types.RecordType):
+            yield from type.names
+        elif isinstance(type, types.IndexType):
+            yield name
+
+
+def said_in(path: Path) -> list[str]:
+    """The literal texts that a Python file passes to `say`."""
+    try:
+        tree = ast.parse(path.read_bytes())
+    except (SyntaxError, ValueError):
+        return []  # Running the file will say what is wrong with it.
+    found = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Attribute(attr="say") | ast.Name("say"), [ast.Constant(str(text)), *_]):
+                found.append((node.lineno, text))
+    return [text for _, text in sorted(found)]

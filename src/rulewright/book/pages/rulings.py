@@ -1,0 +1,99 @@
+"""The open questions, each with its readings, the choice, and the games that show what is at stake."""
+
+from collections.abc import Iterator
+
+from docutils import nodes
+
+from rulewright.book.disputes import Dispute, Inquiry, other_readings
+from rulewright.book.edition import Edition
+from rulewright.book.frequency import Frequency, frequencies
+from rulewright.book.nodes import Content, box, bullets, code, joined, link_to, paragraph, section, strong
+from rulewright.book.pages.common import tag
+from rulewright.book.pages.evidence import counterexample, witness
+from rulewright.book.relations import rulings_of
+from rulewright.lang.spec import Ruling
+
+
+def rulings(edition: Edition) -> nodes.section:
+    say, spec = edition.say, edition.spec
+    if not spec.rulings:
+        return section("rulings", say("Rulings"), paragraph(say("The game declares no open questions.")))
+    disputes = list(map(Inquiry(spec).dispute, other_readings(spec)))
+    how_often = frequencies(edition.setup)
+    introduction = say(
+        "The original rules leave these questions open. For each, this book makes a choice and gives the reason."
+        " A short game, found by search, shows where each other reading parts from the standard one."
+    )
+    method = say(
+        "How often a reading matters is counted in games by the rules of this book, in which each player picks a"
+        " kind of move at random, and then one such move. People play better, so take the figures as a rough guide."
+    )
+    questions = (
+        section(
+            f"ruling-{id}",
+            edition.text(f"ruling {id}", ruling.question) or id,
+            _readings(edition, ruling, how_often),
+            (_dispute(edition, each) for each in disputes if each.ruling == id),
+        )
+        for id, ruling in spec.rulings.items()
+    )
+    return section(
+        "rulings", say("Rulings"), paragraph(introduction), paragraph(method, kind="aside"), questions
+    )
+
+
+def _name(edition: Edition, ruling: Ruling, reading: str) -> str:
+    return edition.say("Reading {letter}", letter=edition.words.column(list(ruling.readings).index(reading)))
+
+
+def _readings(
+    edition: Edition, ruling: Ruling, how_often: dict[tuple[str, str], Frequency]
+) -> Iterator[Content]:
+    say, items = edition.say, []
+    for id, reading in ruling.readings.items():
+        context = f"reading {ruling.id}={id}"
+        mark = tag(say("standard"), "proved") if id == ruling.default else None
+        mark = tag(say("house rule"), "house") if edition.readings.get(ruling.id) == id else mark
+        lines = [
+            paragraph(
+                strong(_name(edition, ruling, id)),
+                " ",
+                mark and [mark, " "],
+                edition.text(context, reading.text),
+            )
+        ]
+        if reading.because:
+            lines.append(paragraph(say("Why: {reason}", reason=edition.text(context, reading.because))))
+        if found := how_often.get((ruling.id, id)):
+            often = say(
+                "It would have changed {changed} of {games} simulated games.",
+                changed=found.changed,
+                games=found.games,
+            )
+            lines.append(paragraph(often, " ", code(f"--reading {ruling.id}={id}"), kind="aside"))
+        items.append(lines)
+    yield bullets(items)
+    if rules := [
+        each.id for each in edition.spec.rules.values() if ruling.id in rulings_of(edition.spec, each)
+    ]:
+        yield paragraph(say("It concerns:"), " ", joined(map(edition.rule_link, rules)), kind="aside")
+
+
+def _dispute(edition: Edition, dispute: Dispute) -> Iterator[Content]:
+    say, ruling = edition.say, edition.spec.rulings[dispute.ruling]
+    names = [_name(edition, ruling, each) for each in (ruling.default, dispute.reading)]
+    content: Content = paragraph(
+        say("The search found no game in which they differ. There may still be one.")
+    )
+    if dispute.witness:
+        content = witness(edition, dispute.witness, {dispute.ruling: dispute.reading}, names)
+    yield box(say("{one} against {other}", one=names[0], other=names[1]), content, kind="example")
+    for id, record in dispute.failures.items():
+        theorem = edition.spec.theorems[id]
+        claim = paragraph(link_to(f"theorem-{id}", id), ": ", edition.text(f"theorem {id}", theorem.text))
+        content = (
+            counterexample(edition, record)
+            if record
+            else paragraph(say("The search found no game that shows it."))
+        )
+        yield box(say("{reading} breaks a claim", reading=names[1]), claim, content, kind="warning")

@@ -1,0 +1,81 @@
+"""The claims about the game, with what the prover made of each."""
+
+from collections.abc import Iterator
+
+from docutils import nodes
+
+from rulewright.book.edition import Edition
+from rulewright.book.nodes import Content, folded, formula, joined, paragraph, section
+from rulewright.book.pages.common import settings, source_of, tag
+from rulewright.book.pages.evidence import counterexample
+from rulewright.book.relations import headlines
+from rulewright.lang.spec import Theorem
+from rulewright.pictures.words import Words
+from rulewright.run.setup import Setup
+
+
+def outcome_of(edition: Edition, theorem: Theorem) -> str:
+    verdict = edition.verdicts.get(theorem.id)
+    return verdict.outcome if verdict else "unchecked"
+
+
+def verdict_tag(edition: Edition, theorem: Theorem) -> nodes.inline:
+    say, outcome = edition.say, outcome_of(edition, theorem)
+    names = {"proved": say("proved"), "refuted": say("refuted"), "undecided": say("undecided")}
+    return tag(names.get(outcome) or say("not checked"), outcome)
+
+
+def scope_of(edition: Edition, theorem: Theorem) -> str:
+    say, verdict = edition.say, edition.verdicts.get(theorem.id)
+    if verdict is None or verdict.outcome == "undecided":
+        return say("neither proved nor refuted")
+    if verdict.outcome == "refuted":
+        return say("as the house rules declare") if verdict.expected else say("by a game that was played")
+    if verdict.by_type:
+        return say("by the types of the spec alone")
+    if verdict.fixed:
+        words = Words(Setup(edition.spec, verdict.fixed), edition.translation)
+        return say("for every game with {settings}", settings=settings(words, verdict.fixed))
+    return say("for every game, with any allowed parameters")
+
+
+def theorems(edition: Edition) -> nodes.section:
+    introduction = edition.say(
+        "A proved claim holds in every game that can be played by the rules of this book, however the players"
+        " move and whatever luck brings. The proofs are made by a solver, from the formulas behind the rules."
+    )
+    claims = (
+        section(f"theorem-{each.id}", each.id, _claim(edition, each)) for each in headlines(edition.spec)
+    )
+    return section("theorems", edition.say("What is proved"), paragraph(introduction), claims)
+
+
+def _claim(edition: Edition, theorem: Theorem) -> Iterator[Content]:
+    say, verdict = edition.say, edition.verdicts.get(theorem.id)
+    yield edition.paragraphs(f"theorem {theorem.id}", theorem.text)
+    yield paragraph(verdict_tag(edition, theorem), " ", scope_of(edition, theorem))
+    if verdict and verdict.outcome == "undecided":
+        yield paragraph(say("The prover reports: {reason}", reason=verdict.reason), kind="aside")
+    if verdict and verdict.unplayed:
+        moves = ", ".join(edition.rule_title(edition.spec.actions[each].rule) for each in verdict.unplayed)
+        yield paragraph(
+            say(
+                "The proof covers these moves too, but no simulated game reached them: {moves}.", moves=moves
+            ),
+            kind="aside",
+        )
+    for record in verdict.counterexamples if verdict else ():
+        yield counterexample(edition, record)
+    under = edition.supports[theorem.id]
+    yield folded(
+        say("Background"),
+        paragraph(say("It rests on these rules"), kind="heading") if under else None,
+        paragraph(joined(edition.rule_link(each.id) for each in under)) if under else None,
+        [
+            paragraph(say("Formula"), kind="heading"),
+            formula(source_of(edition.spec.definitions[theorem.function])),
+        ]
+        if theorem.function
+        else None,
+        heading=theorem.id,
+    )

@@ -1,0 +1,98 @@
+"""A resolved Sphinx document as a PDF, set by Typst. `rulebook.typ` has the layout.
+
+Everything is written in Typst's code mode, and all text as string literals, so none of it can be taken for markup.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import typst
+from docutils import nodes
+
+from rulewright.book.edition import Edition
+from rulewright.book.nodes import fold, picture, stepper
+
+
+def as_pdf(edition: Edition, document: nodes.document, layout: str) -> bytes:
+    writer = _Writer(document)
+    body = writer.children(document)
+    settings = {
+        "title": _string(edition.title),
+        "lang": _string(edition.lang.partition("_")[0]),
+        "contents": _string(edition.say("Contents")),
+        "appendix": _string(edition.say("Background to the rules and claims")),
+        "notes": _array(writer.notes),
+    }
+    arguments = ", ".join(f"{name}: {value}" for name, value in settings.items())
+    source = f"{Path(__file__).with_name('rulebook.typ').read_text(encoding='utf-8')}\n#{layout}({arguments}, {body})"
+    return typst.compile(source.encode())
+
+
+def _string(text: str) -> str:
+    return (
+        '"' + "".join(f"\\u{{{ord(each):x}}}" if each in '\\"' or each < " " else each for each in text) + '"'
+    )
+
+
+def _array(items: Iterable[str]) -> str:
+    return f"({''.join(f'{each}, ' for each in items)})"
+
+
+class _Writer:
+    def __init__(self, document: nodes.document) -> None:
+        self._ids = {id for node in document.findall(nodes.Element) for id in node["ids"]}
+        self._depth = 0
+        #: The folds that go to the back of the book.
+        self.notes: list[str] = []
+
+    def children(self, node: nodes.Element) -> str:
+        return f"run({', '.join(map(self._node, node.children))})"
+
+    def _each(self, found: Iterable[nodes.Element]) -> str:
+        return _array(map(self.children, found))
+
+    def _node(self, node: nodes.Node) -> str:
+        if not isinstance(node, nodes.Element):
+            return _string(node.astext())
+        kinds = _array(_string(each.removeprefix("rw-")) for each in node["classes"])
+        match node:
+            case nodes.section():
+                self._depth += 1
+                content = self.children(node)
+                self._depth -= 1
+                return content
+            case nodes.title():
+                return f"titled({self._depth}, {_string(node.parent['ids'][0])}, {self.children(node)})"
+            case nodes.paragraph():
+                return f"para({kinds}, {self.children(node)})"
+            case nodes.literal_block():
+                return f"formula({_string(node.astext())})"
+            case nodes.literal():
+                return f"raw({_string(node.astext())})"
+            case nodes.strong():
+                return f"strong({self.children(node)})"
+            case nodes.reference() if node.get("refid") in self._ids:
+                return f"refer({_string(node['refid'])}, {self.children(node)})"
+            case nodes.inline():
+                return f"marked({kinds}, {self.children(node)})"
+            case nodes.bullet_list():
+                return f"list(..{self._each(node.findall(nodes.list_item))})"
+            case nodes.enumerated_list():
+                return f"moves({node['start']}, {self._each(node.findall(nodes.list_item))})"
+            case nodes.table():
+                rows = _array(self._each(row.findall(nodes.entry)) for row in node.findall(nodes.row))
+                return f"tabulated({kinds}, {str(any(node.findall(nodes.thead))).lower()}, {rows})"
+            case picture():
+                return f"picture({_string(node['svg'])}, {self.children(node)})"
+            case stepper():
+                return f"side-by-side({_array(map(self._node, node.children))})"
+            case nodes.container() if "rw-pair" in node["classes"]:
+                return f"side-by-side({_array(map(self._node, node.children))})"
+            case nodes.container():
+                return f"grouped({kinds}, {self.children(node)})"
+            case fold() if node["heading"]:
+                self.notes.append(
+                    _array([_string(node.parent["ids"][0]), _string(node["heading"]), self.children(node)])
+                )
+                return "none"
+        return self.children(node)

@@ -1,0 +1,82 @@
+"""What a rule has to do with the rest of its spec: helpers, rulings, parameters, theorems and clauses."""
+
+from collections.abc import Iterator
+
+from rulewright.errors import RulewrightError
+from rulewright.lang import ir
+from rulewright.lang.analysis import body_of, callee, function, reach, variables_read
+from rulewright.lang.load import PLACEHOLDER
+from rulewright.lang.spec import Function, Parameter, Rule, Spec, Theorem
+
+
+class BookFault(RulewrightError):
+    """The book would say what the rules do not bear out. That is a finding, where other errors are bad input."""
+
+
+def _own_nodes(spec: Spec, rule: Rule) -> list[ir.Node]:
+    """The rule's formula with its helpers, but without the other rules that it calls."""
+    return list(reach(spec, *body_of(spec, rule.function), into_rules=False))
+
+
+def _quoted(spec: Spec, rule: Rule) -> list[ir.Expr | str]:
+    return [spec.placeholders[name] for name in PLACEHOLDER.findall(rule.text)]
+
+
+def helpers_of(spec: Spec, rule: Rule) -> list[Function]:
+    """The functions of its own file that a rule calls. Those of other files are the game's common vocabulary."""
+    names = dict.fromkeys(name for node in _own_nodes(spec, rule) if (name := callee(node)))
+    called = (function(spec, name) for name in names if name not in spec.constants)
+    return [each for each in called if not each.rule and each.span.source == rule.span.source]
+
+
+def rulings_of(spec: Spec, rule: Rule) -> list[str]:
+    named = {node.ruling for node in _own_nodes(spec, rule) if isinstance(node, ir.InForce)}
+    return [id for id in spec.rulings if id in named or id in _quoted(spec, rule)]
+
+
+def parameters_of(spec: Spec, rule: Rule) -> list[Parameter]:
+    """The parameters that the rule's own sentence or formula names."""
+    nodes = [*ir.walk(*body_of(spec, rule.function)), *_quoted(spec, rule)]
+    named = {node.name for node in nodes if isinstance(node, ir.ParameterValue)}
+    return [each for name, each in spec.parameters.items() if name in named]
+
+
+def headlines(spec: Spec) -> list[Theorem]:
+    return [each for each in spec.theorems.values() if not each.is_helper]
+
+
+def rules_under(spec: Spec, theorem: Theorem) -> list[Rule]:
+    """The rules that a theorem rests on: those that it quotes, or that decide the values that it speaks of.
+
+    A theorem about all of play, such as `game-ends`, rests on what decides which moves are legal.
+    """
+    if theorem.kind in ("no-dead-end", "ranking"):
+        guards = [guard.condition for action in spec.actions.values() for guard in action.guards]
+        used = {spec.outcome, *(action.effect for action in spec.actions.values())}
+        used |= {name for node in reach(spec, *guards) if (name := callee(node))}
+    else:
+        claim = body_of(spec, theorem.function) if theorem.function else ()
+        spoken_of = variables_read(spec, *claim) | set(theorem.kept_in)
+        used = {name for node in reach(spec, *claim) if (name := callee(node))}
+        for rule in spec.rules.values():
+            nodes = _own_nodes(spec, rule)
+            if any(isinstance(node, ir.Assign) and node.variable in spoken_of for node in nodes):
+                calls = [node for node in nodes if isinstance(node, ir.Call)]
+                used |= {rule.function, *(name for node in reach(spec, *calls) if (name := callee(node)))}
+    return [rule for rule in spec.rules.values() if rule.function in used]
+
+
+def check_traceability(spec: Spec) -> None:
+    """A spec that lists the clauses of its source must account for each of them, and for each of its rules."""
+    if spec.clauses and (gaps := list(_gaps(spec))):
+        raise BookFault("\n".join([f"the rules of {spec.name} and their source do not match:", *gaps]))
+
+
+def _gaps(spec: Spec) -> Iterator[str]:
+    cited = {clause for rule in spec.rules.values() for clause in rule.cites}
+    for clause in spec.clauses:
+        if clause not in cited:
+            yield f"  no rule cites the clause {clause}. Add it to the `cites` of the rule that implements it."
+    for rule in spec.rules.values():
+        if not (rule.cites or rule.source or rulings_of(spec, rule)):
+            yield f"  {rule.span}: the rule {rule.id} has no clause, ruling or source. Give it `cites` or `source`."

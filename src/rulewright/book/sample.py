@@ -1,0 +1,49 @@
+"""The whole game that a book shows."""
+
+from contextlib import suppress
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+from rulewright.book.edition import Edition
+from rulewright.book.folders import spec_folder
+from rulewright.book.relations import BookFault
+from rulewright.book.working import refereed, without_expectations
+from rulewright.errors import RulewrightError
+from rulewright.run.moves import Move
+from rulewright.run.playing import UNIFORM, play
+from rulewright.run.records import read_record
+from rulewright.run.rules import State, rules_for
+from rulewright.run.setup import Setup
+
+_TRIES = 10
+_LONGEST = 600
+
+
+class Sample(NamedTuple):
+    moves: list[Move]
+    #: The opening, and the state after each move.
+    states: list[State]
+    is_random: bool
+
+
+@lru_cache(maxsize=1)
+def sample_game(edition: Edition) -> Sample:
+    """The game's own `whole-game.json` if the book's rules let it be played to its end, and else a random game."""
+    rules, path = edition.rules, spec_folder(edition.spec) / "examples" / "whole-game.json"
+    if path.is_file():
+        record = read_record(path)
+        try:
+            refereed(rules_for(Setup(edition.spec, record.params, record.readings)), record)
+        except RulewrightError as error:
+            raise BookFault(f"{path}: the example is wrong: {error}") from None
+        with suppress(RulewrightError):
+            game = refereed(rules, without_expectations(record))
+            if rules.winners(game.states[-1]) is not None:
+                return Sample(game.moves, game.states, is_random=False)
+    for seed in range(_TRIES):
+        played = list(play(rules, UNIFORM, Random(seed), _LONGEST))
+        states = [rules.opening(), *(state for _, state in played)]
+        if rules.winners(states[-1]) is not None:
+            break
+    return Sample([move for move, _ in played], states, is_random=True)

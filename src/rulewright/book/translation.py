@@ -1,0 +1,129 @@
+"""Translations, kept as gettext catalogues: a game's in `spec/GAME/locale/`, and the toolkit's beside this file."""
+
+import re
+from collections.abc import Sequence
+from io import BytesIO, StringIO
+from pathlib import Path
+from textwrap import shorten
+
+from babel import Locale, UnknownLocaleError
+from babel.messages.catalog import Catalog
+from babel.messages.pofile import PoFileError, read_po, write_po
+
+from rulewright.book.examples import read_examples
+from rulewright.book.folders import is_installed, spec_folder
+from rulewright.book.messages import Message, messages_of
+from rulewright.errors import RulewrightError, unknown
+from rulewright.files import read_text, write_file
+from rulewright.lang.load import PLACEHOLDER
+from rulewright.lang.spec import Spec
+
+#: The language that specs are written in.
+ORIGINAL = "en"
+OWN_CATALOGUES = Path(__file__).with_name("locale")
+_MAX_BYTES = 10_000_000
+
+
+def catalogue_path(spec: Spec, lang: str) -> Path:
+    return spec_folder(spec) / "locale" / f"{lang}.po"
+
+
+def check_language(spec: Spec, lang: str) -> None:
+    paths = [*OWN_CATALOGUES.glob("*.po"), *catalogue_path(spec, ORIGINAL).parent.glob("*.po")]
+    if lang not in (known := {ORIGINAL, *(path.stem for path in paths)}):
+        raise unknown("language", lang, known)
+
+
+def _read(path: Path) -> Catalog:
+    if not path.is_file():
+        return Catalog()
+    try:
+        return read_po(StringIO(read_text(path, limit=_MAX_BYTES)), abort_invalid=True)
+    except (PoFileError, ValueError, LookupError) as error:
+        raise RulewrightError(f"{path} is not a gettext catalogue: {error}") from None
+
+
+def _entries(path: Path) -> dict[Message, tuple[str, bool]]:
+    """Each translation, and whether it is marked as in need of review."""
+    return {
+        Message(each.context, each.id): (each.string, each.fuzzy)
+        for each in _read(path)
+        if each.id and isinstance(each.id, str) and each.string and isinstance(each.string, str)
+    }
+
+
+def _quotes_the_same(message: Message, translated: str) -> bool:
+    if set(PLACEHOLDER.findall(message.text)) != set(PLACEHOLDER.findall(translated)):
+        return False
+    # These two are filled in by `str.format`, which would trip over any other brace.
+    return message.context not in (None, "view") or not re.search("[{}]", PLACEHOLDER.sub("", translated))
+
+
+class Translation:
+    """A text whose translation is missing or out of date stays in English: a stale rule would be a wrong one."""
+
+    def __init__(self, spec: Spec, lang: str, messages: Sequence[Message]) -> None:
+        check_language(spec, lang)
+        self.path = catalogue_path(spec, lang)
+        entries = _entries(OWN_CATALOGUES / f"{lang}.po") | _entries(self.path)
+        self._texts = {
+            message: text
+            for message, (text, is_fuzzy) in entries.items()
+            if not is_fuzzy and _quotes_the_same(message, text)
+        }
+        #: The messages that stay in English, each with the reason.
+        self.gaps: dict[Message, str] = {}
+        orphaned = {each.context for each in entries.keys() - set(messages)} - {"term", "view"}
+        for message in messages if lang != ORIGINAL else ():
+            if message in self._texts:
+                continue
+            if message in entries:
+                self.gaps[message] = (
+                    "is marked fuzzy" if entries[message][1] else "has other placeholders than its original"
+                )
+            else:
+                self.gaps[message] = (
+                    "is out of date: its original has changed"
+                    if message.context in orphaned
+                    else "is missing"
+                )
+
+    def __call__(self, text: str, context: str | None) -> str:
+        return self._texts.get(Message(context, text), text)
+
+    def problems(self) -> list[str]:
+        if self.gaps and not self.path.is_file():
+            return [f"there is no {self.path}, so the game's own texts stay in English"]
+        return [
+            f"{self.path}: the translation of {context} '{shorten(text, 50, placeholder='...')}' {reason}"
+            for (context, text), reason in self.gaps.items()
+        ]
+
+
+def update_catalogue(spec: Spec, lang: str) -> Path:
+    """Add the new texts to a catalogue. The translation of a changed one is kept, and marked fuzzy."""
+    try:
+        Locale.parse(lang)
+    except (ValueError, UnknownLocaleError):
+        raise RulewrightError(f"'{lang}' is not the code of a language, such as de or pt_BR") from None
+    if lang == ORIGINAL:
+        raise RulewrightError("a spec is in English already. Name another language with --lang.")
+    if is_installed(spec):
+        raise RulewrightError(
+            f"{spec.name} is part of the installed package."
+            f" Copy it with `rulewright new NAME --from {spec.name}`."
+        )
+    messages = messages_of(spec, read_examples(spec))
+    if not (OWN_CATALOGUES / f"{lang}.po").is_file():
+        messages += _entries(OWN_CATALOGUES / "de.po")
+    path, template = catalogue_path(spec, lang), Catalog()
+    for context, text in messages:
+        template.add(text, context=context)
+    catalogue = (
+        _read(path) if path.is_file() else Catalog(lang, project=spec.name, header_comment="", fuzzy=False)
+    )
+    catalogue.update(template, update_creation_date=False)
+    written = BytesIO()
+    write_po(written, catalogue, width=110, no_location=True, include_previous=True)
+    write_file(path, written.getvalue())
+    return path

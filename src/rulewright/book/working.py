@@ -1,0 +1,147 @@
+"""Playing a worked example: under its own rules to check it, and under the book's to show it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from rulewright.book.examples import AFTER, BEFORE, Example, Figures, Picture, free_arguments
+from rulewright.book.relations import BookFault
+from rulewright.errors import RulewrightError
+from rulewright.lang.spec import Spec
+from rulewright.run.codec import Json, brief
+from rulewright.run.interpreter import Interpreter, Value, Values
+from rulewright.run.moves import Move
+from rulewright.run.records import Record
+from rulewright.run.replay import Replay, replay
+from rulewright.run.rules import Rules, State, rules_for
+from rulewright.run.setup import Setup
+
+#: The values of a table's open arguments, and then those of its columns.
+Row = tuple[list[Json], list[Json]]
+
+
+@dataclass(frozen=True)
+class Worked:
+    example: Example
+    rules: Rules
+    moves: list[Move]
+    #: The last move, taken apart.
+    moments: dict[str, State]
+    #: The rows of each table, by the index of its part.
+    tables: dict[int, list[Row]]
+    #: Whether all that the example expects has come about. If not, its commentary may be false.
+    is_as_told: bool = True
+
+
+def work(
+    spec: Spec, example: Example, params: Mapping[str, Json], readings: Mapping[str, str]
+) -> Worked | None:
+    """The example under house rules or, failing that, under their readings alone. None if they forbid a move."""
+    record = example.record
+    try:
+        own = _worked(example, rules_for(Setup(spec, record.params, record.readings)), record)
+        _check(own)
+    except RulewrightError as error:
+        raise BookFault(f"{example.path}: the example is wrong: {error}") from None
+    if not params and not readings:
+        return own
+    for chosen in ({**record.params, **params}, record.params):
+        try:
+            rules = rules_for(Setup(spec, chosen, {**record.readings, **readings}))
+            worked = _worked(example, rules, without_expectations(record))
+        except RulewrightError:
+            continue
+        return replace(worked, is_as_told=worked.tables == own.tables and _bears_out(rules, record))
+    return None
+
+
+def without_expectations(record: Record) -> Record:
+    moves = [{key: value for key, value in move.items() if key != "expect"} for move in record.moves]
+    return replace(record, moves=moves, expect={})
+
+
+def refereed(rules: Rules, record: Record) -> Replay:
+    game = replay(rules, record)
+    if game.objection:
+        raise RulewrightError(game.objection.message)
+    return game
+
+
+def _bears_out(rules: Rules, record: Record) -> bool:
+    try:
+        refereed(rules, record)
+    except RulewrightError:
+        return False
+    return True
+
+
+def _worked(example: Example, rules: Rules, record: Record) -> Worked:
+    game = refereed(rules, record)
+    before = game.states[max(len(game.moves) - 1, 0)]
+    steps = _Steps(rules)
+    if not game.moves:
+        steps.opening()
+    elif not rules.refusal(before, last := game.moves[-1]):
+        steps.step(
+            rules.spec.actions[last.action].effect, (max(last.by, 0), *last.args), rules.values(before)
+        )
+    moments = {rule: rules.state_of(values) for rule, values in steps.starts.items()}
+    moments |= {BEFORE: before, AFTER: game.states[-1]}
+    for part in example.parts:
+        for each in (
+            part.columns if isinstance(part, Figures) else [part] if isinstance(part, Picture) else []
+        ):
+            if each.at not in moments:
+                raise RulewrightError(f"the last move has no step {each.at}. It has {', '.join(moments)}.")
+    tables = {
+        index: _rows(rules, part, moments)
+        for index, part in enumerate(example.parts)
+        if isinstance(part, Figures)
+    }
+    return Worked(example, rules, game.moves, moments, tables)
+
+
+class _Steps(Interpreter):
+    """Notes the states within a move, which no record shows."""
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules.spec, rules.setup.interpreter.parameters, rules.setup.readings)
+        self.starts: dict[str, Values] = {}
+
+    def step(self, effect: str, args: Sequence[Value], now: Values) -> Values:
+        if rule := self.spec.effects[effect].rule:
+            self.starts.setdefault(rule, now)
+        return super().step(effect, args, now)
+
+
+def _rows(rules: Rules, table: Figures, moments: dict[str, State]) -> list[Row]:
+    """A row for each value of the open arguments, but none that would hold nothing but 0 and false."""
+    codec, free = rules.setup.codec, [each.type for each in free_arguments(table.columns[0])]
+    rows = []
+    for keys in product(*map(rules.setup.interpreter.domain, free)):
+        values = []
+        for column in table.columns:
+            rest = iter(keys)
+            args = [
+                codec.decode(each.type, column.args[each.name], each.name)
+                if each.name in column.args
+                else next(rest)
+                for each in column.definition.parameters
+            ]
+            values.append(rules.evaluate(column.definition.name, moments[column.at], *args))
+        if any(values) or not free:
+            rows.append((list(map(codec.encode, free, keys)), values))
+    return rows
+
+
+def _check(worked: Worked) -> None:
+    for index, rows in worked.tables.items():
+        table = worked.example.parts[index]
+        assert isinstance(table, Figures)
+        for position, column in enumerate(table.columns):
+            found = [values[position] for _, values in rows]
+            if column.expect not in (None, found):
+                expected = brief(column.expect, 200)
+                raise RulewrightError(
+                    f"'{column.heading}' expects {expected}, but the rules give {brief(found, 200)}"
+                )

@@ -1,0 +1,55 @@
+"""`rulewright book`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulewright.cli.options import Game, Params, Project, Readings, parse_params, parse_readings
+from rulewright.cli.output import Status, finish, progress, say
+
+
+def book(
+    game: Game,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to write. [default: rulebooks/GAME]")
+    ] = None,
+    lang: Annotated[
+        str, typer.Option(metavar="en|de", help="Or any language that the game is translated into.")
+    ] = "en",
+    format: Annotated[
+        str, typer.Option(metavar="html|pdf", help="A PDF comes with a one-page quick reference.")
+    ] = "html",
+    update_translation: Annotated[
+        bool,
+        typer.Option(
+            "--update-translation", help="Build nothing, but start or update the .po file of --lang."
+        ),
+    ] = False,
+    reading: Readings = None,
+    param: Params = None,
+    project: Project = None,
+) -> None:
+    """Write the annotated rulebook."""
+    from rulewright.book import BookFault, build
+    from rulewright.book.translation import update_catalogue
+    from rulewright.run.project import find_spec
+
+    spec, notes = find_spec(game, project), list[str]()
+    if update_translation:
+        say(str(update_catalogue(spec, lang)))
+        return
+    params, readings = parse_params(param), parse_readings(reading)
+    try:
+        with progress() as show:
+            show(f"writing the rulebook of {spec.name}")
+            out = out or Path("rulebooks", spec.name)
+            path = build(
+                spec, out, params=params, readings=readings, lang=lang, format=format, report=notes.append
+            )
+    except BookFault as fault:
+        say(str(fault), Status.FINDING)
+        finish(Status.FINDING)
+    for note in notes:
+        say(f"note: {note}", Status.UNDECIDED)
+    say(str(path))
