@@ -102,6 +102,8 @@ def _run_sphinx(edition: Edition, folder: Path, pages: Mapping[str, str], builde
         "html_show_copyright": False,
         "html_show_sphinx": False,
         "html_use_index": False,
+        # Summaries are fetched, which a browser refuses for a book that is opened as a file.
+        "html_show_search_summary": False,
     }
     extension.editions["game", edition.lang] = edition
     try:

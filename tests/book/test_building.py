@@ -1,0 +1,141 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from rulewright.book import BookFault, build
+from rulewright.errors import RulewrightError
+from rulewright.prove import Verdict
+
+NASTY = '<b>x</b> & *ü* `q` #panic() $a$ "z" --'
+CLAUSES = ("class Track(State):", 'clauses({"A": "Stones move."})\n\nclass Track(State):')
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def pdf_text(path):
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not on PATH")
+    return subprocess.run(["pdftotext", path, "-"], capture_output=True, encoding="utf-8", check=True).stdout
+
+
+def test_a_bare_spec_gets_a_book_that_says_what_it_lacks(race, rulewright, tmp_path, page):
+    done = rulewright("book", "toy", "--project", race().root, "--out", "out", "--lang", "de")
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines()[-1].replace("\\", "/") == "out/index.html"
+    assert "so the game's own texts stay in English" in done.stdout
+    front = page(tmp_path / "out", "index")
+    for lack in (
+        "nicht bewiesen: game-ends",
+        "keine Bestimmungen",
+        "keine durchgerechneten",
+        "keine eigene Zeichnung",
+    ):
+        assert lack in front
+    assert re.search("has a legal move. bewiesen für jede Partie", page(tmp_path / "out", "theorems"))
+
+
+def test_house_rules_change_the_text_and_are_listed(race, tmp_path, page):
+    build(race(), tmp_path, params={"goal": 7}, readings={"stride": "long"}, verdicts=[])
+    assert "race to 7" in page(tmp_path, "rules")
+    assert "Move the stone. A step is 1 to 3." in page(tmp_path, "quick")
+    assert "House rules Where the race ends. 7, instead of 4." in page(tmp_path, "index")
+    assert "--reading stride=long" in page(tmp_path, "index")
+    assert "assumed" not in page(tmp_path, "rules")
+
+
+def test_an_assumed_fact_is_marked_at_its_rule(race, tmp_path, page):
+    build(race(), tmp_path, verdicts=[])
+    assert "race to 4. assumed Where the race ends. --param goal=" in page(tmp_path, "rules")
+    assert "House rules" not in page(tmp_path, "index")
+
+
+def test_verdicts_appear_with_their_scope_beside_the_rules_that_they_rest_on(race, tmp_path, page):
+    spec = race()
+    verdicts = [
+        Verdict(spec.theorems["no-dead-end"], "proved", "", fixed={"goal": 4}),
+        Verdict(spec.theorems["game-ends"], "undecided", "", reason="out of time"),
+    ]
+    build(spec, tmp_path, verdicts=verdicts)
+    assert "no-dead-end proved for every game with goal = 4" in page(tmp_path, "rules")
+    assert "undecided neither proved nor refuted The prover reports: out of time" in page(
+        tmp_path, "theorems"
+    )
+    assert "1 of 2 claims" in page(tmp_path, "index")
+
+
+def test_a_reading_that_breaks_a_theorem_shows_the_real_counterexample(race, tmp_path, page):
+    build(race(), tmp_path, readings={"stride": "lazy"})
+    assert "refuted as the house rules declare" in page(tmp_path, "theorems")
+    assert "can go on like this for ever" in page(tmp_path, "theorems")
+
+
+@pytest.mark.parametrize("format", ["html", "pdf"])
+def test_text_stays_text(race, tmp_path, page, format):
+    spec = race(("Move the stone.", NASTY), ('"Stepping"', repr(NASTY)))
+    object.__setattr__(spec, "title", NASTY)
+    path = build(spec, tmp_path, format=format, verdicts=[])
+    if format == "pdf":
+        assert NASTY + " A step" in " ".join(pdf_text(path).split())
+        return
+    assert NASTY + " A step" in page(tmp_path, "rules")
+    assert not [each.name for each in tmp_path.glob("*.html") if "<b>x" in each.read_text("utf-8")]
+
+
+@pytest.mark.parametrize(
+    ("edits", "message"),
+    [
+        ([CLAUSES], "no rule cites the clause A"),
+        (
+            [CLAUSES, ('"The start"', '"The start", cites=["A"]')],
+            "the rule winners has no clause, ruling or source",
+        ),
+    ],
+)
+def test_a_gap_between_rules_and_source_fails_and_leaves_the_last_book(race, tmp_path, edits, message):
+    build(race(), tmp_path, verdicts=[])
+    before = snapshot(tmp_path)
+    with pytest.raises(BookFault, match=message):
+        build(race(*edits), tmp_path, verdicts=[])
+    assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("option", "message"), [({"lang": "fr"}, "unknown language"), ({"format": "pfd"}, "Did you mean 'pdf'")]
+)
+def test_bad_options_are_named(race, tmp_path, option, message):
+    with pytest.raises(RulewrightError, match=message):
+        build(race(), tmp_path, verdicts=[], **option)
+
+
+def test_every_link_of_a_real_book_leads_somewhere(fresh_fish, fresh_fish_book):
+    pages = {path.name: path.read_text("utf-8") for path in fresh_fish_book.glob("*.html")}
+    links = {
+        (target or name, id)
+        for name, text in pages.items()
+        for target, id in re.findall(r'class="reference internal" href="([\w.]*)#([\w-]+)"', text)
+    }
+    assert {("rules.html", f"rule-{id}") for id in fresh_fish.rules} <= links
+    assert {("rulings.html", f"ruling-{id}") for id in fresh_fish.rulings} <= links
+    assert [(name, id) for name, id in links if f'id="{id}"' not in pages[name]] == []
+
+
+def test_the_quick_reference_is_one_page_with_every_rule(medici, tmp_path):
+    build(medici, tmp_path, lang="de", format="pdf", verdicts=[])
+    text = pdf_text(tmp_path / "medici-vs-strozzi.de.quick.pdf")
+    assert text.count("\f") == 1
+    assert len(set(re.findall(r"^\d\.\d ", text, re.M))) == len(medici.rules)
+
+
+def test_the_directive_works_in_another_sphinx_project(race, tmp_path, page):
+    (tmp_path / "conf.py").write_text(
+        f"extensions = ['rulewright.book']\nhtml_theme = 'furo'\nrulewright_project = {json.dumps(str(race().root))}"
+    )
+    (tmp_path / "index.rst").write_text(".. rulebook:: toy\n   :parts: rules rulings\n")
+    subprocess.run([sys.executable, "-m", "sphinx", "-qW", tmp_path, tmp_path / "out"], check=True)
+    assert re.search("Move the stone.*Legs are short", page(tmp_path / "out", "index"))

@@ -1,0 +1,105 @@
+import json
+from random import Random
+
+import pytest
+
+from rulewright.book import disputes
+from rulewright.book.contrast import Contrast, states_of
+from rulewright.book.disputes import Inquiry, other_readings
+from rulewright.book.frequency import frequencies
+from rulewright.run.playing import UNIFORM, play
+from rulewright.run.records import read_record
+from rulewright.run.replay import replay
+from rulewright.run.rules import rules_for
+from rulewright.run.setup import Setup
+
+
+def rules_of(spec, record, **readings):
+    return rules_for(Setup(spec, record.params, record.readings | readings))
+
+
+def assert_is_a_witness(spec, ruling, reading, record):
+    assert record.readings == Setup(spec).readings
+    assert replay(rules_of(spec, record), record).objection is None
+    objection = replay(rules_of(spec, record, **{ruling: reading}), record).objection
+    assert objection.index == (len(record.moves) - 1 if record.moves else None)
+
+
+@pytest.mark.parametrize(("game", "count"), [("fresh_fish", 10), ("medici", 7)])
+def test_the_kept_games_are_current_and_show_what_they_should(request, monkeypatch, game, count):
+    spec = request.getfixturevalue(game)
+    monkeypatch.setattr(disputes, "shortest_game", lambda *_: pytest.fail("stale: run `rulewright rulings`"))
+    found = list(map(Inquiry(spec).dispute, other_readings(spec)))
+    assert len(found) == count
+    for each in found:
+        assert_is_a_witness(spec, each.ruling, each.reading, each.witness)
+        assert tuple(each.failures) == spec.rulings[each.ruling].readings[each.reading].breaks
+        for id, record in each.failures.items():
+            assert replay(rules_of(spec, record), record).objection is None
+            assert (record.loop is not None) == (id == "game-ends")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["fresh_fish", "medici"])
+def test_search_finds_every_witness_afresh(request, monkeypatch, tmp_path, game):
+    spec = request.getfixturevalue(game)
+    monkeypatch.setattr(disputes, "proofs_folder", lambda _: tmp_path)
+    for each in map(Inquiry(spec, seed=1).dispute, other_readings(spec)):
+        assert_is_a_witness(spec, each.ruling, each.reading, each.witness)
+        assert all(each.failures.values())
+
+
+@pytest.mark.parametrize(("game", "params"), [("fresh_fish", {"players": 3, "size": 5}), ("medici", {})])
+def test_the_shortcuts_of_a_contrast_miss_no_difference(request, game, params):
+    setup = Setup(request.getfixturevalue(game), params)
+    games = [[move for move, _ in play(rules_for(setup), UNIFORM, Random(seed))] for seed in range(3)]
+    for other in other_readings(setup.spec):
+        both = Contrast(setup, *other)
+        for moves in games:
+            mine, theirs = (
+                [(rules.observe(each), rules.legal_moves(each)) for each in states_of(rules, moves)]
+                for rules in (both.rules, both.other)
+            )
+            first = next(
+                (at for at, pair in enumerate(zip(mine, theirs, strict=False)) if pair[0] != pair[1]), None
+            )
+            parting = both.parting(moves)
+            assert parting is None if first is None else len(parting) in (first, first + 1)
+
+
+def test_a_stale_or_damaged_witness_is_replaced_but_only_when_asked(race):
+    spec = race()
+    path = spec.root / "proofs/toy/witnesses/stride.long.json"
+    Inquiry(spec).dispute(("stride", "long"))
+    assert not path.exists()
+    path.parent.mkdir(parents=True)
+    step = {"by": 0, "action": "step", "args": {"length": 1}}
+    for text in ("{", json.dumps({"format": 1, "game": "toy", "moves": [step]})):
+        path.write_text(text)
+        Inquiry(spec, keeps=True).dispute(("stride", "long"))
+        assert_is_a_witness(spec, "stride", "long", read_record(path))
+
+
+def test_nothing_is_written_into_an_installed_package(race, monkeypatch):
+    spec = race()
+    monkeypatch.setattr("rulewright.__file__", str(spec.root.parent / "__init__.py"))
+    assert Inquiry(spec, keeps=True).dispute(("stride", "long")).witness
+    assert not (spec.root / "proofs").exists()
+
+
+def test_the_command_reports_witnesses_loops_and_frequencies(race, rulewright):
+    done = rulewright("rulings", "toy", "--project", race().root, "--json", "--jobs", 1)
+    assert done.returncode == 0, done.stderr
+    (ruling,) = json.loads(done.stdout)["rulings"]
+    short, long, lazy = ruling["readings"]
+    assert (ruling["default"], "witness" in short) == ("short", False)
+    assert long["witness"]["moves"][-1]["args"] == {"length": 3}
+    assert long["frequency"] == {"changed": 100, "games": 100}
+    assert lazy["breaks"]["game-ends"]["loop"] == 0
+
+
+def test_a_reading_that_changes_nothing_is_undecided(race, rulewright):
+    spec = race(("(3 if Stride.long else 2)", "(2 if Stride.long else 2)"))
+    assert frequencies(Setup(spec))["stride", "long"].changed == 0
+    done = rulewright("rulings", "toy", "--project", spec.root, "--jobs", 1)
+    assert (done.returncode, "No witness: the search reached its limit." in done.stdout) == (3, True)
