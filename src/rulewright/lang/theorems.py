@@ -12,7 +12,7 @@ from rulewright.lang.modules import Signature, reporting
 from rulewright.lang.scope import Scope, narrowed, op
 from rulewright.lang.source import Span
 from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END, Definition, StateVariable, Theorem, TheoremKind
-from rulewright.lang.syntax import hyphenated
+from rulewright.lang.syntax import hyphenated, is_none
 from rulewright.lang.types import BOOL, INT, IntType, MapType, OptionType, RecordType, SetType, Type
 
 
@@ -52,7 +52,7 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
 
     def named(key: str, what: str, known: dict[str, str]) -> tuple[str, ...] | None:
         """The ids of the functions that an argument of the decorator lists."""
-        if key not in given:
+        if key not in given or (key not in needed and is_none(given[key])):
             return None
         ids = []
         for node in [given[key]] if key == "until" else module.items(given[key]):
@@ -78,6 +78,10 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
         if not isinstance(variable, Variable):
             raise module.mistake(node, "expected a variable of the state", "Write `now.name`.")
         kept_in.append(variable.name)
+    actions = named("made_by" if word == "secret" else "on", "an action", marked_with("action"))
+    if (word == "transition" and actions == ()) or (word == "secret" and not kept_in):
+        what = "no action" if word == "transition" else "no variable"
+        raise marked.mistake(f"a theorem about {what} claims nothing", "Name one in the decorator.")
     until = named("until", "a condition without arguments", conditions)
     return Theorem(
         id=hyphenated(declaration.name),
@@ -87,7 +91,7 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
         function=declaration.qualified,
         is_helper=word == "helper",
         uses=named("uses", "an invariant or a helper", invariants),
-        actions=named("made_by" if word == "secret" else "on", "an action", marked_with("action")),
+        actions=actions,
         kept_in=tuple(kept_in),
         until=until[0] if until else None,
     )
@@ -109,12 +113,6 @@ def _check_signature(marked: Marked, players: Type) -> None:
         raise marked.mistake(
             f"this does not fit @{marked.word}", f"Write `def {marked.declaration.name}{shape}`."
         )
-    if isinstance(marked.decorator, ast.Call) and marked.word == "transition":
-        for keyword in marked.decorator.keywords:
-            if keyword.arg == "on" and not marked.declaration.module.items(keyword.value):
-                raise marked.mistake(
-                    "a theorem about no action claims nothing", "Name an action, or drop `on`."
-                )
 
 
 def _declared_ranges(functions: Functions, variables: dict[str, StateVariable]) -> list[Theorem]:
