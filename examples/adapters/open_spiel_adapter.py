@@ -31,6 +31,8 @@ class Table(ABC):
 
     def __init__(self, name: str, **settings: Json) -> None:
         self.state = pyspiel.load_game(name, settings).new_initial_state()
+        #: The legal moves as last reported, each with its OpenSpiel actions.
+        self.listed: list[tuple[Json, list[int]]] = []
 
     @abstractmethod
     def options(self) -> Iterator[Option]: ...
@@ -38,14 +40,8 @@ class Table(ABC):
     @abstractmethod
     def observables(self) -> dict[str, Json]: ...
 
-    def legal(self) -> list[tuple[Json, list[int]]]:
-        if self.state.is_terminal():
-            return []
-        by = self.players[self.state.current_player()]
-        return [({"by": by, "action": action, "args": args}, steps) for action, args, steps in self.options()]
-
     def apply(self, move: Json) -> Json:
-        for listed, steps in self.legal():
+        for listed, steps in self.listed:
             if all(move[key] == listed[key] for key in listed):
                 for step in steps:
                     self.state.apply_action(step)
@@ -53,7 +49,11 @@ class Table(ABC):
         return {"illegal": "OpenSpiel does not list this move"}
 
     def reply(self) -> Json:
-        legal = [move for move, _ in self.legal()]
+        self.listed = [
+            ({"by": self.players[self.state.current_player()], "action": action, "args": args}, steps)
+            for action, args, steps in self.options()
+        ]
+        legal = [move for move, _ in self.listed]
         winners = None
         if self.state.is_terminal():
             winners = [

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -42,3 +45,22 @@ def test_a_name_that_cannot_be_a_package_is_refused(name):
 
 def test_the_game_is_named_after_the_folder():
     assert game_name(Path("Some Folder/my_game")) == "my-game"
+
+
+@pytest.mark.slow
+def test_a_new_project_passes_mypy(rulewright, tmp_path):
+    pytest.importorskip("mypy")
+    rulewright("new", "my-game")
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--strict",
+        "--explicit-package-bases",
+        "spec",
+        "proofs",
+        "model",
+    ]
+    environment = os.environ | {"MYPYPATH": str(ROOT / "src")}
+    done = subprocess.run(command, cwd=tmp_path / "my-game", env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
