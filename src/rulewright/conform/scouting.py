@@ -24,6 +24,8 @@ from rulewright.run.setup import Setup
 #: A game is given up as unfinished after this many moves, or when one state has come up this often.
 LONGEST_GAME, _MOST_VISITS = 1000, 4
 _SHORTLIST = 60
+#: A game counts as at least this many moves, so that a small game is tried on many boards too.
+_LEAST_COST = 50
 SPREADS = (None, None, None, 0, 0, 1, 3, 10, 400, 100_000)
 
 #: How many games have had each feature: an action with a point that it reached, or a number of winners.
@@ -125,7 +127,7 @@ def scout(errand: Errand) -> list[Plan]:
             start, hints = _variation(parent, random)
             manner = parent.manner if random.random() < 0.6 else manner
         trial = _Trial(table, [*start, *_play(table, start, hints, manner, random, errand.avoid)], manner)
-        effort -= len(trial.steps) - len(start) + 5
+        effort -= max(len(trial.steps) - len(start), _LEAST_COST // 2)
         trials.append((trial.worth(counts), trial))
 
     plans, rest = list[Plan](), [trial for _, trial in trials]
@@ -136,7 +138,7 @@ def scout(errand: Errand) -> list[Plan]:
         rest.remove(best)
         plans.append(Plan(tuple(step.move for step in best.steps), best.manner, best.features))
         counts.update(best.features)
-        wanted -= len(best.steps) + 5
+        wanted -= max(len(best.steps), _LEAST_COST)
     return plans
 
 

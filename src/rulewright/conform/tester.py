@@ -161,7 +161,7 @@ class Tester:
 
     def _play_on(self, errand: Errand, plans: list[Plan]) -> None:
         goal = self._tally.moves + errand.wanted
-        improvised = (Plan((), random_manner(self._spec, self._random)) for _ in range(errand.wanted // 10))
+        improvised = (Plan((), random_manner(self._spec, self._random)) for _ in range(errand.wanted // 40))
         for plan in plans or improvised:
             if self._is_done() or (not plans and self._tally.moves >= goal):
                 return

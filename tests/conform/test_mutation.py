@@ -1,0 +1,50 @@
+from random import Random
+
+import pytest
+
+from rulewright.conform.engine import spec_engine
+from rulewright.conform.mutants import mutants_of
+from rulewright.conform.mutation import fates
+from rulewright.conform.specialise import specialised
+from rulewright.conform.tester import Options, Tester
+from rulewright.run.playing import play, random_style
+from rulewright.run.rules import rules_for
+from rulewright.run.setup import Setup, complete_readings
+
+
+@pytest.mark.parametrize("game", ["medici", "fresh_fish"])
+def test_a_specialised_spec_plays_as_the_spec_does(request, game):
+    spec, random = request.getfixturevalue(game), Random(0)
+    for _ in range(3):
+        readings = {id: random.choice(list(ruling.readings)) for id, ruling in spec.rulings.items()}
+        # With the defaults in force, only the specialising can make it follow these readings.
+        whole, special = rules_for(Setup(spec, {}, readings)), rules_for(Setup(specialised(spec, readings)))
+        state = special.opening()
+        for move, expected in play(whole, random_style(spec, random), random, 300):
+            state = special.apply(state, move)
+            assert (state, special.legal_moves(state)) == (expected, whole.legal_moves(expected))
+            assert special.observe(state) == whole.observe(expected)
+
+
+def test_every_operator_applies_and_only_to_the_readings_in_force(medici):
+    _, mutants = mutants_of(medici, complete_readings(medici, {}))
+    assert len({each.operator for each in mutants}) == 7
+    assert not any("now.bag + now.lot" in each.span.text for each in mutants if each.operator == "arithmetic")
+
+
+def test_the_count_for_the_live_test_is_what_testing_each_mutant_gives(nim):
+    """`fates` notes the test's moves once and skips what a mutant cannot change. This takes no such short cut."""
+    base, mutants = mutants_of(nim, complete_readings(nim, {}))
+    tried = list(fates(nim, {"heap": 6}, {}, games=6))
+    assert len(tried) == len(mutants) > 20
+    for mutant, fate in zip(mutants, tried, strict=True):
+        engine = spec_engine(mutant.planted(base), {}, lists_moves=False)
+        verdict = Tester(nim, engine, Options({"heap": 6}, games=6)).run().verdict
+        assert (verdict != "conforms") == ("test" in fate.noticed_by), mutant
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["medici", "fresh_fish"])
+def test_at_least_95_percent_of_the_mutants_of_a_real_game_die(request, game):
+    tried = list(fates(request.getfixturevalue(game), {}, {}))
+    assert sum(bool(each.noticed_by) for each in tried) >= 0.95 * len(tried)
