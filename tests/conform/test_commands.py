@@ -74,7 +74,7 @@ def test_serve_answers_every_request_and_names_the_malformed(command):
         "state",
         "error",
     ]
-    assert replies[4]["legal"] == [{"by": 1, "action": "take", "args": {"count": {"min": 1, "max": 2}}}]
+    assert replies[4]["legal"] == [{"by": 1, "action": "take", "args": {"count": count}} for count in (1, 2)]
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
 
 

@@ -35,7 +35,7 @@ def test_every_operator_applies_and_only_to_the_readings_in_force(medici):
 def test_the_count_for_the_live_test_is_what_testing_each_mutant_gives(nim):
     """`fates` notes the test's moves once and skips what a mutant cannot change. This takes no such short cut."""
     base, mutants = mutants_of(nim, complete_readings(nim, {}))
-    tried = list(fates(nim, {"heap": 6}, {}, games=6))
+    tried = list(fates(nim, {"heap": 6}, complete_readings(nim, {}), games=6))
     assert len(tried) == len(mutants) > 20
     for mutant, fate in zip(mutants, tried, strict=True):
         engine = spec_engine(mutant.planted(base), {}, lists_moves=False)

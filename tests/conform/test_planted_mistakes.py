@@ -38,12 +38,12 @@ MISTAKES = {
         "buy",
     ),
     "a lot of four": (f"{M}/game.py", "LARGEST_LOT = 3", "LARGEST_LOT = 4", "draw"),
-    "one gold too many": (f"{M}/pieces.py", "5)] = 2", "5)] = 3", "reveal"),
+    "a free berth is not needed": (f"{M}/game.py", "harbour in self._empty_berths(), f", "True, f", "dock"),
     "Medici opens round 3": (
         f"{M}/game.py",
         "self.active = self.strozzi\n",
         "self.active = self.strozzi if self.round == 2 else self.medici\n",
-        "open-the-round",
+        "open-the-round clear-the-table",
     ),
     "a tie goes to the lowest seat": (
         f"{F}/scoring.py",

@@ -75,6 +75,7 @@ def mutate(
             f"The live test had {counted(games, 'game')}. Theorems were evaluated on a few, not proved.",
             depth=1,
         )
+        say("Readings: missed by the rest, but noticed by the live test under another reading.", depth=1)
         if is_interrupted:
             say("Interrupted before all mutants were tried", depth=1)
         if survivors:

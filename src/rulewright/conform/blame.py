@@ -111,7 +111,8 @@ def _best_clue(subject: str, group: list[Sighting], tally: Tally, spec: Spec) ->
 
     best = max(sorted(failing), key=score)
     precision = failing[best] / reached[best]
-    is_weak = precision < 0.1 or failing[best] < 0.5 * len(group) * precision
-    named = max(bits(nearest & relevant), key=score, default=best) if is_weak else best
+    # A weak clue may be chance. Then only the rules that set the value are in question.
+    near = [point for point in sorted(failing) if chart.of_rules(chart.rules_at(point)) & nearest]
+    named = max(near, key=score, default=best) if precision < 0.1 else best
     used = [id for id in chart.rules_at(named) if chart.of_rules([id]) & relevant]
     return _Clue((used or chart.rules_at(named) or [last_rule])[0], 1 << best, precision)

@@ -1,6 +1,6 @@
 """Mistakes planted in a spec, one at a time.
 
-The operators are fixed, and applied wherever they fit in the rules that are in force:
+The operators are fixed, and applied wherever they fit:
 
 comparison   `<` for `<=`, `>` for `>=`, `==` for `!=`, and the reverse; `min` for `max`, `any` for `all`
 constant     a number one greater, or one less
@@ -81,7 +81,7 @@ class Mutant:
 
 
 def mutants_of(spec: Spec, readings: Mapping[str, str]) -> tuple[Spec, list[Mutant]]:
-    """The spec as it is under these readings, and the mistakes to plant in that."""
+    """The spec without what these readings rule out, and the mistakes to plant in that."""
     base = specialised(spec, readings)
     playing = playing_functions(base)
     called = map(callee, reach(base, *(node for name in playing for node in body_of(base, name))))
@@ -139,7 +139,7 @@ def _changes(spec: Spec, node: ir.Node) -> Iterator[tuple[str, str, ir.Node]]:
                 yield "constant", f"{other} for {value}", replace(node, value=other)
         case ir.Op(operator=name, args=(left, right)) if name in _SUMS:
             yield "arithmetic", f"no `{one_line(right.span)}`", left
-        case ir.Op(operator="and" | "or", args=args):
+        case ir.Op(operator="and" | "or", args=args) if args[1:]:
             for index, arg in enumerate(args):
                 rest = args[:index] + args[index + 1 :]
                 yield (

@@ -18,6 +18,12 @@ class Probe(NamedTuple):
     #: The position of the one guard that it breaks, or why it is refused whatever the guards say.
     flaw: int | str
     points: Mask
+    #: What the guards would make of the same move by the next player. Engines mix players up.
+    next_points: Mask = 0
+
+    @property
+    def kind(self) -> Hashable:
+        return self.move.action, self.flaw, self.points, self.next_points
 
 
 class Prober:
@@ -50,7 +56,10 @@ class Prober:
                     yield Probe(move, "actor", 0)
                 elif len(broken := self._rules.broken_guards(state, move)) == 1:
                     flaw = next(at for at, guard in enumerate(action.guards) if guard is broken[0])
-                    yield Probe(move, flaw, self._table.points(state, move))
+                    is_awaited = bool(legal) and move.by == legal[0].by != CHANCE and not action.arguments
+                    onward = move._replace(by=(move.by + 1) % len(self._rules.players))
+                    next_points = self._table.points(state, onward) if is_awaited else 0
+                    yield Probe(move, flaw, self._table.points(state, move), next_points)
 
     def _candidates(self, action: Action, legal: Sequence[Move], past: Sequence[Move]) -> Iterator[Move]:
         random, actors = self._random, self._rules.actors(action)
@@ -100,7 +109,7 @@ def rarest(
     actions = tuple(dict.fromkeys(move.action for move in legal))
     situation, others = (past[-1].action if past else "", actions), []
     for probe in probes:
-        kind = probe.move.action, probe.flaw, probe.points, situation
+        kind = probe.kind, situation
         # Where only an argument is wrong, one kind holds many cases: each cell, and each reason against it.
         cases = 10 if probe.move.action in actions and probe.move.args else 1
         if not sent[kind]:

@@ -60,24 +60,31 @@ def read_legal(table: Table, listed: list[Json]) -> set[Move]:
 def disputed_moves(ours: Collection[Move], theirs: Collection[Move]) -> Iterator[Move]:
     """Single moves that one list has and the other lacks. Numbers may be spelt out, or cut into ranges anyhow."""
     has_ours, has_theirs = _Listing(ours), _Listing(theirs)
-    corners = {corner for move in set(ours).symmetric_difference(theirs) for corner in _corners(move)}
+    numbers = {
+        (move.action, position)
+        for move in (*ours, *theirs)
+        for position, arg in enumerate(move.args)
+        if isinstance(arg, Range)
+    }
+    corners = {
+        move._replace(args=args)
+        for move in {*ours, *theirs}
+        for args in product(
+            *(
+                _ends(arg) if (move.action, position) in numbers else [arg]
+                for position, arg in enumerate(move.args)
+            )
+        )
+    }
     return (move for move in sorted(corners, key=repr) if (move in has_ours) != (move in has_theirs))
 
 
-def _corners(move: Move) -> Iterator[Move]:
+def _ends(numbers: Range | int) -> list[int]:
     """If two unions of ranges differ, they differ at an end of some range, or next to one."""
-
-    def ends(arg: object) -> list[object]:
-        if not isinstance(arg, Range):
-            return [arg]
-        low, high = (
-            -MAX_INTEGER if arg.low is None else arg.low,
-            MAX_INTEGER if arg.high is None else arg.high,
-        )
-        # A limit too far out to matter, such as the largest 32-bit integer, is as good as none.
-        return [each for each in (low - 1, low, high, high + 1) if abs(each) < MAX_INTEGER - 1] or [0]
-
-    return (move._replace(args=args) for args in product(*map(ends, move.args)))
+    low, high = numbers if isinstance(numbers, Range) else (numbers, numbers)
+    low, high = -MAX_INTEGER if low is None else low, MAX_INTEGER if high is None else high
+    # A limit too far out to matter, such as the largest 32-bit integer, is as good as none.
+    return [each for each in (low - 1, low, high, high + 1) if abs(each) < MAX_INTEGER - 2] or [0]
 
 
 class _Listing:

@@ -69,7 +69,9 @@ def _manners(spec: Spec) -> st.SearchStrategy[Manner]:
     weights = st.fixed_dictionaries({action: st.sampled_from([1, 0.02, 0.2, 5]) for action in spec.actions})
     shares = st.sampled_from([0, 0.5, 0.9])
     styles = st.builds(Style, weights, shares, shares)
-    return st.builds(Manner, styles, st.sampled_from(SPREADS), shares, st.sampled_from([1, -1]))
+    return st.builds(
+        Manner, styles, st.sampled_from(SPREADS), shares, st.sampled_from([1, -1]), st.none() | styles
+    )
 
 
 def _setup(draw: st.DrawFn, spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str]) -> Setup:

@@ -42,13 +42,16 @@ class Manner:
     #: How often chance takes one of the outcomes at one end of its list, which brings like together.
     streak: float = 0.0
     end: int = 1
+    #: The style of every second player, if it is another. One who hoards then meets one who spends.
+    second_style: Style | None = None
 
     def choose(self, table: Table, state: State, legal: list[Move], random: Random) -> Move:
         if legal[0].by == CHANCE and random.random() < self.streak:
             legal = legal[:: self.end][: 1 + len(legal) // 5]
         elif self.spread is not None and len(legal) < 20:
             legal = [move._replace(args=tuple(map(self._narrowed, move.args))) for move in legal]
-        return self.style.choose(table.rules, state, legal, random)
+        style = self.second_style if self.second_style and legal[0].by % 2 else self.style
+        return style.choose(table.rules, state, legal, random)
 
     def _narrowed(self, arg: object) -> object:
         if not isinstance(arg, Range) or arg.low is None or self.spread is None:
@@ -59,7 +62,9 @@ class Manner:
 
 def random_manner(spec: Spec, random: Random) -> Manner:
     spread = random.choice(SPREADS)
-    return Manner(random_style(spec, random), spread, random.choice([0, 0, 0.6, 0.9]), random.choice([1, -1]))
+    streak, end = random.choice([0, 0, 0.6, 0.9]), random.choice([1, -1])
+    second_style = random_style(spec, random) if random.random() < 0.5 else None
+    return Manner(random_style(spec, random), spread, streak, end, second_style)
 
 
 class Step(NamedTuple):

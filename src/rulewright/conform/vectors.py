@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from math import fsum
 from pathlib import Path
 from random import Random
@@ -19,7 +20,7 @@ from rulewright.run.codec import Json
 from rulewright.run.moves import Move
 from rulewright.run.records import Record, read_record, record_of
 from rulewright.run.rules import rules_for
-from rulewright.run.setup import Setup
+from rulewright.run.setup import Setup, complete_readings
 from rulewright.run.workers import Workers
 
 MAX_SUITE_BYTES = 1_750_000
@@ -51,7 +52,7 @@ class Suite:
 
 @dataclass(frozen=True, eq=False)
 class _Candidate:
-    setup: Setup
+    params: dict[str, Json]
     moves: tuple[Move, ...]
     #: Those that could be sent before each move, and after the last.
     probes: list[list[Probe]]
@@ -86,7 +87,7 @@ def vectors(
             candidates += found
             seen.update(feature for each in found for feature in each.features)
             progress(f"finding vectors: {len(candidates)} games to choose from")
-    return _chosen(spec, candidates, random)
+    return _chosen(spec, complete_readings(spec, readings), candidates, random)
 
 
 def _candidates(errand: Errand) -> list[_Candidate]:
@@ -102,15 +103,15 @@ def _probed(table: Table, plan: Plan, random: Random) -> _Candidate:
         if move is not None:
             points |= table.points(state, move)
             state = rules.apply(state, move)
-    kinds = {(each.move.action, each.flaw, each.points) for some in probes for each in some}
-    for _, _, reached in kinds:
-        points |= reached
-    return _Candidate(table.setup, plan.moves, probes, points, plan.features | kinds)
+    kinds = {each.kind for each in chain.from_iterable(probes)}
+    for probe in chain.from_iterable(probes):
+        points |= probe.points
+    return _Candidate(table.setup.params, plan.moves, probes, points, plan.features | kinds)
 
 
-def _record(candidate: _Candidate, sent: Counter[Hashable], random: Random) -> Record:
+def _record(setup: Setup, candidate: _Candidate, sent: Counter[Hashable], random: Random) -> Record:
     """The game with those of its probes that the suite has least of."""
-    rules, moves = rules_for(candidate.setup), list[Move]()
+    rules, moves = rules_for(setup), list[Move]()
     state = rules.opening()
     for index, move in enumerate([*candidate.moves, None]):
         legal, past = rules.legal_moves(state), candidate.moves[:index]
@@ -121,8 +122,8 @@ def _record(candidate: _Candidate, sent: Counter[Hashable], random: Random) -> R
     return record_of(rules, moves)
 
 
-def _chosen(spec: Spec, candidates: list[_Candidate], random: Random) -> Suite:
-    chart, readings = chart_of(spec), candidates[0].setup.readings
+def _chosen(spec: Spec, readings: dict[str, str], candidates: list[_Candidate], random: Random) -> Suite:
+    chart = chart_of(spec)
     counts, sent, titled = Counter[Hashable](), Counter[Hashable](), set[int]()
     rarity = Counter(point for each in candidates for point in bits(each.points))
     records, reached, room = dict[str, Record](), 0, MAX_SUITE_BYTES
@@ -133,13 +134,14 @@ def _chosen(spec: Spec, candidates: list[_Candidate], random: Random) -> Suite:
 
     while candidates and len(records) < _MOST_VECTORS:
         best = max(candidates, key=worth)
-        candidates = [each for each in candidates if (each.setup, each.moves) != (best.setup, best.moves)]
+        candidates = [each for each in candidates if (each.params, each.moves) != (best.params, best.moves)]
         # A vector is named after the rarest thing in it that no other is named after.
         point = min(bits(best.points), key=lambda each: (each in titled, rarity[each]))
         kind, span, outcome = chart.points[point]
         rule = next(iter(chart.rules_at(point)), "observables")
         topic = "" if kind == "rule" else f" `{one_line(span)}`: {outcome}"
-        record = replace(_record(best, sent, random), note=f"{_NOTE} {rule}{topic}")
+        setup = Setup(spec, best.params, readings)
+        record = replace(_record(setup, best, sent, random), note=f"{_NOTE} {rule}{topic}")
         if (room := room - len(record.dumps())) < 0:
             break
         words = slug(one_line(span))[:40].removesuffix("-") + f" {outcome}" if topic else ""
