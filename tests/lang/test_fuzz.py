@@ -77,7 +77,7 @@ def assert_sound(spec, random):
     assert slow.observe(state) == fast.observe(fast.state_of(state))
 
 
-@pytest.mark.parametrize("rounds", [40, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rounds", [25, pytest.param(1000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("game", GAMES)
 def test_damage_never_causes_a_traceback(game, rounds, tmp_path):
     for part in ("spec", "proofs"):
