@@ -139,3 +139,10 @@ def test_the_directive_works_in_another_sphinx_project(race, tmp_path, page):
     (tmp_path / "index.rst").write_text(".. rulebook:: toy\n   :parts: rules rulings\n")
     subprocess.run([sys.executable, "-m", "sphinx", "-qW", tmp_path, tmp_path / "out"], check=True)
     assert re.search("Move the stone.*Legs are short", page(tmp_path / "out", "index"))
+
+
+def test_the_theme_speaks_each_book_s_language(race, tmp_path):
+    spec = race()
+    for lang in ("de", "en"):
+        text = (build(spec, tmp_path, lang=lang, verdicts=[]).with_name("rules.html")).read_text("utf-8")
+        assert ("Auf dieser Seite" in text, "Suche" in text) == (lang == "de", lang == "de")

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
-from io import StringIO
+from io import BytesIO, StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import sphinx.locale
+from babel.messages.catalog import Catalog
+from babel.messages.pofile import write_po
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
@@ -18,6 +21,7 @@ from rulewright.book.pdf import as_pdf
 from rulewright.book.publishing import publish
 from rulewright.book.translation import ORIGINAL, check_language
 from rulewright.errors import RulewrightError, unknown
+from rulewright.files import write_file
 from rulewright.lang.spec import Spec
 from rulewright.prove import Verdict, prove
 from rulewright.run.codec import Json
@@ -90,6 +94,7 @@ def _run_sphinx(edition: Edition, folder: Path, pages: Mapping[str, str], builde
     source.mkdir()
     for name, text in pages.items():
         (source / f"{name}.rst").write_text(text, encoding="utf-8")
+    _translate_the_theme(edition, source / "locales" / edition.lang / "LC_MESSAGES" / "sphinx.po")
     settings = {
         "extensions": ["rulewright.book"],
         "project": edition.title,
@@ -118,4 +123,22 @@ def _run_sphinx(edition: Edition, folder: Path, pages: Mapping[str, str], builde
         raise
     finally:
         extension.editions.clear()
+        # Sphinx would otherwise keep this language for the next book.
+        sphinx.locale.translators.pop(("general", "sphinx"), None)
     return app
+
+
+def _translate_the_theme(edition: Edition, path: Path) -> None:
+    """Furo has words of its own, which Sphinx's catalogues lack."""
+    say, catalogue, written = edition.say, Catalog(fuzzy=False), BytesIO()
+    words = {
+        "Previous": say("Back"),
+        "Next": say("Next"),
+        "Home": say("Front page"),
+        "On this page": say("On this page"),
+        "Back to top": say("Back to top"),
+    }
+    for original, translated in words.items():
+        catalogue.add(original, translated)
+    write_po(written, catalogue)
+    write_file(path, written.getvalue())

@@ -29,13 +29,16 @@ def flow_of(rules: Rules) -> tuple[list[list[str]], set[tuple[str, str]]]:
             follows |= {(action, each) for each in legal}
             nx.add_path(together, sorted(legal))
     order = [_START, *rules.spec.actions, _END]
-    together.add_nodes_from(order)
+    together.add_nodes_from([_START, _END])
     groups = [sorted(each, key=order.index) for each in nx.connected_components(together)]
     return sorted(groups, key=lambda group: order.index(group[0])), follows
 
 
-def flow_diagram(edition: Edition) -> str:
-    """A column of boxes. Arrows down run on the right and arrows up on the left, in one lane for each box."""
+def flow_diagram(edition: Edition) -> tuple[str, list[str]]:
+    """The diagram, and the names of the actions that are not in it because they were never legal.
+
+    It is a column of boxes. Arrows down run on the right and arrows up on the left, in one lane for each box.
+    """
     groups, follows = flow_of(edition.rules)
     names = {_START: edition.say("Start"), _END: edition.say("End")} | {
         name: f"{edition.numbers[each.rule]} {edition.rule_title(each.rule)}"
@@ -49,7 +52,7 @@ def flow_diagram(edition: Edition) -> str:
     down = sorted({box for source, box in arrows if box > box_of[source] and (source, box) not in straight})
     up = sorted({box for source, box in arrows if box <= box_of[source]}, reverse=True)
     left = (len(up) + 1) * _LANE
-    width = max(text_width(each, _TYPE) for each in names.values()) + 2 * _LANE
+    width = max(text_width(names[each], _TYPE) for each in box_of) + 2 * _LANE
     drawing = Drawing(left + width + (len(down) + 1) * _LANE, tops[-1] + _ROW)
 
     def arrow(*corners: tuple[float, float]) -> None:
@@ -87,4 +90,6 @@ def flow_diagram(edition: Edition) -> str:
         drawing.put(frame, left, top)
         for name in group:
             drawing.put(lettering(names[name], _TYPE), left + width / 2, middle[name])
-    return document(drawing, edition.say("The flow of play"))
+    return document(drawing, edition.say("The flow of play")), [
+        names[each] for each in names if each not in box_of
+    ]

@@ -5,11 +5,16 @@
 #let run(..parts) = [#parts.pos().join()]
 
 #let titled(depth, id, body) = if depth == 1 [
-  #block(below: 0.8em, text(2.4em, weight: "bold", fill: accent, body)) #label(id)
+  #block(below: 1.2em, text(2.2em, weight: "bold", fill: accent, hyphenate: false, body)) #label(id)
 ] else {
   // The front page's own sections run on, and the contents follow them.
   if id == "rules" { outline() }
   if id in ("rules", "rulings") { pagebreak(weak: true) }
+  // A ruling starts a page, so that its pictures are not taken for the next one's.
+  if id.starts-with("ruling-") {
+    context if counter("rulings").get().first() > 0 { pagebreak(weak: true) }
+    counter("rulings").step()
+  }
   [#heading(level: depth - 1, body) #label(id)]
 }
 
@@ -56,7 +61,7 @@
 // A picture keeps its own size unless it is too wide or too tall for the page.
 #let picture(svg, caption) = block(breakable: false, width: 100%, layout(room => {
   let size = measure(image(bytes(svg), format: "svg"))
-  let scale = calc.min(0.66, room.width / size.width, 330pt / size.height)
+  let scale = calc.min(0.66, room.width / size.width, 275pt / size.height)
   align(center, image(bytes(svg), format: "svg", width: size.width * scale))
   align(center, block(above: 0.6em, text(0.88em, fill: faint, caption)))
 }))
@@ -73,7 +78,7 @@
 #let book(title: "", lang: "en", contents: "", appendix: "", notes: (), body) = {
   set document(title: title, date: none)
   set text(10.5pt, lang: lang)
-  set block(spacing: 0.9em)
+  set block(spacing: 1.05em)
   set page(paper: "a4", margin: 2.2cm, footer: context text(0.85em, fill: faint)[#title #h(1fr) #counter(page).display()])
   show heading: set block(above: 1.4em, below: 0.7em)
   show heading.where(level: 1): set text(1.25em, fill: accent)

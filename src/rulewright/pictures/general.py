@@ -116,7 +116,9 @@ def _with(piece: Piece, type: Type, data: Json, words: Words) -> Piece:
     if type == types.BOOL:
         return piece
     text = words.value(type, data)
-    return replace(piece, label=text) if len(text) <= 2 else replace(piece, form="tile", caption=text)
+    if isinstance(type, types.EnumType) and piece.owner is None:
+        piece = replace(piece, label=text[0].upper(), tone=type.labels.index(data))
+    return replace(piece, label=text) if len(text) <= 2 else replace(piece, caption=text)
 
 
 def _listing(fact: Fact, words: Words) -> Shape:

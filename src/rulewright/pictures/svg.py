@@ -13,6 +13,11 @@ _PLAYERS = [
     ("#0072b2", "#fff"), ("#c44e00", "#fff"), ("#f0e442", "#000"), ("#007f5f", "#fff"),
     ("#cc79a7", "#000"), ("#56b4e9", "#000"), ("#e69f00", "#000"), ("#222", "#fff"),
 ]  # fmt: skip
+#: For players who are all called after colours.
+_NAMED = dict(
+    zip(["blue", "red", "yellow", "green", "pink", "cyan", "orange", "black"], _PLAYERS, strict=True)
+)
+_NAMED["white"] = ("#fff", "#000")
 _TONES = ["#cfe6f7", "#ecd3e6", "#e3d2bb", "#cde9d7", "#fbe38e", "#f9d0bb"]
 _GROUNDS = {"plain": "#f6f3ea", "tinted": "#e2dac2", "dark": "#5c6066"}
 _DASHES = ["none", "7 4", "1 5", "9 4 1 4"]
@@ -125,6 +130,8 @@ def _ground(space: Space, board: Board, size: float) -> str:
 
 
 def _colours(owner: int | str, words: Words) -> tuple[str, str]:
+    if all(each in _NAMED for each in words.players):
+        return _NAMED[str(owner)]
     return _PLAYERS[words.players.index(owner) % len(_PLAYERS)]
 
 
@@ -152,7 +159,7 @@ def _piece(piece: Piece, size: float, words: Words) -> str:
     else:
         fill, ink = "#d9d9d9" if piece.tone is None else _TONES[piece.tone % len(_TONES)], "#000"
     label = piece.label or ("" if piece.owner is None else words.mark(piece.owner))
-    half, paint = size / 2 - 2, {"fill": fill, "stroke": "#333"}
+    half, paint = size / 2 - 2, {"fill": fill, "stroke": "#999" if fill == _NAMED["black"][0] else "#333"}
     # A caption takes the lower third of a piece.
     rise = -size * 0.15 if piece.caption else 0
     if piece.form == "disc":

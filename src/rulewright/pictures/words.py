@@ -92,7 +92,7 @@ class Words:
             case types.RecordType(items=items):
                 fields = data.values() if isinstance(data, dict) else data
                 is_pair = len(items) == 2 and isinstance(items[0], types.EnumType)
-                return (" " if is_pair else " / ").join(map(self.value, items, fields))
+                return ("\N{NO-BREAK SPACE}" if is_pair else " / ").join(map(self.value, items, fields))
             case types.MapType(types.IndexType() as key, types.IntType() as item) if (
                 key != self.setup.spec.players
             ):

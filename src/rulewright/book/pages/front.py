@@ -38,6 +38,9 @@ def front(edition: Edition) -> nodes.section:
         " as met in {games} simulated games.",
         games=FLOW_GAMES,
     )
+    diagram, unmet = flow_diagram(edition)
+    if unmet:
+        flow += " " + say("These moves never came up: {moves}.", moves=", ".join(unmet))
     ways_in = {"rules": say("The rules"), "game": say("A whole game"), "rulings": say("Rulings")}
     return section(
         "front",
@@ -47,7 +50,7 @@ def front(edition: Edition) -> nodes.section:
         paragraph(joined((link_to(id, title) for id, title in ways_in.items()), " · "), kind="on-screen"),
         figure(edition.drawn(edition.rules, states[len(states) * 3 // 5], caption), caption),
         section("components", say("Components and numbers"), _components(edition)),
-        section("flow", say("The flow of play"), figure(flow_diagram(edition), flow)),
+        section("flow", say("The flow of play"), figure(diagram, flow)),
         section("about", say("About this book"), _about(edition)),
     )
 

@@ -56,7 +56,7 @@ def _readings(
         mark = tag(say("house rule"), "house") if edition.readings.get(ruling.id) == id else mark
         lines = [
             paragraph(
-                strong(_name(edition, ruling, id)),
+                strong(_name(edition, ruling, id), ":"),
                 " ",
                 mark and [mark, " "],
                 edition.text(context, reading.text),
