@@ -176,4 +176,4 @@ def test_the_solver_alone_does_not_prove_a_broken_spec(edited, monkeypatch, game
     spec = load_spec(edited(edit), game)
     verdict = by_id(prove(spec, {"players": 2} if game == F else {}, only=[theorem]))[theorem]
     assert verdict.outcome == "undecided"
-    assert verdict.reason.startswith(("not inductive", "not shown"))
+    assert verdict.reason.startswith(("not inductive", "not shown", "the invariants allow"))

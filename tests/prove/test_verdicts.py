@@ -282,3 +282,51 @@ def test_exit_statuses(toy, spec, rulewright):
 def test_a_cache_that_cannot_be_written_does_no_harm(spec, monkeypatch):
     monkeypatch.setenv("RULEWRIGHT_CACHE", "/dev/null/cache")
     assert outcomes(spec) == {"proved"}
+
+
+def test_members_of_a_large_set_are_counted(toy):
+    rules = '''
+class Player(Index):
+    count = 2
+
+class Point(Index):
+    count = 30
+
+class Table(State):
+    men: dict[Player, set[Point]]
+    hand: dict[Player, int]
+
+now = Table.now()
+after = Table.after()
+
+@opening("Start")
+def set_up() -> None:
+    """Ten men each."""
+    after.hand = {player: 10 for player in Player}
+
+@action("Placing")
+def place(by: Player, point: Point) -> None:
+    """Put a man on an empty point."""
+    require(now.hand[by] > 0)
+    require(not any(point in now.men[player] for player in Player))
+    after.men[by] = now.men[by] | {point}
+    after.hand[by] = now.hand[by] - 1
+
+@outcome("Winning")
+def winners() -> set[Player] | None:
+    """All win when all men are placed."""
+    return set(Player) if all(now.hand[player] == 0 for player in Player) else None
+'''
+    proofs = '''
+from spec.toy.rules import Player, Point, now
+
+@invariant()
+def men_conserved() -> bool:
+    """No man vanishes."""
+    return all(len(now.men[player]) + now.hand[player] == 10 and now.hand[player] >= 0 for player in Player)
+
+@ranking()
+def progress() -> int:
+    return len(set(Point) - now.men[Player(0)] - now.men[Player(1)])
+'''
+    assert outcomes(toy(rules, proofs)) == {"proved"}

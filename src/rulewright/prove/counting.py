@@ -1,14 +1,30 @@
-"""The sizes of sets of cells on a board of any size."""
+"""Relating the sizes of sets. A solver left to add up members one by one is lost beyond some 16 of them."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import combinations, islice, product
 
 from rulewright.prove.graphs import Predicate
-from rulewright.prove.terms import Formula, Number, Term, all_of, bind, body_at, eq, not_, total, visible
+from rulewright.prove.terms import (
+    Formula,
+    Number,
+    Term,
+    added_up,
+    all_of,
+    and_,
+    bind,
+    body_at,
+    eq,
+    le,
+    not_,
+    or_,
+    total,
+    visible,
+)
 
 #: A Venn diagram of this many sets has 127 regions. Beyond that it costs more than it proves.
 MAX_SETS = 7
+_PAIRS = 6
 
 
 def sizes_in(*formulas: Number) -> list[Term]:
@@ -30,6 +46,38 @@ def counted_together(sizes: Sequence[Term], cells: Sequence[Term]) -> Iterator[F
             regions = {signs: _region(sort, list(sets), signs) for signs in patterns}
             for position, size in enumerate(sets.values()):
                 yield eq(size, total(region for signs, region in regions.items() if signs[position]))
+
+
+def counts_in(*formulas: Number) -> list[Term]:
+    return [each for each in visible(formulas) if each.op == "count"]
+
+
+def counts_changed(before: Sequence[Number], after: Sequence[Number]) -> Iterator[Formula]:
+    """How each count of listed members differs after a move from the same count before it.
+
+    A move changes few members, so these sums are short work. The same formula has its counts in the same order
+    in both states; and were they paired wrongly, the facts would be useless but still true.
+    """
+    old, new = counts_in(*before), counts_in(*after)
+    old, new = [each for each in old if each not in new], [each for each in new if each not in old]
+    for one, other in (
+        zip(old, new, strict=True) if len(old) == len(new) else islice(product(old, new), _PAIRS)
+    ):
+        yield from _difference(one, other)
+
+
+def counts_compared(formulas: Sequence[Formula]) -> Iterator[Formula]:
+    """For counts that are not one before and after: their differences, and that two cover no more than their sum."""
+    for one, other in islice(combinations(counts_in(*formulas), 2), _PAIRS):
+        yield from _difference(one, other)
+        if len(one.args) == len(other.args):
+            yield le(added_up(map(or_, one.args, other.args)), total([one, other]))
+
+
+def _difference(old: Term, new: Term) -> Iterator[Formula]:
+    if len(old.args) == len(new.args):
+        gained, lost = (added_up(map(and_, a.args, map(not_, b.args))) for a, b in ((new, old), (old, new)))
+        yield eq(total([new, lost]), total([old, gained]))
 
 
 def _region(sort: str, sets: list[Predicate], signs: tuple[bool, ...]) -> Term:

@@ -201,7 +201,7 @@ class Encoder:
 
     def _size(self, type: Type, items: Symbolic) -> Number:
         if not isinstance(items, OverCells):
-            return total(map(_copies, items))
+            return terms.count(items) if isinstance(type, types.SetType) else total(items)
         if isinstance(type, types.MultisetType):
             raise NeedsGrounding("the rules count a multiset of cells")
         size = terms.bind("size", items.sort, items.at)
@@ -241,6 +241,8 @@ class Encoder:
                 return all_of(implies(_occurs(entry), body) for entry, body in taken)
             case "any":
                 return any_of(and_(_occurs(entry), body) for entry, body in taken)
+            case "sum" if all(terms.sort_of(entry) == terms.BOOL and body == 1 for entry, body in taken):
+                return terms.count([_occurs(entry) for _, entry, _ in entries])
             case "sum":
                 return total(times(_copies(entry), body) for entry, body in taken)
             case "union" | "merge":

@@ -20,6 +20,7 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "=": operator.eq,
     "<=": operator.le,
     "+": lambda *numbers: sum(numbers),
+    "count": lambda *formulas: sum(formulas),
     "*": lambda *numbers: prod(numbers),
     "div": operator.floordiv,
     "mod": operator.mod,

@@ -75,7 +75,8 @@ def explain(obligation: Obligation, theorem: Theorem, action: Action | None, sol
                 f"move: {action.name} "
                 + " ".join(f"{each.name}={show(each.type, value)}" for each, value in parts)
             )
-        for goal in [goal for goal in obligation.goals if not number(goal.formula)][:1]:
+        failing = [goal for goal in obligation.goals if not number(goal.formula)]
+        for goal in failing[:1] if theorem.function else ():
             bound = "".join(f", for {each.name}={show(each.type, value)}" for each, value in goal.bound)
             text = (
                 goal.span.text.split("\n")[0]

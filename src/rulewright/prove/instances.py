@@ -16,12 +16,16 @@ from typing import Any
 from rulewright.prove import graphs, smtlib
 from rulewright.prove.terms import (
     BOOL,
+    OPAQUE,
     OVER_CELLS,
     Formula,
     Number,
     Symbol,
     Term,
+    added_up,
+    all_of,
     and_,
+    any_of,
     bind,
     body_at,
     eq,
@@ -45,7 +49,7 @@ _ROUNDS = 4
 class Breadth(IntEnum):
     """How much the solver is told. Each is tried when the one before it proves too little."""
 
-    #: No quantifier is instantiated.
+    #: No quantifier is instantiated, and no long count is added up.
     BARE = 0
     #: The query's own quantifiers are, but not those inside their instances.
     OUTER = 1
@@ -120,7 +124,8 @@ class Query:
     @property
     def is_exact(self) -> bool:
         """Whether nothing has been left out, so that a model is a real one and more breadth would not help."""
-        return not any(each.op in OVER_CELLS or is_cell(each) for each, _ in self._visited)
+        hidden = OPAQUE if self.breadth == Breadth.BARE else OVER_CELLS
+        return not any(each.op in hidden or is_cell(each) for each, _ in self._visited)
 
     @property
     def _has_room(self) -> bool:
@@ -145,7 +150,7 @@ class Query:
             elif each.op in ("not", "and", "or"):
                 pending += [(arg, holds != (each.op == "not")) for arg in each.args]
             else:
-                if each.op not in OVER_CELLS:
+                if each.op not in OPAQUE:
                     pending += [(arg, either) for arg in each.args for either in (True, False)]
                 if not each.free:
                     self._define(each, holds, level)
@@ -187,6 +192,11 @@ class Query:
                     self.add(or_(lt(0, each), term("every", BOOL, variable, not_(body))), _Level.TOP)
                 elif each.op == "size":
                     self.add(implies(body, lt(0, each)))
+            case "count", formulas if self.breadth == Breadth.BARE:
+                self.add(and_(le(0, each), eq(lt(0, each), any_of(formulas))))
+                self.add(and_(le(each, len(formulas)), eq(eq(each, len(formulas)), all_of(formulas))))
+            case "count", formulas:
+                self.add(eq(each, added_up(formulas)))
             case "route_length", _:
                 self.add(le(1, each))
             case "connected" | "reachable" | "has_route", _ if level > _Level.SHUT:

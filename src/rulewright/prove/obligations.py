@@ -7,7 +7,7 @@ from functools import cached_property
 
 from rulewright.lang.source import Span
 from rulewright.lang.spec import Action, Theorem
-from rulewright.prove.counting import counted_together, sizes_in
+from rulewright.prove.counting import counted_together, counts_changed, counts_compared, counts_in, sizes_in
 from rulewright.prove.encoder import Conjunct
 from rulewright.prove.instances import Breadth, Query
 from rulewright.prove.symbolic import Symbolic, equal
@@ -101,12 +101,13 @@ class Obligations:
             case "transition" if action and action.name in (theorem.actions or self.spec.actions):
                 yield from self._across(claim, self.system.claim(theorem, self._move.now, self._move.after))
             case "ranking" if action:
-                yield from self._across(claim, [self._rank_falls(theorem)])
+                yield from self._rank_falls(claim)
             case "no-dead-end" if self.step == ANY_STATE:
                 now = self.system.now
                 can_move = any_of(self.system.can_play(each, now) for each in self.spec.actions.values())
                 goal = Conjunct(or_(self.system.is_over(now), can_move), theorem.span)
-                yield Obligation(self.system, self._assumed(claim.assumed, now), [goal], {"state": now})
+                assumed = self._assumed(claim.assumed, now)
+                yield Obligation(self.system, [*assumed, *counts_compared(assumed)], [goal], {"state": now})
             case "secret" if self.step == ANY_STATE:
                 yield self._looks_the_same(claim)
             case "secret" if action:
@@ -145,22 +146,29 @@ class Obligations:
         states: dict[str, Values],
         move: Values = (),
     ) -> Iterator[Obligation]:
-        """One obligation, and one more for each conjunct that counts cells.
+        """One obligation, and one more for each conjunct that counts the members of a large set.
 
-        Such a conjunct gets a Venn diagram of the sets that it counts before and after the move, and of the cells
-        that the move names. One diagram for all conjuncts would have too many regions.
+        On an abstract board it gets a Venn diagram of the sets that it counts before and after the move, and of
+        the cells that the move names. One diagram for all conjuncts would have too many regions.
         """
         plain = []
         for goal, earlier in zip(goals, before or goals, strict=True):
-            if goal.formula not in hypotheses and (sizes := sizes_in(goal.formula, earlier.formula)):
-                yield Obligation(self.system, hypotheses, [goal], states, move, tuple(sizes))
+            sizes = sizes_in(goal.formula, earlier.formula)
+            if goal.formula not in hypotheses and (sizes or counts_in(goal.formula)):
+                facts = (
+                    counts_changed([earlier.formula], [goal.formula])
+                    if before
+                    else counts_compared([goal.formula])
+                )
+                yield Obligation(self.system, [*hypotheses, *facts], [goal], states, move, tuple(sizes))
             else:
                 plain.append(goal)
         if plain:
             yield Obligation(self.system, hypotheses, plain, states, move)
 
-    def _rank_falls(self, theorem: Theorem) -> Conjunct:
+    def _rank_falls(self, claim: Claim) -> Iterator[Obligation]:
         """The first number that changes falls, and was not negative. That cannot go on for ever."""
+        theorem = claim.theorem
         assert theorem.function is not None
         ranks = [
             self.system.encoder.call(theorem.function, (), state)
@@ -171,7 +179,9 @@ class Obligations:
             and_(all_of(map(eq, old[:at], new[:at])), lt(new[at], old[at]), le(0, old[at]))
             for at in range(len(old))
         )
-        return Conjunct(or_(self.system.is_over(self._move.after), falls), theorem.span)
+        goal = Conjunct(or_(self.system.is_over(self._move.after), falls), theorem.span)
+        for each in self._across(claim, [goal], [goal]):
+            yield replace(each, hypotheses=[*each.hypotheses, *counts_changed(old, new)])
 
     # Secrets, by unwinding: states that look alike to a player show that player the same, and stay alike.
 

@@ -83,6 +83,8 @@ class _Run:
         self.job, self.setup, self.given, self.theorems = job, setup, given, theorems
         self.settled: dict[str, Verdict] = {}
         self.reasons: dict[str, str] = {}
+        #: The theorems whose reason shows a state.
+        self.modelled: set[str] = set()
         self.has_faults = False
 
     def verdicts(self, *, search: bool) -> list[Verdict]:
@@ -136,8 +138,10 @@ class _Run:
         for id, failure in failures.items():
             self.has_faults |= failure.result.kind == "fault"
             # A step on some board says more than the news that a board of one size is too large.
-            if not (grounded and failure.result.kind == "limit" and self.reasons[id].startswith("not ")):
+            if not (grounded and failure.result.kind == "limit" and id in self.modelled):
                 self.reasons[id] = reason_for(job.spec, failure)
+            if failure.result.kind == "not inductive":
+                self.modelled.add(id)
         return failures
 
     def _unproved_lemmas(self) -> Iterator[str]:

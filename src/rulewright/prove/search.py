@@ -18,9 +18,9 @@ from rulewright.run.shrinking import shrink
 
 #: How many moves a search plays before it gives up. Counting moves and not seconds makes it repeat.
 SEARCH_MOVES = 200_000
-_GAMES_A_SETUP = 30
-#: After the first counterexample, this many more are compared with it, for some shrink much further than others.
-_RIVALS = 2
+_GAMES_A_SETUP = 10
+#: The first counterexample is rarely a short one, so play goes on for this many moves, and the shortest are shrunk.
+_PATIENCE, _SHRUNK = 20_000, 2
 
 
 @dataclass(frozen=True)
@@ -73,22 +73,21 @@ def _played(rules: Rules, moves: Iterable[Move]) -> tuple[list[Move], list[State
 
 
 def _games(
-    spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str], random: Random, budget: int
+    spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str], random: Random
 ) -> Iterator[tuple[Rules, list[Move], list[State]]]:
+    """Games without end, first with the default parameters. One that comes back to a state stops there."""
     rules = rules_for(Setup(spec, params, readings))
-    while budget > 0:
+    while True:
         for _ in range(_GAMES_A_SETUP):
-            moves, states = [], {rules.opening(): None}
-            path = [rules.opening()]
+            moves, states = [], [rules.opening()]
+            seen = set(states)
             for move, state in play(rules, random_style(spec, random), random):
                 moves.append(move)
-                path.append(state)
-                if state in states:
+                states.append(state)
+                if state in seen:
                     break
-                states[state] = None
-            yield rules, moves, path
-            if (budget := budget - len(path)) <= 0:
-                return
+                seen.add(state)
+            yield rules, moves, states
         rules = rules_for(small_setup(spec, params, readings, random))
 
 
@@ -102,29 +101,37 @@ def refute(
     moves: int = SEARCH_MOVES,
 ) -> dict[str, tuple[Record, ...]]:
     """For each theorem that random play breaks, a shrunk game that shows it; for a secret, two."""
-    found: dict[str, list[tuple[Record, ...]]] = {theorem.id: [] for theorem in theorems}
-    patience = dict.fromkeys(found, moves)
-    for rules, game, states in _games(spec, params, readings, Random(seed), moves) if theorems else ():
-        sought = [each for each in theorems if len(found[each.id]) <= _RIVALS and patience[each.id] > 0]
-        if not sought:
-            break
+    found: dict[Theorem, list[tuple[Rules, Violation]]] = {theorem: [] for theorem in theorems}
+    patience = dict.fromkeys(theorems, moves)
+    games = _games(spec, params, readings, Random(seed))
+    while sought := [theorem for theorem in theorems if patience[theorem] > 0]:
+        rules, game, states = next(games)
         for theorem in sought:
-            patience[theorem.id] -= len(states)
+            patience[theorem] -= len(states)
             if shown := violation(rules, theorem, game, states):
-                found[theorem.id].append(_counterexample(rules, theorem, shown))
-                patience[theorem.id] = min(patience[theorem.id], moves // 20)
-    return {id: min(each, key=lambda records: len(records[0].moves)) for id, each in found.items() if each}
+                found[theorem].append((rules, shown))
+                # A game of a few moves is not worth bettering.
+                patience[theorem] = min(patience[theorem], _PATIENCE, len(shown.moves) ** 2 * 20)
+    counterexamples = {}
+    for theorem, violations in found.items():
+        shortest = sorted(violations, key=lambda each: len(each[1].moves))[:_SHRUNK]
+        if shrunk := [(rules, _shrunk(rules, theorem, shown.moves)) for rules, shown in shortest]:
+            counterexamples[theorem.id] = _records(theorem, *min(shrunk, key=lambda each: len(each[1])))
+    return counterexamples
 
 
-def _counterexample(rules: Rules, theorem: Theorem, shown: Violation) -> tuple[Record, ...]:
+def _shrunk(rules: Rules, theorem: Theorem, moves: list[Move]) -> list[Move]:
     def shows(moves: list[Move]) -> list[Move] | None:
         again = violation(rules, theorem, *_played(rules, moves))
         return None if again is None else again.moves
 
-    shortest = shrink(rules, shown.moves, shows, attempts=500)
+    return shrink(rules, moves, shows, attempts=500)
+
+
+def _records(theorem: Theorem, rules: Rules, moves: list[Move]) -> tuple[Record, ...]:
     # The last word is the interpreter's, so that no fault of the compiler can refute a theorem.
     referee = Rules(rules.setup)
-    final = violation(referee, theorem, *_played(referee, shortest))
+    final = violation(referee, theorem, *_played(referee, moves))
     assert final is not None, f"the compiled rules break {theorem.id}, but the interpreter does not"
     note = f"Breaks {theorem.id}: {rules.setup.prose(theorem.text)} {final.note}".strip()
     records = tuple(

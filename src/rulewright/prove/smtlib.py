@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from rulewright.prove.terms import BOOL, INT, OVER_CELLS, Formula, Number, Symbol, Term, sort_of, visible
+from rulewright.prove.terms import BOOL, INT, OPAQUE, Formula, Number, Symbol, Term, sort_of, visible
 
 _STANDARD = {
     "not",
@@ -27,9 +27,7 @@ def escaped(name: str) -> str:
 
 def script(assertions: Sequence[Formula]) -> str:
     terms = list(visible(assertions))
-    uses = Counter(arg for each in terms if each.op not in OVER_CELLS for arg in each.args) + Counter(
-        assertions
-    )
+    uses = Counter(arg for each in terms if each.op not in OPAQUE for arg in each.args) + Counter(assertions)
     texts: dict[Term, str] = {}
     declarations: dict[str, str] = {}
     definitions: list[str] = []
@@ -48,7 +46,7 @@ def script(assertions: Sequence[Formula]) -> str:
             continue
         if isinstance(op, Symbol):
             name = escaped(op.name)
-        elif op in OVER_CELLS:
+        elif op in OPAQUE:
             name, args = f"{op}{len(declarations)}", tuple(sorted(each.free, key=text))
         else:
             # Each board has its own `connected`, `row` and so on.

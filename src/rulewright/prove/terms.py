@@ -10,13 +10,15 @@ from __future__ import annotations
 
 import hashlib
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeAlias
 
 BOOL, INT = "Bool", "Int"
 OVER_CELLS = ("every", "set_of", "size", "region", "choice")
 BINDERS = ("forall", *OVER_CELLS)
+#: The terms whose insides a solver sees only in the facts about them.
+OPAQUE = ("count", *OVER_CELLS)
 
 
 class Symbol(NamedTuple):
@@ -201,6 +203,18 @@ def total(numbers: Iterable[Number]) -> Number:
     return term("+", INT, *parts) if len(parts) > 1 else parts[0]
 
 
+def count(formulas: Sequence[Formula]) -> Number:
+    """How many are true. A long count stays a term of its own, for `counting` to relate it to others."""
+    unknown = [each for each in formulas if isinstance(each, Term)]
+    if len(unknown) > 6 and not any(each.free for each in unknown):
+        return term("count", INT, *formulas)
+    return added_up(formulas)
+
+
+def added_up(formulas: Iterable[Formula]) -> Number:
+    return total(ite(each, 1, 0) for each in formulas)
+
+
 def minus(left: Number, right: Number) -> Number:
     return total([left, times(-1, right)])
 
@@ -282,8 +296,8 @@ def _substituted(formula: Formula, parts: list[Term], variable: Term, value: Ter
 
 
 def visible(roots: Iterable[Number]) -> Iterator[Term]:
-    """The terms that a solver sees: not those inside a binder over cells."""
-    return subterms(roots, lambda each: each.op not in OVER_CELLS)
+    """The terms that a solver sees."""
+    return subterms(roots, lambda each: each.op not in OPAQUE)
 
 
 def set_sort(sort: str) -> str:

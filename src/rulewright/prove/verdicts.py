@@ -141,7 +141,8 @@ def reason_for(spec: Spec, failure: Failure) -> str:
         case "not inductive" if failure.step == OPENING:
             summary = f"not shown to hold {place}"
         case "not inductive" if failure.step == ANY_STATE:
-            summary = "not shown from the invariants" + place.removeprefix("between moves")
+            what = "nobody can move" if theorem.kind == "no-dead-end" else "it fails"
+            summary = f"the invariants allow a state in which {what}" + place.removeprefix("between moves")
         case "not inductive":
             summary = f"not inductive {place}"
         case "vacuous":
