@@ -1,0 +1,41 @@
+# Each target first sets up .venv, so any of them works on a fresh machine.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: verify test test-slow lint docs recheck benchmark
+
+verify: .venv/.installed
+	$(BIN)/rulewright verify
+
+test: .venv/.installed-for-tests
+	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+test-slow: .venv/.installed-for-tests
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m slow
+
+lint: .venv/.installed-for-tests
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	cd examples && MYPYPATH=../src $(BIN)/mypy --strict --explicit-package-bases spec proofs model adapters
+	$(BIN)/lint-imports
+
+docs: .venv/.installed-for-tests
+	$(BIN)/sphinx-build --fail-on-warning --quiet docs build/manual
+
+recheck: .venv/.installed-for-tests
+	$(BIN)/rulewright prove medici-vs-strozzi --recheck
+	$(BIN)/rulewright prove fresh-fish --recheck
+
+benchmark: .venv/.installed-for-tests
+	$(BIN)/python -m benchmarks
+
+.venv/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) .
+	touch $@
+
+.venv/.installed-for-tests: .venv/.installed
+	$(INSTALL) '.[test,lint,docs]'
+	touch $@
