@@ -115,7 +115,7 @@ def test_the_solver_reads_the_printed_terms_as_they_are_meant(toy, seed):
     "seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 25))]
 )
 def test_every_fact_given_to_the_solver_is_true_of_a_real_board(toy, seed):
-    spec, random = toy(game_text(seed, formulas=30, depth=3)), Random(seed)
+    spec, random = toy(game_text(seed, formulas=80, depth=3)), Random(seed)
     setup = Setup(spec, {"seats": 2, "rows": 2, "columns": 3})
     system, facts = system_for(setup, grounded=False), 0
     for name in formula_names(spec):
