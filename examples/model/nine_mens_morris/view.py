@@ -6,8 +6,7 @@ FILES = "abcdefg"
 
 
 def cell_of(point: str) -> tuple[int, int]:
-    file, rank = point
-    return 7 - int(rank), 1 + FILES.index(file)
+    return 7 - int(point[1]), 1 + FILES.index(point[0])
 
 
 def view(position: Position) -> Shape:
