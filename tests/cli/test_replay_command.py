@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -53,3 +56,20 @@ def test_an_unreadable_record_does_not_hide_the_others(rulewright):
     assert result.returncode == 2
     assert "cannot read missing.json" in result.stderr
     assert "ok, 87 moves" in result.stdout
+
+
+def test_an_ascii_locale_and_control_characters_do_no_harm(rulewright, record):
+    environment = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
+    result = rulewright("replay", record("é\x1b[2J.json", moves=[]), env=environment)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout == "\\xe9\\x1b[2J.json: ok, 0 moves, not finished\n"
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_a_closed_pipe_ends_the_command_quietly(flags):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "rulewright", "replay", RECORDS[0], *flags]
+    result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, text=True)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (141, "")

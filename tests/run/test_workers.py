@@ -41,14 +41,24 @@ def test_a_task_that_always_kills_its_worker_is_an_error():
         list(workers.map(eval, [DIES, "1"]))
 
 
+def test_leaving_early_with_large_tasks_in_hand_is_quiet():
+    script = (
+        "from rulewright.run.workers import Workers\n"
+        "tasks = ['pass', *['while True: pass' + ' ' * 500_000] * 9]\n"
+        "with Workers(2) as workers: next(workers.map(exec, tasks))"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=30)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_a_worker_keeps_one_copy_of_a_spec(medici):
     with Workers(2) as workers:
         assert len(set(workers.map(call, [partial(id, medici)] * 8))) <= 2
 
 
 @pytest.mark.parametrize(("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)])
-def test_no_worker_outlives_its_parent(send, number):
-    task = "import os; os.write(1, b'%d\\n' % os.getpid())\nwhile True: pass"
+def test_no_worker_outlives_its_parent_but_each_may_tidy_up(send, number):
+    task = "import os\ntry:\n os.write(1, b'busy\\n')\n while True: os.getpid()\nfinally: os.write(1, b'tidy\\n')"
     script = (
         "from rulewright.cli.terminal import well_behaved\nfrom rulewright.run.workers import Workers\n"
         f"with well_behaved(), Workers(2) as workers: list(workers.map(exec, [{task!r}] * 9))"
@@ -57,11 +67,11 @@ def test_no_worker_outlives_its_parent(send, number):
     with subprocess.Popen(
         [sys.executable, "-c", script], text=True, start_new_session=True, **pipes
     ) as parent:
-        pids = [parent.stdout.readline().strip() for _ in range(2)]
+        assert [parent.stdout.readline() for _ in range(2)] == ["busy\n"] * 2
         send(parent.pid, number)
         # The pipes close only when every process that holds them has gone.
-        _, errors = parent.communicate(timeout=30)
-    assert all(pid.isdigit() for pid in pids)
+        output, errors = parent.communicate(timeout=30)
+    assert output == "tidy\n" * 2
     if number == signal.SIGINT:
         assert (parent.returncode, errors) == (130, "")
 
