@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import rulewright
@@ -21,3 +23,9 @@ def test_a_game_is_played_through_the_library(engine):
 def test_bad_arguments_are_named(options, message):
     with pytest.raises(rulewright.RulewrightError, match=message):
         rulewright.start("fresh-fish", **options)
+
+
+def test_the_example_in_the_manual(capsys):
+    page = (Path(__file__).parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert "The player in turn" in capsys.readouterr().out

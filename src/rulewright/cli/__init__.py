@@ -4,11 +4,26 @@ Each command imports what it needs when it runs, so that `--help` loads neither 
 """
 
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
+from rulewright.cli import (
+    book,
+    check,
+    explore,
+    mutate,
+    new,
+    play,
+    prove,
+    replay,
+    rulings,
+    schemas,
+    serve,
+    simulate,
+    test,
+    vectors,
+    verify,
+)
 from rulewright.cli.output import printable
 from rulewright.cli.terminal import well_behaved
 from rulewright.errors import RulewrightError
@@ -21,18 +36,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-# In the order of `--help`.
-COMMANDS = (
-    "verify check prove test vectors mutate rulings book replay serve simulate explore play new schemas"
-)
-for name in COMMANDS.split():
-    if find_spec(f"{__name__}.{name}"):
-        app.command()(getattr(import_module(f"{__name__}.{name}"), name))
-
-
-@app.callback()
-def _commands() -> None:
-    pass
+for command in (
+    verify.verify,
+    check.check,
+    prove.prove,
+    test.test,
+    vectors.vectors,
+    mutate.mutate,
+    rulings.rulings,
+    book.book,
+    replay.replay,
+    serve.serve,
+    simulate.simulate,
+    explore.explore,
+    play.play,
+    new.new,
+    schemas.schemas,
+):
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 
 
 def main() -> None:
