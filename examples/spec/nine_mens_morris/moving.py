@@ -9,7 +9,9 @@ from .rulings import Flying
 
 @opening("The start")
 def set_up() -> None:
-    """The board is empty, and each player has {MEN} men in hand. White begins."""
+    """The board shows three squares, one within another, with lines that join the middles of their sides.
+    Men stand on the 24 points where lines meet. At first each player has {MEN} men in hand. White begins.
+    """
     after.turn = Player.white
     after.hand = {player: MEN for player in Player}
 

@@ -41,6 +41,8 @@ def play(
 
     if before is not None and record is None:
         raise RulewrightError("--before needs --record")
+    if sys.stdin is None:
+        raise RulewrightError("play reads its moves from standard input, which is closed")
     spec = find_spec(game, project)
     dialogue = Dialogue(
         spec, parse_params(param), parse_readings(reading), Random(seed), rolls=not choose_chance
