@@ -41,12 +41,16 @@ def test_a_task_that_always_kills_its_worker_is_an_error():
         list(workers.map(eval, [DIES, "1"]))
 
 
-def test_leaving_early_with_large_tasks_in_hand_is_quiet():
-    script = (
-        "from rulewright.run.workers import Workers\n"
-        "tasks = ['pass', *['while True: pass' + ' ' * 500_000] * 9]\n"
-        "with Workers(2) as workers: next(workers.map(exec, tasks))"
-    )
+@pytest.mark.parametrize(
+    "use",
+    [
+        "with Workers(2) as workers: next(workers.map(exec, ['pass', *['while True: pass' + ' ' * 500_000] * 9]))",
+        "list(Workers(2).map(abs, [1, 2]))",
+    ],
+    ids=["left with large tasks in hand", "never closed"],
+)
+def test_a_pool_does_not_hold_up_the_exit(use):
+    script = f"from rulewright.run.workers import Workers\n{use}"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=30)
     assert (result.returncode, result.stderr) == (0, "")
 

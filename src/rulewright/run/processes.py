@@ -3,6 +3,7 @@
 The standard library's pool can do neither: one death fails every task, and stopping it by force can hang the exit.
 """
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -37,11 +38,14 @@ class ProcessPool:
         self._lock = threading.Lock()
         self._processes: list[BaseProcess] = []
         self._is_closed = False
+        # Python's exit waits for every child, which an idle worker would never satisfy.
+        atexit.register(self.close)
 
     def submit(self, function: Callable[[Any], Any], argument: object) -> Future[Any]:
         return self._threads.submit(self._delegate, function, argument)
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         with self._lock:
             self._is_closed = True
             for process in self._processes:

@@ -3,18 +3,23 @@
 import json
 import typing
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from rulewright.lang import ir
 from rulewright.lang.analysis import body_of
+from rulewright.lang.load import load_spec
 from rulewright.lang.types import INT
 from rulewright.run.coverage import Tracer, tracer_for
 from rulewright.run.moves import CHANCE, Move
 from rulewright.run.playing import play, random_setup, random_style
+from rulewright.run.project import games_in
 from rulewright.run.rules import Rules, rules_for
 from tests.generated import game_text, random_state
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def any_setup(spec, random, params=None):
@@ -96,7 +101,16 @@ def test_the_generator_uses_every_operator_and_fold(toy):
 @pytest.mark.parametrize("seed", seeds(1, 12))
 @pytest.mark.parametrize(("game", "params"), [("medici", {}), ("fresh_fish", {"size": 5})])
 def test_played_games(request, game, params, seed):
-    spec, random = request.getfixturevalue(game), Random(seed)
+    compare_a_game(request.getfixturevalue(game), params, Random(seed))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", games_in(EXAMPLES))
+def test_played_examples(game):
+    compare_a_game(load_spec(EXAMPLES, game), {}, Random(0))
+
+
+def compare_a_game(spec, params, random):
     slow, fast = compare_openings(any_setup(spec, random, params))
     values = slow.opening()
     for move, state in play(fast, random_style(spec, random), random, cap=400):
