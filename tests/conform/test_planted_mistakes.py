@@ -91,10 +91,10 @@ def report_on(edited, *names, games):
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_mistake_gives_one_finding_that_names_its_rule(edited, name):
     report = report_on(edited, name, games=80)
-    assert ([each.rule in MISTAKES[name][3].split() for each in report.findings], report.readings) == (
-        [True],
-        {},
-    )
+    # An engine that takes a road for free land also refuses a skip. That is a second symptom, in another rule.
+    rules = [each.rule for each in report.findings if (name, each.rule) != ("a road can be reserved", "skip")]
+    assert (len(rules), report.readings) == (1, {})
+    assert rules[0] in MISTAKES[name][3].split()
 
 
 @pytest.mark.slow

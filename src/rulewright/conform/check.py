@@ -15,14 +15,13 @@ from rulewright.conform.findings import Finding, distinct, finding_of
 from rulewright.conform.flow import claim
 from rulewright.conform.match import Match, Tally
 from rulewright.conform.probes import Prober
-from rulewright.conform.reducing import reduced, walk
+from rulewright.conform.reducing import Reducer, walk
 from rulewright.conform.referee import Sighting
 from rulewright.conform.scenarios import scenarios
 from rulewright.conform.scouting import Errand, scout
 from rulewright.lang.spec import Spec, Theorem
 from rulewright.run.codec import Json
 from rulewright.run.moves import Move
-from rulewright.run.setup import Setup
 from rulewright.run.workers import Workers
 
 #: The default number of scenarios. Each gives games of about `_MOVES` moves, the best of `_EFFORT` tried.
@@ -94,7 +93,7 @@ def check(
                 progress(f"checking {spec.name}: {tally.games:,} games, {tally.moves:,} moves")
         if tally.sightings:
             progress(f"checking {spec.name}: shrinking")
-            findings.extend(workers.map(_shrunk, [(spec, each) for each in mistakes_in(tally, spec)]))
+            findings.extend(workers.map(_shrunk, [(spec, params, each) for each in mistakes_in(tally, spec)]))
         is_interrupted = False
     if is_interrupted:
         findings += (
@@ -160,17 +159,16 @@ def _breaches(table: Table, claims: Sequence[Theorem], moves: Sequence[Move]) ->
     return found
 
 
-def _shrunk(task: tuple[Spec, Mistake]) -> Finding:
-    spec, mistake = task
+def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake]) -> Finding:
+    spec, params, mistake = task
     sighting = mistake.shortest()
-    table = table_for(Setup(spec, sighting.params, sighting.readings))
-    claims = [each for each in claims_of(table.setup) if (claim(each.id),) == sighting.subjects]
+    claims = [each for each in spec.theorems.values() if (claim(each.id),) == sighting.subjects]
     engine = None if claims else model_engine(spec, sighting.readings)
 
-    def look(moves: Sequence[Move]) -> list[Sighting]:
+    def look(table: Table, moves: Sequence[Move]) -> list[Sighting]:
         if engine:
             return Match(table, engine, sighting.seed).replay(moves)
         return _breaches(table, claims, [move for _, move, is_legal in walk(table.rules, moves) if is_legal])
 
-    best = reduced(table, sighting, look, telltale=mistake.telltale, attempts=_SHRINKING_ATTEMPTS)
+    best = Reducer(spec, look, params, _SHRINKING_ATTEMPTS).reduced(sighting, mistake.telltale)
     return finding_of(spec, mistake.rule, best, len(mistake.sightings))

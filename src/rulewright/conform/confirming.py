@@ -1,17 +1,18 @@
 """From sightings to findings: each mistake is tried again in a fresh engine, and then shrunk."""
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 from rulewright.conform.blame import PROTOCOL_RULE, Mistake
-from rulewright.conform.chart import table_for
+from rulewright.conform.chart import Table, table_for
 from rulewright.conform.engine import Engine
 from rulewright.conform.findings import Finding, distinct, finding_of
 from rulewright.conform.match import Match
-from rulewright.conform.reducing import reduced
+from rulewright.conform.reducing import Reducer
 from rulewright.conform.referee import Sighting
 from rulewright.lang.spec import Spec
+from rulewright.run.codec import Json
 from rulewright.run.moves import Move
 from rulewright.run.setup import Setup
 
@@ -20,9 +21,15 @@ _SHRINKING_ATTEMPTS = 1500
 
 class Confirmer:
     def __init__(
-        self, spec: Spec, engine: Engine, ignore: Collection[str], progress: Callable[[str], None]
+        self,
+        spec: Spec,
+        engine: Engine,
+        fixed: Mapping[str, Json],
+        ignore: Collection[str],
+        progress: Callable[[str], None],
     ) -> None:
         self._spec, self._engine, self._ignore, self._progress = spec, engine, ignore, progress
+        self._fixed = fixed
         self._confirmed: list[Finding] = []
         self._deadline = float("inf")
 
@@ -66,17 +73,14 @@ class Confirmer:
             )
             return finding_of(self._spec, PROTOCOL_RULE, wavering, times)
 
-        def look(moves: Sequence[Move]) -> list[Sighting]:
-            if self._is_late():
-                return []
-            found = Match(match.table, self._engine, sighting.seed, self._ignore, None, self._is_late).replay(
-                moves
-            )
+        def look(table: Table, moves: Sequence[Move]) -> list[Sighting]:
+            found = Match(table, self._engine, sighting.seed, self._ignore, None, self._is_late).replay(moves)
             if any(each.is_slow for each in found):
                 self._deadline = 0
             return found
 
-        best = reduced(match.table, second, look, telltale=mistake.telltale, attempts=_SHRINKING_ATTEMPTS)
+        reducer = Reducer(self._spec, look, self._fixed, _SHRINKING_ATTEMPTS, self._is_late)
+        best = reducer.reduced(second, mistake.telltale)
         if best is not second and self._afresh(best)[0] is None:
             return self._as_seen(mistake)
         return finding_of(self._spec, mistake.rule, best, times, is_reduced=not self._is_late())

@@ -11,8 +11,9 @@ from itertools import combinations, zip_longest
 from math import inf
 from typing import NamedTuple, TypeAlias
 
+from rulewright.conform.blame import Mistake
 from rulewright.conform.chart import table_for
-from rulewright.conform.referee import Exchange, Referee
+from rulewright.conform.referee import Exchange, Referee, Sighting
 from rulewright.lang.analysis import body_of, reach
 from rulewright.lang.ir import InForce
 from rulewright.lang.spec import Spec
@@ -55,8 +56,9 @@ class Diagnosis:
         self._spec, self._asked, self._ignore = spec, dict(asked), ignore
         #: The readings that the engine follows instead of those asked for.
         self.adopted: Readings = {}
-        #: For each of them, the game that showed it.
-        self.shown_by: dict[str, Script] = {}
+        #: For each of them, the game that showed it, and what had looked wrong there.
+        self._shown_by: dict[str, Script] = {}
+        self._explained: dict[str, Sighting] = {}
         self._evidence: list[_Evidence] = []
         #: Rulings on which the engine has followed two readings. That is a bug, judged by the one asked for.
         self._pinned: set[str] = set()
@@ -72,12 +74,12 @@ class Diagnosis:
             if (others := [reading for ruling, reading in self.possible if ruling == id])
         }
 
-    def consider(self, script: Script, referee: Referee) -> list[Script] | None:
+    def consider(self, script: Script, referee: Referee) -> list[Script]:
         """Learns from a game. If the readings in force change, it returns the games to play again."""
-        game, now = _Evidence(script, referee.transcript), None
+        game = _Evidence(script, referee.transcript)
         objections = [each for each in referee.sightings if each.kind in OF_THE_RULES]
         if not self.possible and not (objections and self.adopted):
-            return None
+            return []
         now = self._hear(game, {}) if objections else _Hearing((inf,), ())
         heard = {
             each: self._hear(game, dict([each])) if objections or self._matters(referee, *each) else now
@@ -96,30 +98,45 @@ class Diagnosis:
                 change = next(self._combinations(game, now, heard), None)
         if change is not None:
             self._evidence.append(game)
-            self.shown_by |= dict.fromkeys(change, script)
+            self._shown_by |= dict.fromkeys(change, script)
+            self._explained |= dict.fromkeys(change, objections[0])
             self._put_in_force(self.adopted | change)
             return [script]
         for id in self.adopted if objections else ():
             if self._hear(game, {id: script.readings[id]}).fit > now.fit:
-                self._pinned.add(id)
-                self._put_in_force({ruling: it for ruling, it in self.adopted.items() if ruling != id})
-                return [script, self.shown_by[id]]
+                return [script, self._pin(id)]
         if worse := [each for each, it in heard.items() if it.fit < now.fit]:
             self._evidence.append(game)
             self.possible = [each for each in self.possible if each not in worse]
-        return None
+        return []
+
+    def retract(self, mistakes: Sequence[Mistake]) -> list[Script]:
+        """Gives up each reading whose own rule still shows the symptom that it seemed to explain.
+
+        Giving a tie to the first seat, say, looks like a tie-break by money in every second game.
+        """
+        spec = self._spec
+        doubted = [
+            id
+            for id in self.adopted
+            if any(
+                each.rule in spec.rules
+                and each.shortest().is_like(self._explained[id])
+                and _asks(spec, spec.rules[each.rule].function, id, into_rules=False)
+                for each in mistakes
+            )
+        ]
+        return list(map(self._pin, doubted))
+
+    def _pin(self, id: str) -> Script:
+        self._pinned.add(id)
+        self._put_in_force({ruling: it for ruling, it in self.adopted.items() if ruling != id})
+        return self._shown_by[id]
 
     def _matters(self, referee: Referee, ruling: str, reading: str) -> bool:
         """Whether the reading changes anything in a game. This is several times faster than hearing it."""
         ours, theirs = referee.rules, referee.table.under({ruling: reading}).rules
-        shown = [
-            name
-            for name in self._spec.observables.values()
-            if any(
-                isinstance(node, InForce) and node.ruling == ruling
-                for node in reach(self._spec, *body_of(self._spec, name))
-            )
-        ]
+        shown = [name for name in self._spec.observables.values() if _asks(self._spec, name, ruling)]
         states = referee.states
         if theirs.opening() != states[0]:
             return True
@@ -149,7 +166,7 @@ class Diagnosis:
                     yield change
 
     def _put_in_force(self, adopted: Readings) -> None:
-        self.adopted = {id: it for id, it in adopted.items() if it != self.shown_by[id].readings[id]}
+        self.adopted = {id: it for id, it in adopted.items() if it != self._shown_by[id].readings[id]}
         self._tries.clear()
         self.possible = [each for each in self._alternatives() if self._fits_the_evidence(dict([each]))]
 
@@ -180,3 +197,8 @@ class Diagnosis:
             if not referee.is_in_step:
                 break
         return _Hearing((*sorted(wrong), inf), tuple(each.message for each in referee.sightings))
+
+
+def _asks(spec: Spec, function: str, ruling: str, *, into_rules: bool = True) -> bool:
+    nodes = reach(spec, *body_of(spec, function), into_rules=into_rules)
+    return any(isinstance(node, InForce) and node.ruling == ruling for node in nodes)

@@ -14,6 +14,7 @@ from rulewright.conform.scouting import LONGEST_GAME, Plan, steer
 from rulewright.run.codec import BadValue
 from rulewright.run.moves import Move, describe_move, encode_move
 from rulewright.run.rules import State
+from rulewright.run.setup import Setup
 
 _FATAL_PROBES = 3
 
@@ -44,6 +45,17 @@ class Tally:
         self.sightings += other.sightings
         self.passes.update(other.passes)
         self.sent.update(other.sent)
+
+
+def ask_to_start(engine: Engine, setup: Setup, seed: int) -> Reply:
+    request = {
+        "op": "start",
+        "protocol": PROTOCOL,
+        "game": setup.spec.name,
+        "params": setup.params,
+        "seed": seed,
+    }
+    return Reply.from_json(engine.ask(request), refusing="unsupported")
 
 
 class Match:
@@ -137,10 +149,10 @@ class Match:
         except (Fault, BadValue) as error:
             del referee.moves[length:]
             if move is None:
-                self._blame(error, "start", "at the start of a game")
+                self.blame(error, "start", "at the start of a game")
             else:
                 when = f"after `{describe_move(self.table.setup, move)}`"
-                self._blame(error, move.action, when, move, self.table.points(before, move))
+                self.blame(error, move.action, when, move, self.table.points(before, move))
             return
         for unasked in referee.moves[length + (move is not None) :]:
             self._strike_off(unasked, pending)
@@ -152,10 +164,9 @@ class Match:
         if move is not None:
             request = {"op": "apply", "move": encode_move(setup, move)}
             return Reply.from_json(self._engine.ask(request), refusing="illegal")
-        start = {"op": "start", "protocol": PROTOCOL, "game": setup.spec.name, "params": setup.params}
-        return Reply.from_json(self._engine.ask(start | {"seed": self.referee.seed}), refusing="unsupported")
+        return ask_to_start(self._engine, setup, self.referee.seed)
 
-    def _blame(
+    def blame(
         self, error: Exception, subject: str, when: str, move: Move | None = None, points: Mask = 0
     ) -> None:
         # After a reply that makes no sense, the next one could belong to any request.
@@ -193,7 +204,7 @@ class Match:
             try:
                 self._ask(None)
             except (Fault, BadValue) as error:
-                self._blame(error, "next game", "when another game is started after this one")
+                self.blame(error, "next game", "when another game is started after this one")
         if self._tally is not None:
             self._tally.games += bool(referee.transcript)
             self._tally.finished += referee.is_in_step and self.table.rules.winners(referee.state) is not None

@@ -1,16 +1,29 @@
 """The shortest game that still shows a mistake."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
 from typing import TypeAlias
 
-from rulewright.conform.chart import Mask, Table
+from rulewright.conform.boards import smallest_setup
+from rulewright.conform.chart import Mask, Table, table_for
+from rulewright.conform.probes import Prober
 from rulewright.conform.referee import Sighting
+from rulewright.conform.scouting import Errand, scout
+from rulewright.lang.spec import Spec
+from rulewright.run.codec import Json
 from rulewright.run.moves import Move
 from rulewright.run.rules import Rules, State
+from rulewright.run.setup import Setup
 from rulewright.run.shrinking import shrink
 
 #: Plays moves afresh, and returns what goes wrong.
-Look: TypeAlias = Callable[[Sequence[Move]], list[Sighting]]
+Look: TypeAlias = Callable[[Table, Sequence[Move]], list[Sighting]]
+_SeenIn: TypeAlias = Callable[[Sequence[Move]], Sighting | None]
+
+#: A longer game is first sought again on the smallest board, which no cutting of moves can lead to.
+_SHORT = 20
 
 
 def walk(rules: Rules, moves: Sequence[Move]) -> Iterator[tuple[State, Move, bool]]:
@@ -27,46 +40,101 @@ def probes_in(rules: Rules, moves: Sequence[Move]) -> list[int]:
     return [index for index, (_, _, is_legal) in enumerate(walk(rules, moves[:-1])) if not is_legal]
 
 
-def reduced(table: Table, sighting: Sighting, look: Look, *, telltale: Mask, attempts: int) -> Sighting:
-    """Probes stay in the game only if the mistake needs them, which means that refusing one changed something."""
-    rules = table.rules
-    telltale &= sighting.points if sighting.moves else 0
+class _OutOfTime(Exception):
+    pass
 
-    def seen_in(moves: Sequence[Move]) -> Sighting | None:
-        alike = (
-            each for each in look(moves) if each.is_like(sighting) and each.points & telltale == telltale
+
+@dataclass(frozen=True)
+class Reducer:
+    spec: Spec
+    look: Look
+    #: The parameters that the user has fixed.
+    fixed: Mapping[str, Json]
+    attempts: int
+    is_late: Callable[[], bool] = lambda: False
+
+    def reduced(self, sighting: Sighting, telltale: Mask) -> Sighting:
+        """Probes stay in the game only if the mistake needs them, which means that refusing one changed something."""
+        telltale &= sighting.points if sighting.moves else 0
+
+        def seen_in(table: Table, moves: Sequence[Move]) -> Sighting | None:
+            found = () if self.is_late() else self.look(table, moves)
+            return next(
+                (it for it in found if it.is_like(sighting) and it.points & telltale == telltale), None
+            )
+
+        table = table_for(Setup(self.spec, sighting.params, sighting.readings))
+        best = _with_fewest_probes(table.rules, sighting, partial(seen_in, table))
+        if len(best.moves) > _SHORT and not probes_in(table.rules, best.moves):
+            small = table_for(smallest_setup(self.spec, self.fixed, sighting.readings) or table.setup)
+            for moves in _games_that_reach(small, telltale):
+                moves = moves[: len(best.moves) - 1]
+                if sighting.kind == "allows":
+                    moves = _probed(small, moves, sighting.moves[-1].action, sighting.points)
+                if found := seen_in(small, moves):
+                    table, best = small, _with_fewest_probes(small.rules, found, partial(seen_in, small))
+        best = self._cut(table, best, partial(seen_in, table), telltale)
+        return _with_fewest_probes(table.rules, best, partial(seen_in, table))
+
+    def _cut(self, table: Table, best: Sighting, seen_in: _SeenIn, telltale: Mask) -> Sighting:
+        rules = table.rules
+        culprits = list(dict.fromkeys(best.moves[index] for index in probes_in(rules, best.moves)))[:3]
+        start = _without(best.moves, probes_in(rules, best.moves))
+        shown = {tuple(start): best}
+
+        def shows(moves: list[Move]) -> list[Move] | None:
+            if self.is_late():
+                raise _OutOfTime
+            steps = list(walk(rules, moves))
+            # The spec can tell that most candidates are hopeless, and is much faster than the engine.
+            if best.kind == "allows" and not culprits and (not steps or steps[-1][2]):
+                return None
+            if telltale and not any(
+                table.points(state, move) & telltale for state, move, _ in reversed(steps)
+            ):
+                return None
+            probed = list[Move]()
+            for state, move, _ in steps:
+                probed += [*(each for each in culprits if rules.refusal(state, each)), move]
+            if (found := seen_in(probed)) is None:
+                return None
+            plain = _without(found.moves, probes_in(rules, found.moves))
+            shown[tuple(plain)] = found
+            return plain
+
+        try:
+            return shown[tuple(shrink(rules, start, shows, attempts=self.attempts))]
+        except _OutOfTime:
+            return shown[min(shown, key=len)]
+
+
+def _games_that_reach(table: Table, telltale: Mask) -> list[tuple[Move, ...]]:
+    """Short ones first. To the scout, every other point is made to look stale."""
+    points = range(len(table.chart.points))
+    stale: dict[Hashable, int] = {
+        (action, point): 100
+        for action in ("", *table.spec.actions)
+        for point in points
+        if not telltale >> point & 1
+    }
+    plans = scout(Errand(table.setup, stale, seed=0, effort=20_000, wanted=1200))
+    return sorted((plan.moves for plan in plans), key=len)
+
+
+def _probed(table: Table, moves: Sequence[Move], action: str, points: Mask) -> tuple[Move, ...]:
+    """The game with many probes of one action that reach just these points."""
+    prober, probed = Prober(table, Random(0)), list[Move]()
+    for index, (state, move, _) in enumerate(walk(table.rules, moves)):
+        legal = table.rules.legal_moves(state)
+        probes = (each for _ in range(5) for each in prober.probes(state, legal, moves[:index]))
+        probed += dict.fromkeys(
+            each.move for each in probes if (each.move.action, each.points) == (action, points)
         )
-        return next(alike, None)
-
-    best = _with_fewest_probes(rules, sighting, seen_in)
-    culprits = list(dict.fromkeys(best.moves[index] for index in probes_in(rules, best.moves)))[:3]
-    start = _without(best.moves, probes_in(rules, best.moves))
-    shown = {tuple(start): best}
-
-    def shows(moves: list[Move]) -> list[Move] | None:
-        steps = list(walk(rules, moves))
-        # The spec can tell that most candidates are hopeless, and is much faster than the engine.
-        if sighting.kind == "allows" and not culprits and (not steps or steps[-1][2]):
-            return None
-        if telltale and not any(table.points(state, move) & telltale for state, move, _ in reversed(steps)):
-            return None
-        probed = [
-            each
-            for state, move, _ in steps
-            for each in (*(it for it in culprits if rules.refusal(state, it)), move)
-        ]
-        if (found := seen_in(probed)) is None:
-            return None
-        plain = _without(found.moves, probes_in(rules, found.moves))
-        shown[tuple(plain)] = found
-        return plain
-
-    return _with_fewest_probes(rules, shown[tuple(shrink(rules, start, shows, attempts=attempts))], seen_in)
+        probed.append(move)
+    return tuple(probed)
 
 
-def _with_fewest_probes(
-    rules: Rules, best: Sighting, seen_in: Callable[[Sequence[Move]], Sighting | None]
-) -> Sighting:
+def _with_fewest_probes(rules: Rules, best: Sighting, seen_in: _SeenIn) -> Sighting:
     size = len(probes_in(rules, best.moves))
     while size:
         start = 0

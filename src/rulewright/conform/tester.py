@@ -5,21 +5,23 @@ from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
+from typing import get_args
 
 from rulewright.conform.blame import mistakes_in
 from rulewright.conform.boards import Boards
-from rulewright.conform.chart import Mask, Table, chart_of, table_for
+from rulewright.conform.chart import Mask, chart_of, table_for
 from rulewright.conform.confirming import Confirmer
 from rulewright.conform.diagnosis import OF_THE_RULES, Diagnosis, Script
-from rulewright.conform.engine import Engine
-from rulewright.conform.match import Match, Tally
+from rulewright.conform.engine import Engine, Fault, FaultKind
+from rulewright.conform.match import Match, Tally, ask_to_start
 from rulewright.conform.referee import Sighting
 from rulewright.conform.report import TestReport
 from rulewright.conform.scouting import Errand, Plan, random_manner, scout
 from rulewright.errors import unknown
 from rulewright.lang.spec import Spec
-from rulewright.run.codec import Json
+from rulewright.run.codec import BadValue, Json
 from rulewright.run.setup import Setup, complete_readings
 from rulewright.run.workers import Workers
 
@@ -29,6 +31,8 @@ BUDGET, ENOUGH_GAMES = 40.0, 3000
 _BATCH, _MOVES, _EFFORT = 4, 700, 2800
 #: Proposals of parameters in a row before one that is known to work is taken, and before all are given up.
 _PROPOSALS, _LAST_PROPOSAL = 12, 600
+_MOST_START_FAULTS = 8
+_GRACE = 5
 
 
 @dataclass(frozen=True)
@@ -82,13 +86,15 @@ class Tester:
     def run(self) -> TestReport:
         """On Ctrl-C it returns what it has found so far, marked as interrupted."""
         options, tally = self._options, self._tally
-        confirmer = Confirmer(self._spec, self._engine, options.ignore, self._progress)
+        confirmer = Confirmer(self._spec, self._engine, options.params, options.ignore, self._progress)
         is_interrupted = True
         try:
             with suppress(KeyboardInterrupt):
                 self._catch_up()
                 if options.records is None:
                     self._explore()
+                self._judge_anew(self._diagnosis.retract(mistakes_in(tally, self._spec)), self._asked)
+                self._catch_up()
                 is_counted = self._budget == float("inf")
                 confirmer.confirm(
                     mistakes_in(tally, self._spec), None if is_counted else max(self._budget * 0.8, 5)
@@ -145,19 +151,23 @@ class Tester:
         for proposal in range(_LAST_PROPOSAL):
             if self._is_done():
                 return None
-            if proposal >= _PROPOSALS and boards.supported:
+            if boards.supported and (proposal >= _PROPOSALS or self._faults["start"] >= _MOST_START_FAULTS):
                 return self._random.choice(list(boards.supported.values()))
-            if setup := boards.propose():
-                match = Match(self._table(setup.params, self._asked), self._engine, 0, self._names)
-                if faults := match.replay([]):
-                    self._tally.sightings += faults
-                    self._faults.update(each.kind for each in faults)
-                    boards.note(setup, f"it {faults[0].kind.replace('-', ' ')}")
-                    continue
-                boards.note(setup, match.unsupported)
-                if match.unsupported is None:
-                    return setup
+            if (setup := boards.propose()) and self._is_supported(setup):
+                return setup
         return None
+
+    def _is_supported(self, setup: Setup) -> bool:
+        try:
+            reply = ask_to_start(self._engine, setup, 0)
+            reason = reply.refusal if reply.state is None else None
+        except (Fault, BadValue) as error:
+            match, reason = self._match(setup.params, self._asked, 0), str(error)
+            match.blame(error, "start", "at the start of a game")
+            self._tally.sightings += match.referee.sightings
+            self._faults.update(["start", match.referee.sightings[0].kind])
+        self._boards.note(setup, reason)
+        return reason is None
 
     def _play_on(self, errand: Errand, plans: list[Plan]) -> None:
         goal = self._tally.moves + errand.wanted
@@ -177,11 +187,12 @@ class Tester:
         self._learn(Script(params, self._asked, seed, match.referee.moves), match)
 
     def _catch_up(self) -> None:
-        while self._again and not (self._is_late() or self._is_broken()):
+        """Plays the games that are waiting. They may overrun the budget a little, for findings hang on them."""
+        while self._again and not (self._is_late(_GRACE) or self._is_broken()):
             script = self._again[0]
-            match = self._match(script.params, script.readings, script.seed)
+            match = self._match(script.params, script.readings, script.seed, _GRACE)
             sightings = match.replay(script.moves)
-            if self._is_late():
+            if self._is_late(_GRACE):
                 return
             self._again.popleft()
             self._boards.note(Setup(self._spec, script.params), match.unsupported)
@@ -192,37 +203,41 @@ class Tester:
             self._learn(script, match)
 
     def _learn(self, script: Script, match: Match) -> None:
-        tally, spec = self._tally, self._spec
+        tally = self._tally
         self.on_game(script)
         self._faults.update(each.kind for each in match.referee.sightings)
-        if (again := self._diagnosis.consider(script, match.referee)) is not None:
-            # What was held against the engine under the old readings is judged anew.
-            suspected = (each.shortest() for each in mistakes_in(tally, spec))
-            self._again += again
-            self._again += (Script(each.params, script.readings, each.seed, each.moves) for each in suspected)
-            self._again += (*self._options.known, *(self._options.records or ()))
-            tally.sightings[:] = (each for each in tally.sightings if each.kind not in OF_THE_RULES)
+        self._judge_anew(self._diagnosis.consider(script, match.referee), script.readings)
         wrong = f", {len(tally.sightings):,} wrong" if tally.sightings else ""
         self._progress(f"testing: {tally.games:,} games, {tally.moves:,} moves{wrong}")
 
-    def _table(self, params: dict[str, Json], asked: dict[str, str]) -> Table:
-        return table_for(Setup(self._spec, params, asked | self._diagnosis.adopted))
+    def _judge_anew(self, games: list[Script], asked: dict[str, str]) -> None:
+        """If there are games, the readings in force have changed. What was held against the engine lapses."""
+        if games:
+            suspected = (each.shortest() for each in mistakes_in(self._tally, self._spec))
+            self._again += games
+            self._again += (
+                Script(each.params, asked, each.seed, each.moves) for each in suspected if not each.is_slow
+            )
+            self._again += (*self._options.known, *(self._options.records or ()))
+            self._tally.sightings[:] = (
+                each for each in self._tally.sightings if each.kind not in OF_THE_RULES
+            )
 
-    def _match(self, params: dict[str, Json], asked: dict[str, str], seed: int) -> Match:
+    def _match(self, params: dict[str, Json], asked: dict[str, str], seed: int, grace: float = 0) -> Match:
+        table = table_for(Setup(self._spec, params, asked | self._diagnosis.adopted))
         return Match(
-            self._table(params, asked), self._engine, seed, self._options.ignore, self._tally, self._is_late
+            table, self._engine, seed, self._options.ignore, self._tally, partial(self._is_late, grace)
         )
 
-    def _is_late(self) -> bool:
-        return time.monotonic() - self._began > self._budget
+    def _is_late(self, grace: float = 0) -> bool:
+        return time.monotonic() - self._began > self._budget + grace
 
     def _is_broken(self) -> bool:
         """Whether the engine fails so often, or so slowly, that more games would show nothing more."""
-        faults = sum(self._faults[kind] for kind in ("crashes", "talks-nonsense", "floods", "hangs"))
-        has_played = self._tally.moves > 0
-        return self._faults["hangs"] > has_played or faults >= (
-            60 + self._tally.finished * 5 if has_played else 6
-        )
+        faults = sum(self._faults[kind] for kind in get_args(FaultKind))
+        if not self._boards.supported:
+            return self._faults["hangs"] > 0 or faults >= _MOST_START_FAULTS
+        return self._faults["hangs"] > 1 or faults >= 60 + 5 * self._tally.finished
 
     def _is_done(self) -> bool:
         return self._is_late() or self._is_broken() or self._tally.games >= self._games
