@@ -1,16 +1,17 @@
 """Splitting a proof on the parameters that size a type. All other parameters stay unknown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from math import prod
 
 from rulewright.lang import ir
 from rulewright.lang.analysis import reach
-from rulewright.lang.spec import Spec
+from rulewright.lang.spec import Parameter, Spec
+from rulewright.lang.theorems import within_range
 from rulewright.lang.types import GridType, IndexType, IntType, Type
 from rulewright.run.codec import Json
-from rulewright.run.interpreter import Value
+from rulewright.run.interpreter import Interpreter, Value
 from rulewright.run.setup import Setup
 
 #: A parameter with more values than this is not split on, but fixed at its default.
@@ -39,8 +40,10 @@ class Plan:
 
 
 def parameters_in(spec: Spec, *exprs: ir.Expr | None) -> set[str]:
-    nodes = reach(spec, *(expr for expr in exprs if expr))
-    return {node.name for node in nodes if isinstance(node, ir.ParameterValue)}
+    """The parameters that the values depend on, be it only through the size of a type, as in `len(Seat)`."""
+    nodes = [node for node in reach(spec, *(expr for expr in exprs if expr)) if isinstance(node, ir.Expr)]
+    named = {node.name for node in nodes if isinstance(node, ir.ParameterValue)}
+    return named | _sizing_all(spec, {node.type for node in nodes})
 
 
 def parameters_sizing(spec: Spec, type: Type) -> set[str]:
@@ -49,9 +52,24 @@ def parameters_sizing(spec: Spec, type: Type) -> set[str]:
     return parameters_in(spec, type.count) if isinstance(type, IndexType) else set()
 
 
+def _sizing_all(spec: Spec, types: Iterable[Type]) -> set[str]:
+    parts = {part for type in types for part in _types_in(type)}
+    return {name for part in parts for name in parameters_sizing(spec, part)}
+
+
+def range_of(parameter: Parameter) -> ir.Expr | None:
+    return within_range(ir.ParameterValue(parameter.span, parameter.type, parameter.name), parameter.type)
+
+
 def boards_of_any_size(spec: Spec) -> tuple[GridType, ...]:
+    """The boards that can stay abstract."""
+    indexes = [each for each in spec.types.values() if isinstance(each, IndexType)]
+    # An Index needs the values of the parameters that size it, and cells have values only on a real board.
+    real = {part for name in _sizing_all(spec, indexes) for part in _types_in(spec.parameters[name].type)}
     return tuple(
-        each for each in spec.types.values() if isinstance(each, GridType) and parameters_sizing(spec, each)
+        each
+        for each in spec.types.values()
+        if isinstance(each, GridType) and parameters_sizing(spec, each) and each not in real
     )
 
 
@@ -62,19 +80,17 @@ def plan(setup: Setup, given: Mapping[str, Json], *, grounded: bool) -> Plan:
     sizing = {
         name for type in spec.types.values() if type not in abstract for name in parameters_sizing(spec, type)
     }
-    of_boards = {name for grid in boards_of_any_size(spec) for name in parameters_sizing(spec, grid)}
-    # A given value is a value of its type, so the type must keep its size.
-    needed = {
-        name
-        for each in given
-        for type in _types_in(spec.parameters[each].type)
-        for name in parameters_sizing(spec, type)
-    }
+    of_boards = _sizing_all(spec, boards_of_any_size(spec))
+    # A known value is a value of its type, so the type must keep its size.
+    needed = _sizing_all(spec, (spec.parameters[name].type for name in (*given, *sizing)))
+    if grounded:
+        # This attempt assumes the invariants proved on any board, so it must not go beyond their scope.
+        needed |= {*of_boards, *plan(setup, given, grounded=False).fixed}
     splits: dict[str, range] = {}
     for name, parameter in spec.parameters.items():
-        if name in sizing and name not in (*given, *needed, *(of_boards if grounded else ())):
+        if name in sizing and name not in (*given, *needed):
             numbers = _numbers(setup, parameter.type)
-            if numbers and prod(map(len, splits.values())) * len(numbers) <= MAX_CASES:
+            if numbers and not numbers[MAX_CASES // prod(map(len, splits.values())) :]:
                 splits[name] = numbers
     fixed = [name for name in spec.parameters if name in (*given, *sizing, *needed) and name not in splits]
     # On an abstract board, the size and particular cells mean nothing. Leaving them unknown proves more.
@@ -87,8 +103,18 @@ def plan(setup: Setup, given: Mapping[str, Json], *, grounded: bool) -> Plan:
     cases = []
     for chosen in product(*splits.values()):
         split = tuple(zip(splits, chosen, strict=True))
-        cases.append(Case((*known, *split), abstract, split))
+        if not _is_ruled_out(spec, dict([*known, *split])):
+            cases.append(Case((*known, *split), abstract, split))
     return Plan(cases, {name: setup.params[name] for name in fixed})
+
+
+def _is_ruled_out(spec: Spec, known: Mapping[str, Value]) -> bool:
+    """Whether these values alone break an assumption. Their types may then not even exist."""
+    interpreter = Interpreter(spec, known, {})
+    return any(
+        parameters_in(spec, spec.definitions[name].body) <= known.keys() and not interpreter.call(name)
+        for name in spec.assumptions
+    )
 
 
 def _numbers(setup: Setup, type: Type) -> range:

@@ -122,7 +122,8 @@ class _Worker:
                 return attempt
         attempt = self._solve(obligation, breadths)
         if attempt.answer != "fault":
-            cache.put(key, attempt)
+            # That this position fails the premises says nothing about another run, which may have none.
+            cache.put(key, attempt._replace(is_met=attempt.is_met or None))
         return attempt
 
     def _solve(self, obligation: Obligation, breadths: list[Breadth]) -> _Attempt:

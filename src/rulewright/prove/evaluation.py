@@ -72,10 +72,20 @@ class Model:
         return self.universe.concrete(type, value, self.value, self.cells)
 
     def value(self, formula: Number) -> Value:
+        return self._bottom_up(formula, {})
+
+    def _bottom_up(self, formula: Number, bound: Mapping[Term, int]) -> Value:
         # Going bottom up keeps the recursion shallow, however deep the term.
         for each in subterms([formula], lambda each: each.op not in BINDERS and each not in self._known):
-            self._value(each, {})
-        return self._value(formula, {})
+            self._value(each, bound)
+        return self._value(formula, bound)
+
+    def _body(self, formula: Number, bound: Mapping[Term, int]) -> Value:
+        """A binder's body is worked out for every cell, so it pays to go top down and skip what is not needed."""
+        try:
+            return self._value(formula, bound)
+        except RecursionError:
+            return self._bottom_up(formula, bound)
 
     def _value(self, each: Number, bound: Mapping[Term, int]) -> Value:
         if not isinstance(each, Term):
@@ -92,8 +102,8 @@ class Model:
             variable, body = each.args
             domain = _INTEGERS if op == "forall" else range(len(self.cells[variable.sort]))
             if op in ("every", "forall"):
-                return all(self._value(body, {**bound, variable: value}) for value in domain)
-            cells = frozenset(cell for cell in domain if self._value(body, {**bound, variable: cell}))
+                return all(self._body(body, {**bound, variable: value}) for value in domain)
+            cells = frozenset(cell for cell in domain if self._body(body, {**bound, variable: cell}))
             return cells if op == "set_of" else min(cells, default=0) if op == "choice" else len(cells)
         if isinstance(op, Symbol):
             return self._symbols.get((op, *args), False if each.sort == BOOL else 0)

@@ -7,9 +7,8 @@ from functools import cached_property, reduce
 from rulewright.lang import ir, types
 from rulewright.lang.analysis import bounds, integer_arguments
 from rulewright.lang.spec import Action, Spec, Theorem
-from rulewright.lang.theorems import within_range
 from rulewright.prove import graphs, terms
-from rulewright.prove.cases import Case
+from rulewright.prove.cases import Case, range_of
 from rulewright.prove.encoder import Conjunct, Encoder
 from rulewright.prove.symbolic import Symbolic, Universe
 from rulewright.prove.terms import (
@@ -66,10 +65,7 @@ class System:
     @cached_property
     def allowed(self) -> list[Formula]:
         """What holds of the parameters: their ranges, and the spec's assumptions."""
-        claims = [
-            within_range(ir.ParameterValue(each.span, each.type, each.name), each.type)
-            for each in self.spec.parameters.values()
-        ]
+        claims = map(range_of, self.spec.parameters.values())
         ranges = [self.encoder.value(claim, Frame({})) for claim in claims if claim]
         return [*ranges, *map(self.encoder.call, self.spec.assumptions)]
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rulewright.lang.spec import Spec, Theorem
 from rulewright.lang.types import IntType
-from rulewright.prove.cases import parameters_in
+from rulewright.prove.cases import parameters_in, range_of
 from rulewright.prove.induction import Failure, Proof, uses_of
 from rulewright.prove.obligations import ANY_STATE, OPENING
 from rulewright.run.codec import Json, brief
@@ -89,9 +89,18 @@ def scope_of(setup: Setup, fixed: Mapping[str, Json]) -> str:
             return f"{name} {setup.interpreter.value(type.low)} to {setup.interpreter.value(type.high)}"
         return f"any allowed {name}"
 
-    return "; ".join(
-        filter(None, ["games of any length", ", ".join(map(values, spec.parameters)), _readings(setup)])
+    parts = {name: values(name) for name in spec.parameters}
+    # A range that a condition thins out would claim too much, unless "any allowed" already qualifies it.
+    conditions = [
+        *(spec.definitions[name].body for name in spec.assumptions),
+        *(range_of(spec.parameters[name]) for name in fixed),
+    ]
+    free = (parameters_in(spec, condition) - fixed.keys() for condition in conditions)
+    is_thinned = any(
+        names and not any(parts[name].startswith("any allowed ") for name in names) for names in free
     )
+    params = ", ".join([*parts.values(), *(["where allowed"] if is_thinned else [])])
+    return "; ".join(filter(None, ["games of any length", params, _readings(setup)]))
 
 
 def _readings(setup: Setup) -> str:

@@ -1,0 +1,188 @@
+"""Specs built to make the prover claim too much, or stumble. Play is switched off, so the solver stands alone."""
+
+import pytest
+
+from rulewright.prove import prove
+
+GAME = '''
+{declarations}
+
+class Table(State):
+    done: bool
+    {variables}
+
+now = Table.now()
+after = Table.after()
+
+@opening("Start")
+def set_up() -> None:
+    """Nothing has happened."""
+    after.done = False
+
+@action("Acting")
+def act(by: Player{arguments}) -> None:
+    """One move ends the game."""
+    {effect}
+    after.done = True
+
+@outcome("Winning")
+def winners() -> set[Player] | None:
+    """All win."""
+    return set(Player) if now.done else None
+'''
+
+TWO_PLAYERS = """
+class Player(Index):
+    count = 2
+"""
+
+SOME_PLAYERS = """
+PLAYERS: Annotated[int, Between(2, 4)] = parameter(2)
+
+class Player(Index):
+    count = PLAYERS
+"""
+
+BOARD = """
+SIZE: Annotated[int, Between(1, 4)] = parameter(2)
+
+class Cell(Grid):
+    rows = SIZE
+    columns = SIZE
+"""
+
+
+@pytest.fixture
+def judge(toy, monkeypatch):
+    """The verdict on the last of some invariants, each of which may use those before it."""
+    monkeypatch.setattr("rulewright.prove.prover.refute", lambda *args, **options: {})
+
+    def verdict(declarations, *claims, variables="", arguments="", effect="", params=None):
+        rules = GAME.format(
+            declarations=declarations, variables=variables, arguments=arguments, effect=effect
+        )
+        for number, claim in enumerate(claims):
+            rules += f"\ndef claim_{number}() -> bool:\n    return {claim}\n"
+        proofs = "".join(
+            f"from spec.toy.rules import claim_{number}\n"
+            f"@invariant(uses=[{', '.join(f'holds_{each}' for each in range(number))}])\n"
+            f'def holds_{number}() -> bool:\n    """."""\n    return claim_{number}()\n'
+            for number in range(len(claims))
+        )
+        last = f"holds-{len(claims) - 1}"
+        (found,) = (
+            each for each in prove(toy(rules, proofs), params, only=[last]) if each.theorem.id == last
+        )
+        return found
+
+    return verdict
+
+
+def test_a_second_attempt_covers_no_more_than_the_invariants_that_it_inherits(judge):
+    # SIZE takes up the cases on any board, so COLOURS stays at 1. On one board there would be room to split it.
+    declarations = f"""{TWO_PLAYERS}{BOARD}
+COLOURS: Annotated[int, Between(1, 4)] = parameter(1)
+
+class Row(Index):
+    count = SIZE
+
+class Colour(Index):
+    count = COLOURS
+"""
+    verdict = judge(
+        declarations,
+        "now.colour == 0",
+        "now.copy == 0 and sum(cell.row for cell in Cell) >= 0",
+        variables="colour: Colour\n    copy: Colour",
+        arguments=", colour: Colour",
+        effect="after.colour = colour\n    after.copy = now.colour",
+    )
+    assert (verdict.outcome, verdict.uses) == ("proved", ("holds-0",))
+    assert verdict.fixed == {"size": 2, "colours": 1}
+
+
+WELLS = f"""{TWO_PLAYERS}{BOARD}
+WELLS: set[Cell] = parameter({{Cell(0, 0)}})
+
+class Bucket(Index):
+    count = len(WELLS)
+"""
+
+
+def test_cells_that_size_a_type_are_not_lost(judge):
+    assert judge(WELLS, "not WELLS").outcome == "undecided"
+    verdict = judge(WELLS, "len(WELLS) == 1")
+    assert (verdict.outcome, verdict.fixed) == ("proved", {"size": 2, "wells": [[0, 0]]})
+
+
+def test_a_range_may_depend_on_a_parameter_through_a_type(judge):
+    declarations = f"""{SOME_PLAYERS}
+TEAMS: Annotated[int, Between(1, len(Player))] = parameter(1)
+
+class Team(Index):
+    count = TEAMS
+"""
+    verdict = judge(declarations, "TEAMS <= 2")
+    assert (verdict.outcome, verdict.fixed) == ("proved", {"teams": 1})
+
+
+def test_a_size_may_depend_on_a_parameter_through_a_type(judge):
+    declarations = f"{TWO_PLAYERS}{BOARD}\nclass Token(Index):\n    count = len(Cell)\n"
+    assert judge(declarations, "now.token < SIZE * SIZE", variables="token: Token").outcome == "proved"
+    assert judge(declarations, "len(Token) < 16").outcome == "undecided"
+
+
+def test_a_fixed_parameter_keeps_the_size_of_its_type(judge):
+    declarations = f"""{SOME_PLAYERS}
+HANDS: dict[Player, int] = parameter({{player: 1 for player in Player}})
+
+class Card(Index):
+    count = sum(HANDS.values())
+"""
+    verdict = judge(declarations, "all(HANDS[player] == 1 for player in Player)", variables="card: Card")
+    assert (verdict.outcome, verdict.fixed) == ("proved", {"players": 2, "hands": [1, 1]})
+
+
+EVEN = '''
+PLAYERS: Annotated[int, Between(0, 4)] = parameter(2)
+
+class Player(Index):
+    count = PLAYERS
+
+@assumption
+def they_play_in_pairs() -> bool:
+    """There are two players or four."""
+    return PLAYERS in (2, 4)
+'''
+
+
+def test_a_case_that_the_assumptions_rule_out_is_neither_tried_nor_claimed(judge):
+    verdict = judge(EVEN, "PLAYERS % 2 == 0")
+    assert verdict.outcome == "proved"
+    assert verdict.scope == "games of any length; players 0 to 4, where allowed"
+    assert judge(EVEN, "PLAYERS == 2").outcome == "undecided"
+
+
+def test_a_given_value_may_narrow_the_range_of_another_parameter(judge):
+    declarations = f"{SOME_PLAYERS}\nTEAMS: Annotated[int, Between(1, PLAYERS - 1)] = parameter(1)\n"
+    declarations = declarations.replace("parameter(2)", "parameter(4)")
+    # The first run caches the very query that the second has for too few players, where nothing can be played.
+    assert judge(declarations, "PLAYERS == 4").outcome == "undecided"
+    verdict = judge(declarations, "PLAYERS == 4", params={"teams": 3})
+    assert verdict.outcome == "proved"
+    assert verdict.scope == "games of any length; players 2 to 4, teams 3 only, where allowed"
+
+
+def test_a_vast_range_is_not_split(judge):
+    declarations = SOME_PLAYERS.replace("Between(2, 4)", f"Between({1 - 2**63}, {2**63 - 1})")
+    assert judge(declarations, "now.done or PLAYERS == 2").fixed == {"players": 2}
+
+
+def test_a_long_table_can_be_read_for_each_cell(judge):
+    declarations = f"{TWO_PLAYERS}{BOARD}\nclass Card(Index):\n    count = 600\n"
+    verdict = judge(
+        declarations,
+        "all(now.worth[Card(now.cards[cell] - 1)] == 0 for cell in Cell)",
+        variables="cards: dict[Cell, Card]\n    worth: dict[Card, int]",
+    )
+    assert verdict.outcome == "proved"
