@@ -36,7 +36,7 @@ def serve(
     spec, params, output = find_spec(game, project), parse_params(param), sys.stdout
     readings = first_setup(spec, params, parse_readings(reading)).readings
     first_error = None
-    # What an engine prints must not be taken for a reply.
+    # What an engine prints as it loads must not be taken for a reply.
     with redirect_stdout(sys.stderr):
         chosen = spec_engine(spec, readings) if engine == Source.spec else model_engine(spec, readings)
         if chosen is None:

@@ -1,8 +1,10 @@
 """The one interface to whatever plays a game: the spec, a Python class, or another program."""
 
 import json
+import sys
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, Protocol, TypeAlias
@@ -81,7 +83,8 @@ class GameEngine:
     def ask(self, request: dict[str, Json]) -> Json:
         try:
             # Going through JSON leaves neither side holding a list that the other may change.
-            return json.loads(json.dumps(self._answer(json.loads(json.dumps(request)))))
+            with redirect_stdout(sys.stderr):  # What a class prints is no part of a report.
+                return json.loads(json.dumps(self._answer(json.loads(json.dumps(request)))))
         except Exception as error:
             log = "".join(traceback.format_exception(error, limit=-3))
             raise Fault("crashes", f"it raised {type(error).__name__}: {error}", log) from error

@@ -1,7 +1,7 @@
 """Judging an engine's replies in one game. The referee only listens, so it can hear a game again."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 from rulewright.conform.chart import Mask, Table, one_line
@@ -67,7 +67,7 @@ class Referee:
         #: The subjects that are not compared: ignored, or spoilt by an earlier difference.
         self.muted = frozenset(ignore)
         self.compared: set[str] = set()
-        self._observables = {*table.spec.observables, "to_move"}
+        self._observables = {*table.spec.observables, "to_move"} - self.muted
         self._last_read: dict[str, tuple[Json, Json]] = {}
         #: An illegal move that the latest reply lists.
         self.wrongly_listed: Move | None = None
@@ -76,15 +76,21 @@ class Referee:
 
     def hear(self, move: Move | None, reply: Reply) -> None:
         """Raises `BadValue` if the reply holds something that is no move."""
-        self.transcript.append(Exchange(move, reply))
+        # Only what is compared is kept, so that a program's padding cannot fill the memory.
+        state = reply.state and {
+            name: data for name, data in reply.state.items() if name in self._observables
+        }
+        self.transcript.append(Exchange(move, replace(reply, state=state)))
         self.steps, self.wrongly_listed = [], None
         if move is not None and not self._judge(move, accepted=reply.state is not None, said=reply.refusal):
             return
         for data in reply.then or ():
             if not self._judge(self._read("then", data), accepted=True, verb="plays"):
                 return
-        if reply.state is not None:
-            self._compare(reply.state, reply.legal)
+        if state is not None:
+            legal = self._decoded(reply.legal)
+            self.transcript[-1] = Exchange(move, replace(reply, state=state, legal=legal))
+            self._compare(state, legal)
 
     def _read(self, key: str, data: Json) -> Move:
         try:
@@ -144,7 +150,7 @@ class Referee:
     def _observables_in(self, state: dict[str, Json], seen: dict[str, Json]) -> dict[str, Json]:
         claimed = {}
         for name, data in state.items():
-            if name not in self._observables or name in self.muted:
+            if name in self.muted:
                 continue
             # Python takes true for 1, so only the text tells that a value is the same as before.
             text, last = repr(data), self._last_read.get(name)
@@ -157,19 +163,24 @@ class Referee:
             except BadValue as error:
                 self.sight("garbles", (name,), f'in "state", {error}')
                 self.muted |= {name}
+                self._observables.remove(name)
         return claimed
 
-    def _lists_wrongly(self, legal: list[Json] | None) -> bool:
+    def _decoded(self, legal: list[Json] | None) -> list[Move] | None:
         if legal is None or "legal" in self.muted:
-            return False
+            return None
         try:
-            theirs = read_legal(self.table, legal)
+            return read_legal(self.table, legal)
         except BadValue as error:
             self.sight("garbles", ("legal",), f'in "legal", {error}')
             self.muted |= {"legal"}
+            return None
+
+    def _lists_wrongly(self, legal: list[Move] | None) -> bool:
+        if legal is None:
             return False
         self.compared.add("legal")
-        ours = set(self.rules.legal_moves(self.state))
+        ours, theirs = set(self.rules.legal_moves(self.state)), set(legal)
         if ours == theirs:
             return False
         disputed = [move for move in disputed_moves(ours, theirs) if legality(move.action) not in self.muted]

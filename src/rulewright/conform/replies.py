@@ -43,18 +43,20 @@ def _without_unknown_keys(type: Type, data: Json) -> Json:
     return {key: _without_unknown_keys(known[key], value) for key, value in data.items() if key in known}
 
 
-def read_legal(table: Table, listed: list[Json]) -> set[Move]:
+def read_legal(table: Table, listed: list[Json]) -> list[Move]:
+    """Each move once. Those of a game that is heard again are decoded already."""
     # The same few moves are listed again and again, and decoding them would take most of a test's time.
-    decoded, moves = table.decoded, set()
+    decoded, moves = table.decoded, dict[Move, None]()
     if len(decoded) > _MAX_DECODED:
         decoded.clear()
     for data in listed:
-        if (move := decoded.get(key := repr(data))) is None:
+        move = data if isinstance(data, Move) else decoded.get(key := repr(data))
+        if move is None:
             move = decode_move(table.setup, data, ranges=True)
             if len(key) < 500:
                 decoded[key] = move
-        moves.add(move)
-    return moves
+        moves[move] = None
+    return list(moves)
 
 
 def disputed_moves(ours: Collection[Move], theirs: Collection[Move]) -> Iterator[Move]:

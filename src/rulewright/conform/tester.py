@@ -184,6 +184,8 @@ class Tester:
         match = self._match(params, self._asked, seed)
         match.play(plan, self._random, avoid=avoid)
         self._strays += match.has_strayed
+        if match.unsupported is not None:
+            self._boards.note(match.table.setup, match.unsupported)
         self._learn(Script(params, self._asked, seed, match.referee.moves), match)
 
     def _catch_up(self) -> None:
