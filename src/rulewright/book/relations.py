@@ -45,25 +45,41 @@ def headlines(spec: Spec) -> list[Theorem]:
     return [each for each in spec.theorems.values() if not each.is_helper]
 
 
-def rules_under(spec: Spec, theorem: Theorem) -> list[Rule]:
-    """The rules that a theorem rests on: those that it quotes, or that decide the values that it speaks of.
+def _called(spec: Spec, *nodes: ir.Node) -> set[str]:
+    return {name for node in reach(spec, *nodes) if (name := callee(node))}
 
-    A theorem about all of play, such as `game-ends`, rests on what decides which moves are legal.
-    """
+
+def rules_under(spec: Spec, theorem: Theorem) -> list[Rule]:
+    """The rules that a theorem rests on. One about all of play rests on what decides which moves are legal."""
     if theorem.kind in ("no-dead-end", "ranking"):
         guards = [guard.condition for action in spec.actions.values() for guard in action.guards]
-        used = {spec.outcome, *(action.effect for action in spec.actions.values())}
-        used |= {name for node in reach(spec, *guards) if (name := callee(node))}
+        used = {spec.outcome, *(action.effect for action in spec.actions.values()), *_called(spec, *guards)}
     else:
-        claim = body_of(spec, theorem.function) if theorem.function else ()
-        spoken_of = variables_read(spec, *claim) | set(theorem.kept_in)
-        used = {name for node in reach(spec, *claim) if (name := callee(node))}
-        for rule in spec.rules.values():
-            nodes = _own_nodes(spec, rule)
-            if any(isinstance(node, ir.Assign) and node.variable in spoken_of for node in nodes):
-                calls = [node for node in nodes if isinstance(node, ir.Call)]
-                used |= {rule.function, *(name for node in reach(spec, *calls) if (name := callee(node)))}
+        used = _functions_under(spec, theorem)
+    if theorem.kind == "transition" and theorem.actions:
+        effects = [spec.actions[name].effect for name in theorem.actions]
+        used &= {*effects, *_called(spec, *(node for name in effects for node in body_of(spec, name)))}
     return [rule for rule in spec.rules.values() if rule.function in used]
+
+
+def _functions_under(spec: Spec, theorem: Theorem) -> set[str]:
+    """What the claim and the invariants that it uses call, what applies those, and what sets the claim's variables."""
+    claims = [
+        each.function
+        for each in (theorem, *(spec.theorems[id] for id in theorem.uses or ()))
+        if each.function
+    ]
+    quoted = _called(spec, *(node for name in claims for node in body_of(spec, name)))
+    quoted_rules = quoted & {rule.function for rule in spec.rules.values()}
+    spoken_of = variables_read(spec, *body_of(spec, claims[0])) | set(theorem.kept_in)
+    used = set(quoted)
+    for rule in spec.rules.values():
+        nodes = _own_nodes(spec, rule)
+        if any(isinstance(node, ir.Assign) and node.variable in spoken_of for node in nodes):
+            used |= {rule.function, *_called(spec, *(node for node in nodes if isinstance(node, ir.Call)))}
+        elif any(callee(node) in quoted_rules for node in nodes):
+            used.add(rule.function)
+    return used
 
 
 def check_traceability(spec: Spec) -> None:
