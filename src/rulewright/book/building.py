@@ -19,11 +19,11 @@ from rulewright.book.pages import PARTS
 from rulewright.book.pages.front import missing
 from rulewright.book.pdf import as_pdf
 from rulewright.book.publishing import publish
-from rulewright.book.translation import ORIGINAL, check_language
+from rulewright.book.translation import ORIGINAL
 from rulewright.errors import RulewrightError, unknown
 from rulewright.files import write_file
 from rulewright.lang.spec import Spec
-from rulewright.prove import Verdict, prove
+from rulewright.prove import Verdict
 from rulewright.run.codec import Json
 
 
@@ -45,9 +45,6 @@ def build(
     """
     if format not in _FORMATS:
         raise unknown("format", format, _FORMATS)
-    check_language(spec, lang)
-    if verdicts is None:
-        verdicts = prove(spec, params, readings)
     edition = Edition(spec, params or {}, readings or {}, lang, verdicts)
     with TemporaryDirectory(prefix="rulebook-") as folder:
         files = _FORMATS[format](edition, Path(folder))

@@ -16,7 +16,7 @@ from rulewright.lang.spec import Rule, Spec
 from rulewright.pictures.position import lay_out
 from rulewright.pictures.svg import draw
 from rulewright.pictures.words import Words
-from rulewright.prove import Verdict
+from rulewright.prove import Verdict, prove
 from rulewright.run.codec import Json
 from rulewright.run.moves import Move, encode_move
 from rulewright.run.rules import Rules, State, rules_for
@@ -30,7 +30,7 @@ class Edition:
         params: Mapping[str, Json],
         readings: Mapping[str, str],
         lang: str,
-        verdicts: Sequence[Verdict],
+        verdicts: Sequence[Verdict] | None = None,
     ) -> None:
         check_traceability(spec)
         self.spec, self.lang = spec, lang
@@ -39,13 +39,15 @@ class Edition:
         #: The parameters that were asked for, and the readings that are not the default.
         self.params = {name: self.setup.params[name] for name in params}
         self.readings = {id: each for id, each in readings.items() if each != spec.rulings[id].default}
-        self.verdicts = {each.theorem.id: each for each in verdicts}
         examples = read_examples(spec)
         self.examples = [(each, work(spec, each, self.params, self.readings)) for each in examples]
         self.translation = Translation(spec, lang, messages_of(spec, examples))
         self.words = Words(self.setup, self.translation)
         self.say = self.words.say
         self.title = self.text("game", spec.title)
+        # Last, so that nobody waits for proofs only to hear of a wrong example.
+        verdicts = prove(spec, params, readings) if verdicts is None else verdicts
+        self.verdicts = {each.theorem.id: each for each in verdicts}
 
     def text(self, context: str, text: str, words: Words | None = None) -> str:
         """A text of the spec, translated, with its numbers and the readings in force filled in."""

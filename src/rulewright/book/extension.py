@@ -20,7 +20,6 @@ from rulewright.book.nodes import link
 from rulewright.book.pages import PARTS
 from rulewright.book.translation import ORIGINAL
 from rulewright.errors import RulewrightError, unknown
-from rulewright.prove import prove
 from rulewright.run.project import find_spec, model_folder
 
 _logger = logging.getLogger(__name__)
@@ -56,7 +55,7 @@ class RulebookDirective(SphinxDirective):
         if (game, lang) not in editions:
             project = self.config.rulewright_project
             spec = find_spec(game, project and Path(self.env.srcdir, project))
-            editions[game, lang] = Edition(spec, {}, {}, lang, prove(spec))
+            editions[game, lang] = Edition(spec, {}, {}, lang)
             for problem in editions[game, lang].translation.problems():
                 _logger.warning(
                     "%s", problem, location=self.get_location(), type="rulewright", subtype="translation"
