@@ -54,10 +54,15 @@ def nobody_earns_money() -> bool:
     return all(after.money[seat] <= now.money[seat] for seat in Seat)
 
 
-@invariant(uses=[bids_are_in_order])
+@transition(uses=[bids_are_in_order])
 def one_business_per_kind() -> bool:
     """No move gives a player a kind that they already own."""
-    return all(now.owned[seat].count(kind) <= 1 for seat in Seat for kind in Kind)
+    return all(
+        after.owned[seat].count(kind) == now.owned[seat].count(kind)
+        or (kind not in now.owned[seat] and after.owned[seat].count(kind) == 1)
+        for seat in Seat
+        for kind in Kind
+    )
 
 
 @helper(uses=[bids_are_in_order])

@@ -161,7 +161,7 @@ def _report(results: list[_Result]) -> None:
         if not result.check.has_engine:
             say(f"{name}: there is no engine in model/, so the spec was played alone")
         if unreached:
-            say(f"{name}: `rulewright check {name}` names {len(unreached)} rules or branches never reached")
+            say(f"{name}: `rulewright check {name}` names the rules and branches never reached")
         for note in result.book_notes:
             say(f"{name}: {note}", None if result.book else Status.FINDING)
     for result in results:
