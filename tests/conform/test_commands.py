@@ -116,3 +116,13 @@ def test_mutate_counts_and_lists_the_survivors(command):
     assert 0 < report["killed_by"]["theorems"] < report["killed_by"]["test"]
     # Between two players, the one before is the one after.
     assert {each["change"] for each in report["survivors"]} == {"- for +"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("arguments", [("check", "--scenarios", 4), ("mutate", "--games", 8)])
+def test_a_cluster_gives_the_same_report_as_one_process(command, tmp_path, arguments):
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        spread = command(*arguments, "--json", "--cluster", cluster.scheduler_address)
+    assert json.loads(spread.stdout) == json.loads(command(*arguments, "--json", "--jobs", 1).stdout)

@@ -87,13 +87,16 @@ class _Trial:
     table: Table
     steps: list[Step]
     manner: Manner
+    avoid: Mask
 
     @cached_property
     def features(self) -> frozenset[Hashable]:
-        reached = {"": self.table.opening_points}
-        for move, points, _ in self.steps:
-            reached[move.action] = reached.get(move.action, 0) | points
-        winners = self.table.rules.winners(self.steps[-1].after) if self.steps else None
+        reached, state = {"": self.table.opening_points}, self.table.rules.opening()
+        for move, points, after in self.steps:
+            if points & self.avoid:
+                break  # The engine goes wrong here, so the rest would not be compared.
+            reached[move.action], state = reached.get(move.action, 0) | points, after
+        winners = self.table.rules.winners(state)
         ending = {("winners", None if winners is None else len(winners))}
         return frozenset(
             ending | {(action, point) for action, mask in reached.items() for point in bits(mask)}
@@ -131,7 +134,9 @@ def scout(errand: Errand) -> list[Plan]:
             _, parent = max(random.choices(trials, k=4), key=itemgetter(0))
             start, hints = _variation(parent, random)
             manner = parent.manner if random.random() < 0.6 else manner
-        trial = _Trial(table, [*start, *_play(table, start, hints, manner, random, errand.avoid)], manner)
+        trial = _Trial(
+            table, [*start, *_play(table, start, hints, manner, random, errand.avoid)], manner, errand.avoid
+        )
         effort -= max(len(trial.steps) - len(start), _LEAST_COST // 2)
         trials.append((trial.worth(counts), trial))
 
@@ -155,13 +160,24 @@ def _variation(parent: _Trial, random: Random) -> tuple[list[Step], list[Move]]:
         for position, argument in enumerate(parent.table.spec.actions[move.action].arguments)
         if argument.type == INT
     ]
-    if not numbers or random.random() < 0.6:
+    if not numbers or random.random() < 0.45:
         return parent.steps[: int(len(parent.steps) * random.random() ** 0.5)], []
     index, position = numbers[int(len(numbers) * random.random() ** 0.3)]
     move, *later = (step.move for step in parent.steps[index:])
-    number = move.args[position] + random.choice([-1, 1, 1, 2, random.randint(-20, 20)])
+    change = _gap(parent, random) + random.choice([0, 0, 0, -1, 1]) or random.choice([-1, 1, 2])
+    number = move.args[position] + change
+    number = number if number >= 0 or move.args[position] < 0 else move.args[position] - change
     changed = move._replace(args=(*move.args[:position], number, *move.args[position + 1 :]))
     return parent.steps[:index], [changed, *later]
+
+
+def _gap(trial: _Trial, random: Random) -> int:
+    """The difference between two like numbers at a game's end. Paying that much more often makes a tie."""
+    shown = trial.table.rules.observe(trial.steps[-1].after).values()
+    rows = [list(each.values()) if isinstance(each, dict) else each for each in shown]
+    rows = [row for row in rows if isinstance(row, list) and len(row) > 1 and {*map(type, row)} == {int}]
+    one, other = random.sample(random.choice(rows), 2) if rows else (0, 0)
+    return int(one - other)
 
 
 def _play(

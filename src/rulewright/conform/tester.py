@@ -140,7 +140,7 @@ class Tester:
             if (possible := self._diagnosis.possible) and self._tally.games and random.random() < 0.25:
                 # The branches of another reading are where it differs, so scouting under it settles the ruling.
                 readings |= dict([random.choice(possible)])
-            setup, to_avoid = Setup(self._spec, board.params, readings), avoid if random.random() < 0.7 else 0
+            setup, to_avoid = Setup(self._spec, board.params, readings), avoid if random.random() < 0.6 else 0
             # An engine that shuffles for itself follows no plan.
             effort = 0 if self._strays > self._tally.games / 2 else _EFFORT
             errands.append(Errand(setup, dict(self._seen), random.getrandbits(31), effort, _MOVES, to_avoid))
