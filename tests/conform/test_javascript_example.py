@@ -29,7 +29,11 @@ def tested(fresh_fish, tmp_path):
 
 def test_it_conforms(tested):
     report = tested(games=30)
-    assert (report.verdict, report.tally.finished, report.never_reported) == ("conforms", 30, ["legal"])
+    assert (report.verdict, report.tally.finished, report.never_reported) == (
+        "conforms",
+        30,
+        ["own_bid", "legal"],
+    )
 
 
 def test_a_bug_and_a_reading_are_told_apart_and_the_bug_is_shrunk(tested):

@@ -1,3 +1,5 @@
+from collections import Counter
+
 from rulewright.conform.chart import table_for
 from rulewright.conform.reducing import walk
 from rulewright.conform.scouting import Errand, scout
@@ -5,9 +7,12 @@ from rulewright.run.setup import Setup
 
 
 def test_scouting_finds_a_tie_at_the_end_which_random_play_all_but_never_does(medici):
-    setup = Setup(medici, {"ships": [1, 1, 1]})
-    plans = scout(Errand(setup, {}, seed=0, effort=6000, wanted=600))
-    assert any(("winners", 2) in plan.features for plan in plans)
+    seen = Counter()
+    # A default test runs about three times as many errands.
+    for seed in range(8):
+        for plan in scout(Errand(Setup(medici), seen, seed, effort=2800, wanted=700)):
+            seen.update(plan.features)
+    assert seen["winners", 2]
 
 
 def test_scouting_keeps_off_a_point_where_it_has_a_choice(nim):

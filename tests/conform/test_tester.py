@@ -1,11 +1,13 @@
 import pytest
 
 from rulewright import IllegalMove, RulewrightError
+from rulewright.conform.engine import GameEngine
 from rulewright.conform.junit import junit_xml
+from rulewright.conform.tester import Options, Tester
 from rulewright.run.replay import replay
 from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
-from tests.conform.nim import Nim
+from tests.conform.nim import SPEC, Nim
 
 
 class Miscounts(Nim):
@@ -180,3 +182,20 @@ def test_refusing_is_all_that_an_engine_needs_to_be_compared(run):
     report = run(Mute, games=20)
     assert report.verdict == "differs"
     assert "heap" in report.never_reported
+
+
+def test_a_private_view_is_compared_if_it_is_given_and_named_if_not(toy):
+    view = '@observable\ndef own(player: Player) -> int:\n    """Their stones."""\n    return now.taken[player]\n'
+    spec = toy(SPEC + view)
+
+    def report_with(extra):
+        class Showing(Nim):
+            def observe(self):
+                return {"heap": self.heap} | extra(self.taken)
+
+        return Tester(spec, GameEngine(Showing), Options(games=5)).run()
+
+    assert "own" in report_with(lambda taken: {}).never_reported
+    assert report_with(lambda taken: {"own": taken}).verdict == "conforms"
+    (finding,) = report_with(lambda taken: {"own": taken[::-1]}).findings
+    assert (finding.rule, finding.message.startswith("own[0]: the rules give")) == ("keep", True)

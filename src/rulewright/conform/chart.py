@@ -30,17 +30,20 @@ def bits(mask: Mask) -> Iterator[int]:
 
 @dataclass(frozen=True)
 class Coverage:
-    """How many rules, branches and boundaries play has reached, each out of how many, and a line for the rest."""
+    """How many rules, branches and boundaries play has reached, each out of how many."""
 
     counts: dict[str, tuple[int, int]]
+    #: A line for each rule and branch that it has not.
     unreached: list[str]
+    #: These stand apart, since many cannot be reached: no count is ever one below zero.
+    unreached_boundaries: list[str]
 
     def __str__(self) -> str:
         return ", ".join(f"{some} of {total} {what}" for what, (some, total) in self.counts.items() if total)
 
     def to_json(self) -> dict[str, Json]:
         counts = {what: {"reached": some, "of": total} for what, (some, total) in self.counts.items()}
-        return {**counts, "unreached": self.unreached}
+        return {**counts, "unreached": self.unreached, "unreached_boundaries": self.unreached_boundaries}
 
 
 class Chart:
@@ -86,7 +89,7 @@ class Chart:
     def coverage(self, reached: Mask, readings: Mapping[str, str]) -> Coverage:
         """Points that belong only to readings other than these are left out."""
         live = self.mask(points_of(specialised(self.spec, readings)))
-        counts, unreached = {}, list[str]()
+        counts, lines = {}, {}
         for what, kinds in (
             ("rules", ("rule",)),
             ("branches", ("guard", "branch", "condition")),
@@ -94,8 +97,8 @@ class Chart:
         ):
             group = live & self.mask(point for point in self.points if point.kind in kinds)
             counts[what] = (group & reached).bit_count(), group.bit_count()
-            unreached += map(self._never, bits(group & ~reached))
-        return Coverage(counts, unreached)
+            lines[what] = list(map(self._never, bits(group & ~reached)))
+        return Coverage(counts, lines["rules"] + lines["branches"], lines["boundaries"])
 
     def _never(self, position: int) -> str:
         kind, span, outcome = self.points[position]

@@ -43,13 +43,16 @@ class CheckReport:
     probes: int
     #: The theorems that were evaluated in at least one game.
     theorems: list[str]
+    #: The observables and the private views that the engine does not give.
+    never_reported: list[str]
     coverage: Coverage
     findings: list[Finding]
     is_interrupted: bool = False
 
     def to_json(self) -> dict[str, Json]:
         counts = {
-            name: getattr(self, name) for name in ("game", "games", "finished", "moves", "probes", "theorems")
+            name: getattr(self, name)
+            for name in ("game", "games", "finished", "moves", "probes", "theorems", "never_reported")
         }
         return counts | {
             "engine": self.has_engine,
@@ -103,8 +106,12 @@ def check(
     evaluated = {theorem.id for each in drawn for theorem in claims_of(each.setup)}
     theorems = [id for id in spec.theorems if id in evaluated]
     coverage = chart_of(spec).coverage(tally.reached, readings)
+    names = (*spec.observables, *spec.views, "to_move", "legal") if has_engine else ()
+    missing = [name for name in names if name not in tally.compared]
     counts = tally.games, tally.finished, tally.moves, tally.probes
-    return CheckReport(spec.name, has_engine, *counts, theorems, coverage, distinct(findings), is_interrupted)
+    return CheckReport(
+        spec.name, has_engine, *counts, theorems, missing, coverage, distinct(findings), is_interrupted
+    )
 
 
 def _play(task: tuple[Errand, Counter[Hashable]]) -> tuple[Tally, Counter[Hashable]]:

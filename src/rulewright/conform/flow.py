@@ -29,7 +29,7 @@ class Flow:
         guards = {legality(name): [each.condition for each in it.guards] for name, it in spec.actions.items()}
         self._formulas = {
             **{claim(id): call(each.function) for id, each in spec.theorems.items() if each.function},
-            **{name: call(each) for name, each in spec.observables.items()},
+            **{name: call(each) for name, each in (spec.observables | spec.views).items()},
             **guards,
             "to_move": [each for conditions in guards.values() for each in conditions],
         }

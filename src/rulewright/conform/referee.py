@@ -10,7 +10,7 @@ from rulewright.conform.flow import flow_of, legality
 from rulewright.conform.replies import disputed_moves, read_legal, read_observable
 from rulewright.run.codec import BadValue, Json
 from rulewright.run.moves import Move, decode_move, describe_move
-from rulewright.run.observations import differences
+from rulewright.run.observations import differences, view_of
 from rulewright.run.rules import State
 
 Kind: TypeAlias = Literal["differs", "allows", "refuses", "garbles", "wavers", "breaks"] | FaultKind
@@ -67,7 +67,7 @@ class Referee:
         #: The subjects that are not compared: ignored, or spoilt by an earlier difference.
         self.muted = frozenset(ignore)
         self.compared: set[str] = set()
-        self._observables = {*table.spec.observables, "to_move"} - self.muted
+        self._observables = {*table.spec.observables, *table.spec.views, "to_move"} - self.muted
         self._last_read: dict[str, tuple[Json, Json]] = {}
         #: An illegal move that the latest reply lists.
         self.wrongly_listed: Move | None = None
@@ -132,6 +132,9 @@ class Referee:
 
     def _compare(self, state: dict[str, Json], legal: list[Json] | None) -> None:
         seen = self.rules.observe(self.state)
+        seen |= {
+            name: view_of(self.rules, self.state, name) for name in self.table.spec.views if name in state
+        }
         claimed = self._observables_in(state, seen)
         self.compared.update(claimed)
         wrong = {name: value for name, value in claimed.items() if value != seen[name]}

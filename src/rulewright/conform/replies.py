@@ -7,7 +7,7 @@ from rulewright.conform.chart import Table
 from rulewright.lang.types import EnumType, MapType, MultisetType, OptionType, RecordType, SetType, Type
 from rulewright.run.codec import BadValue, Json
 from rulewright.run.moves import MAX_INTEGER, Move, Range, decode_move
-from rulewright.run.observations import normal_form
+from rulewright.run.observations import normal_form, type_of
 from rulewright.run.setup import Setup
 
 _MAX_DECODED = 20_000
@@ -18,9 +18,8 @@ def read_observable(setup: Setup, name: str, data: Json) -> Json:
     try:
         return normal_form(setup, name, data)
     except BadValue:
-        if name not in setup.spec.observables:
+        if (type := type_of(setup.spec, name)) is None:
             raise
-        type = setup.spec.definitions[setup.spec.observables[name]].body.type
         return normal_form(setup, name, _without_unknown_keys(type, data))
 
 

@@ -67,7 +67,7 @@ class TestReport:
             f"Compared: {', '.join(['which moves are accepted', *sorted(tally.compared)])}"
             if tally.games
             else "",
-            f"Never reported: {', '.join(self.never_reported)}"
+            f"Never reported, so not compared: {', '.join(self.never_reported)}"
             if self.never_reported and tally.games
             else "",
             f"Ignored: {', '.join(self.ignored)}" if self.ignored else "",

@@ -8,6 +8,7 @@ from rulewright.lang import ir, types
 from rulewright.lang.spec import Action, Spec
 from rulewright.run.codec import Json
 from rulewright.run.moves import MAX_INTEGER
+from rulewright.run.observations import type_of
 from rulewright.run.records import RECORD_FORMAT
 
 Schema = dict[str, Json]
@@ -76,6 +77,8 @@ def _observables(spec: Spec, *, is_open: bool) -> Schema:
     definitions = {name: spec.definitions[function] for name, function in spec.observables.items()}
     fields = {name: _of(each.body.type, each.text, is_open=is_open) for name, each in definitions.items()}
     fields["to_move"] = _list(_actor(spec)) | {"uniqueItems": True}
+    if is_open:
+        fields |= {name: _of(type, is_open=True) for name in spec.views if (type := type_of(spec, name))}
     return _object(fields) if is_open else _closed(fields)
 
 

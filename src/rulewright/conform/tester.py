@@ -62,7 +62,7 @@ class Tester:
         workers: Workers | None = None,
         progress: Callable[[str], None] = lambda _: None,
     ) -> None:
-        self._names = [*spec.observables, "to_move", "legal"]
+        self._names = [*spec.observables, *spec.views, "to_move", "legal"]
         for name in options.ignore:
             if name not in self._names:
                 raise unknown("observable", name, self._names)

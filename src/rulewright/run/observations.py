@@ -4,10 +4,26 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from rulewright.errors import nearest
-from rulewright.lang.types import BOOL, GridType, MapType, OptionType, RecordType, Type
+from rulewright.lang.spec import Spec
+from rulewright.lang.types import BOOL, EnumType, GridType, MapType, OptionType, RecordType, Type
 from rulewright.run.codec import BadValue, Json, bad, brief
 from rulewright.run.moves import decode_actor, encode_actor
+from rulewright.run.rules import Rules, State
 from rulewright.run.setup import Setup
+
+
+def type_of(spec: Spec, name: str) -> Type | None:
+    """The type of an observable, or of a private view as a value for each player. None for `to_move`."""
+    if name in spec.views:
+        return MapType(spec.players, spec.definitions[spec.views[name]].body.type)
+    return spec.definitions[spec.observables[name]].body.type if name in spec.observables else None
+
+
+def view_of(rules: Rules, state: State, name: str) -> Json:
+    """What each player sees of a private view."""
+    seen = [rules.evaluate(rules.spec.views[name], state, player) for player in rules.players]
+    players = rules.spec.players
+    return dict(zip(players.labels, seen, strict=True)) if isinstance(players, EnumType) else seen
 
 
 def normal_form(setup: Setup, name: str, data: Json) -> Json:
@@ -18,11 +34,8 @@ def normal_form(setup: Setup, name: str, data: Json) -> Json:
         return [
             encode_actor(setup, actor) for actor in sorted(decode_actor(setup, each, name) for each in data)
         ]
-    if name not in setup.spec.observables:
-        raise BadValue(
-            f"unknown observable {brief(name)}. {nearest(name, [*setup.spec.observables, 'to_move'])}"
-        )
-    type = setup.spec.definitions[setup.spec.observables[name]].body.type
+    type = type_of(setup.spec, name)
+    assert type is not None
     return setup.codec.encode(type, setup.codec.decode(type, data, name))
 
 
@@ -57,11 +70,14 @@ def differences(setup: Setup, seen: Mapping[str, Json], claimed: Mapping[str, Js
     """Where the observables that are claimed differ from those that the spec shows."""
     found = []
     for name, data in claimed.items():
+        if name not in seen:
+            raise BadValue(f"unknown observable {brief(name)}. {nearest(name, seen)}")
         other = normal_form(setup, name, data)
         if other != seen[name]:
-            function = setup.spec.observables.get(name)
-            type = setup.spec.definitions[function].body.type if function else None
-            found += [Difference(name, *each) for each in _places(type, name, seen[name], other)]
+            found += [
+                Difference(name, *each)
+                for each in _places(type_of(setup.spec, name), name, seen[name], other)
+            ]
     return found
 
 
