@@ -38,6 +38,7 @@ def test_everything_is_proved(request, game, params, theorems):
         assert (verdict.outcome, verdict.fixed, verdict.by_type) == ("proved", params, False), verdict
         assert verdict.obligations > 0
         assert not verdict.unplayed
+        assert verdict.released_by == (("bid",) if verdict.theorem.kind == "secret" else ())
 
 
 @pytest.mark.parametrize(

@@ -167,7 +167,9 @@ def test_a_rank_without_a_floor_proves_nothing(toy):
     endless = toy(
         RULES.replace("min(2, now.heap // 2)", "2").replace("now.heap == 0", "now.heap == 1"), PROOFS
     )
-    assert verdicts(endless, search=False)["game-ends"].outcome == "undecided"
+    verdict = verdicts(endless, search=False)["game-ends"]
+    assert verdict.outcome == "undecided"
+    assert "ranking before: -" in verdict.reason
 
 
 def test_contradictory_hypotheses_are_noticed(spec, monkeypatch):

@@ -51,12 +51,16 @@ def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, o
 
     def remark(verdict: "Verdict") -> str:
         if verdict.outcome == "refuted":
-            return f"by a game of {counted(len(verdict.counterexamples[0].moves), 'move')}" + (
-                ", as the reading declares" if verdict.expected else ""
-            )
+            length = counted(len(verdict.counterexamples[0].moves), "move")
+            return f"by a game of {length}" + (", as the reading declares" if verdict.expected else "")
         if verdict.outcome == "undecided":
             return verdict.reason.partition("\n")[0]
         how = "true by its types alone" if verdict.by_type else counted(verdict.obligations, "obligation")
+        how += (
+            f", with `until` excusing moves of {', '.join(verdict.released_by)}"
+            if verdict.released_by
+            else ""
+        )
         return how + (f", scope {scopes.index(verdict.scope) + 1}" if len(scopes) > 1 else "")
 
     table(
@@ -70,7 +74,7 @@ def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, o
         setup = Setup(spec, params)
         for name in spec.assumptions:
             say(f"Assumed of the parameters: {setup.prose(spec.definitions[name].text) or name}")
-        helpers = [each for each in verdicts if each not in headlines]
+        helpers = [each for each in verdicts if each.theorem.is_helper]
         good = sum(each.outcome == "proved" for each in helpers)
         say(
             f"Proved by {z3().name} {z3().version}"

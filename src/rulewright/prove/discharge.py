@@ -1,7 +1,7 @@
 """One worker's share of a proof: the obligations of one step in one case, taken to the solver."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -9,16 +9,20 @@ from rulewright.lang.spec import Spec, Theorem
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.cache import Cache, digest, toolkit_digest
 from rulewright.prove.cases import Case
+from rulewright.prove.claims import Claim, Obligation
 from rulewright.prove.evaluation import Model
 from rulewright.prove.explanation import explain
 from rulewright.prove.instances import Breadth
-from rulewright.prove.obligations import Claim, Obligation, Obligations
+from rulewright.prove.obligations import Obligations
 from rulewright.prove.sampling import Witness
 from rulewright.prove.solvers import Solver
 from rulewright.prove.symbolic import NeedsGrounding
 from rulewright.prove.system import System
 from rulewright.prove.terms import forget_terms
 from rulewright.run.setup import Setup
+
+#: For questions on the side, where "not shown" does no harm.
+_QUICK = [Breadth.BARE, Breadth.OUTER]
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,8 @@ class Result:
     obligations: int = 0
     #: The queries that were unsatisfiable, if they were asked for.
     scripts: list[str] = field(default_factory=list)
+    #: For a secret: whether its `until` may excuse a move of this action.
+    may_release: bool = False
 
 
 class _Attempt(NamedTuple):
@@ -81,10 +87,12 @@ class _Worker:
     def result(self, claim: Claim) -> Result:
         try:
             if self.task.by_type:
-                return self._all(
-                    claim.theorem, [self.obligations.by_type(claim.theorem)], [Breadth.BARE, Breadth.OUTER]
-                )
-            return self._all(claim.theorem, self.obligations.of(claim), list(Breadth))
+                return self._all(claim.theorem, [self.obligations.by_type(claim.theorem)], _QUICK)
+            result = self._all(claim.theorem, self.obligations.of(claim), list(Breadth))
+            if result.kind == "proved" and claim.theorem.until and self.obligations.action:
+                attempt = self._attempt(self.obligations.keeps_the_secret(claim), _QUICK)
+                return replace(result, may_release=attempt.answer != "unsat")
+            return result
         except NeedsGrounding as error:
             return Result("needs grounding", str(error))
         except TooLarge as error:

@@ -75,6 +75,8 @@ class Conjunct:
     span: Span
     #: The values that the enclosing `all`s have reached.
     bound: tuple[tuple[ir.Local, Value], ...] = ()
+    #: What it says, where the text at the span does not.
+    meaning: str = ""
 
 
 def _copies(entry: Number) -> Number:

@@ -1,5 +1,6 @@
 """A step that is not inductive, told in the game's own terms."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from rulewright.lang import types
@@ -7,8 +8,9 @@ from rulewright.lang.analysis import body_of, variables_read
 from rulewright.lang.spec import Action, Theorem
 from rulewright.lang.types import Type
 from rulewright.prove import smtlib
+from rulewright.prove.claims import Obligation
+from rulewright.prove.encoder import Conjunct
 from rulewright.prove.instances import Breadth
-from rulewright.prove.obligations import Obligation
 from rulewright.prove.solvers import Solver
 from rulewright.prove.symbolic import Symbolic
 from rulewright.prove.terms import Number, Symbol, Term, eq, term
@@ -38,7 +40,7 @@ class _AbstractCodec(Codec):
 
 def explain(obligation: Obligation, theorem: Theorem, action: Action | None, solver: Solver) -> str:
     """The move, the failing conjunct and the states, from a model of the obligation. Empty if none is to be had."""
-    system, spec = obligation.system, obligation.system.spec
+    system = obligation.system
     query = obligation.query(Breadth.FOCUSED)
     cells = {
         sort: [cell for cell in query.cells if cell.sort == sort] for sort in system.universe.sorts.values()
@@ -59,54 +61,15 @@ def explain(obligation: Obligation, theorem: Theorem, action: Action | None, sol
         return system.universe.concrete(type, value, number, cells)
 
     def describe() -> list[str]:
-        numbers = {
-            grid: sorted({number(cell) for cell in cells[sort]})
-            for grid, sort in system.universe.sorts.items()
-        }
+        sorts = system.universe.sorts
+        numbers = {grid: sorted(set(map(number, cells[sort]))) for grid, sort in sorts.items()}
         codec = _AbstractCodec(system.universe.interpreter, numbers)
 
         def show(type: Type, value: Symbolic) -> str:
             return brief(codec.encode(type, concrete(type, value)), _WIDTH).replace('"', "")
 
-        lines = []
-        if action:
-            parts = zip((action.actor, *action.arguments), obligation.move, strict=True)
-            lines.append(
-                f"move: {action.name} "
-                + " ".join(f"{each.name}={show(each.type, value)}" for each, value in parts)
-            )
         failing = [goal for goal in obligation.goals if not number(goal.formula)]
-        for goal in failing[:1] if theorem.function else ():
-            bound = "".join(f", for {each.name}={show(each.type, value)}" for each, value in goal.bound)
-            text = (
-                goal.span.text.split("\n")[0]
-                if goal.span.text.startswith("def ")
-                else " ".join(goal.span.text.split())
-            )
-            lines.append(f"fails: {text}{bound} ({goal.span})")
-        lines += [
-            f"parameter {name} = {show(each.type, system.parameters[name])}"
-            for name, each in spec.parameters.items()
-        ]
-        functions = [name for name in (theorem.function, action and action.effect) if name]
-        read = (
-            variables_read(spec, *(node for name in functions for node in body_of(spec, name)))
-            or spec.variables
-        )
-        first: dict[str, str] = {}
-        for title, state in obligation.states.items():
-            shown = {
-                each.name: show(each.type, value)
-                for each, value in zip(spec.variables.values(), state, strict=True)
-            }
-            lines.append(f"{title}, where it differs:" if first else f"{title}:")
-            lines += [
-                f"  {name} = {text}"
-                for name, text in shown.items()
-                if (text != first[name] if first else name in read)
-            ]
-            first = first or shown
-        return lines
+        return list(_lines(obligation, theorem, action, failing[:1] if theorem.function else [], show))
 
     describe()
     for value, symbol in list(wanted.items()):
@@ -116,3 +79,44 @@ def explain(obligation: Obligation, theorem: Theorem, action: Action | None, sol
         return ""
     model = answer.model
     return "\n".join(describe())
+
+
+def _lines(
+    obligation: Obligation,
+    theorem: Theorem,
+    action: Action | None,
+    failing: list[Conjunct],
+    show: Callable[[Type, Symbolic], str],
+) -> Iterator[str]:
+    system, spec = obligation.system, obligation.system.spec
+    if action:
+        parts = zip((action.actor, *action.arguments), obligation.move, strict=True)
+        yield " ".join(
+            [f"move: {action.name}", *(f"{each.name}={show(each.type, value)}" for each, value in parts)]
+        )
+    for goal in failing:
+        # The names bound in a declared range are not the user's.
+        bound = (
+            ("" if theorem.range_of else f"{each.name}=") + show(each.type, value)
+            for each, value in goal.bound
+        )
+        text = goal.meaning or " ".join(goal.span.text.split())
+        yield f"fails: {', for '.join([text, *bound])} ({goal.span})"
+    for title, (type, value) in obligation.values.items():
+        yield f"{title}: {show(type, value)}"
+    for name, parameter in spec.parameters.items():
+        yield f"parameter {name} = {show(parameter.type, system.parameters[name])}"
+
+    functions = [name for name in (theorem.function, action and action.effect) if name]
+    read = (
+        variables_read(spec, *(node for name in functions for node in body_of(spec, name))) or spec.variables
+    )
+    first: dict[str, str] = {}
+    for title, state in obligation.states.items():
+        yield f"{title}, where it differs:" if first else f"{title}:"
+        pairs = zip(spec.variables.values(), state, strict=True)
+        shown = {variable.name: show(variable.type, value) for variable, value in pairs}
+        for name, text in shown.items():
+            if text != first[name] if first else name in read:
+                yield f"  {name} = {text}"
+        first = first or shown

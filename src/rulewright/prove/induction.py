@@ -11,8 +11,9 @@ from random import Random
 from rulewright.lang.spec import Spec, Theorem
 from rulewright.prove.cache import Cache
 from rulewright.prove.cases import Case, Plan
+from rulewright.prove.claims import Claim
 from rulewright.prove.discharge import Result, Task, discharge
-from rulewright.prove.obligations import ANY_STATE, OPENING, Claim
+from rulewright.prove.obligations import ANY_STATE, OPENING
 from rulewright.prove.sampling import witnesses
 from rulewright.prove.solvers import Solver
 from rulewright.run.workers import Workers
@@ -132,9 +133,8 @@ class Induction:
         failures: dict[str, Failure] = {}
         results = self.job.workers.map(discharge, tasks)
         for task in tasks:
-            self.job.progress(
-                ", ".join(filter(None, [f"proving {self.spec.name}: {task.step}", task.case.label]))
-            )
+            where = ", ".join(filter(None, [task.step, task.case.label]))
+            self.job.progress(f"proving {self.spec.name}: {where}")
             for id, result in next(results).items():
                 if result.kind == "proved":
                     proofs[id].results[task.case, task.step] = result
@@ -148,11 +148,7 @@ class Induction:
         ]
         claims = [claim for claim in claims if not claim.theorem.is_helper]
         for case in self.plan.cases:
-            results = (
-                discharge(replace(self._task(case, ANY_STATE, claims), witness=None, by_type=True))
-                if claims
-                else {}
-            )
+            results = discharge(replace(self._task(case, ANY_STATE, claims), witness=None, by_type=True))
             claims = [claim for claim in claims if results[claim.theorem.id].kind == "proved"]
         for claim in claims:
             proofs[claim.theorem.id].by_type = True

@@ -54,16 +54,8 @@ def prove(
     if not keep_scripts and (cached := cache.get(key)):
         return [Verdict.from_json(spec, each) for each in cached]
 
-    job = Job(
-        spec,
-        setup.readings,
-        seed,
-        solver,
-        cache,
-        workers or Workers(1),
-        progress or (lambda _: None),
-        keep_scripts,
-    )
+    workers, progress = workers or Workers(1), progress or (lambda _: None)
+    job = Job(spec, setup.readings, seed, solver, cache, workers, progress, keep_scripts)
     run = _Run(job, setup, given, [theorem for id, theorem in spec.theorems.items() if id in ids])
     verdicts = run.verdicts(search=search)
     if not run.has_faults:
@@ -95,9 +87,8 @@ class _Run:
         if search:
             unproved = [each for each in self._open() if each.id not in declared]
             # Helpers are looked into at length only where a theorem might need them.
-            self._search(
-                unproved, SEARCH_MOVES if any(not each.is_helper for each in unproved) else SEARCH_MOVES // 10
-            )
+            is_needed = any(not each.is_helper for each in unproved)
+            self._search(unproved, SEARCH_MOVES if is_needed else SEARCH_MOVES // 10)
         if self._open() and self._may_need_coordinates(failures):
             self._prove(grounded=True)
         for theorem in self._open():
@@ -113,9 +104,8 @@ class _Run:
     def _search(self, theorems: list[Theorem], moves: int) -> None:
         job = self.job
         job.progress(f"playing {job.spec.name} in search of counterexamples")
-        for id, records in refute(
-            job.spec, self.given, job.readings, theorems, seed=job.seed, moves=moves
-        ).items():
+        found = refute(job.spec, self.given, job.readings, theorems, seed=job.seed, moves=moves)
+        for id, records in found.items():
             self.settled[id] = refuted(self.setup, job.spec.theorems[id], records)
 
     def _prove(self, *, grounded: bool) -> dict[str, Failure]:

@@ -19,6 +19,8 @@ from rulewright.run.shrinking import shrink
 #: How many moves a search plays before it gives up. Counting moves and not seconds makes it repeat.
 SEARCH_MOVES = 200_000
 _GAMES_A_SETUP = 10
+#: A secret is tried on this many twins of a game or so, and each counts against the budget.
+_COST_OF_A_SECRET = 10
 #: The first counterexample is rarely a short one, so play goes on for this many moves, and the shortest are shrunk.
 _PATIENCE, _SHRUNK = 20_000, 2
 
@@ -107,7 +109,7 @@ def refute(
     while sought := [theorem for theorem in theorems if patience[theorem] > 0]:
         rules, game, states = next(games)
         for theorem in sought:
-            patience[theorem] -= len(states)
+            patience[theorem] -= len(states) * (_COST_OF_A_SECRET if theorem.kind == "secret" else 1)
             if shown := violation(rules, theorem, game, states):
                 found[theorem].append((rules, shown))
                 # A game of a few moves is not worth bettering.

@@ -154,6 +154,9 @@ class System:
             self.encoder.conjuncts(self.spec.definitions[theorem.function].body, Frame({}, now, after))
         )
 
+    def assumed(self, invariants: Sequence[Theorem], state: Values) -> list[Formula]:
+        return [part.formula for each in invariants for part in self.claim(each, state)]
+
 
 def _only_has_limits(action: Action, argument: ir.Local) -> bool:
     limits = bounds(action, argument)

@@ -35,6 +35,8 @@ class Verdict:
     obligations: int = 0
     #: The actions that random play never reached, so that their hypotheses were not seen to be possible.
     unplayed: tuple[str, ...] = ()
+    #: For a secret: the actions of which some moves may let it out, as its `until` allows.
+    released_by: tuple[str, ...] = ()
     #: The queries of the proof as SMT-LIB, each under a name, if they were asked for.
     scripts: dict[str, str] = field(default_factory=dict, repr=False)
 
@@ -69,7 +71,7 @@ class Verdict:
         )
 
 
-_PLAIN = ("fixed", "by_type", "reason", "expected", "uses", "obligations", "unplayed")
+_PLAIN = ("fixed", "by_type", "reason", "expected", "uses", "obligations", "unplayed", "released_by")
 
 
 def scope_of(setup: Setup, fixed: Mapping[str, Json]) -> str:
@@ -130,6 +132,9 @@ def proved(setup: Setup, proof: Proof) -> Verdict:
         uses=tuple(each.id for each in proof.claim.assumed if each is not theorem),
         obligations=sum(result.obligations for result in proof.results.values()),
         unplayed=proof.unplayed,
+        released_by=tuple(
+            dict.fromkeys(step for (_, step), each in proof.results.items() if each.may_release)
+        ),
         scripts=scripts,
     )
 
@@ -165,7 +170,6 @@ def reason_for(spec: Spec, failure: Failure) -> str:
     if result.kind == "not inductive" and result.details:
         lines.append(result.details)
         if failure.step != OPENING:
-            lines.append(
-                "If no game reaches such a state, add a helper invariant that rules it out, and name it in `uses`."
-            )
+            where = "" if theorem.uses is None else ", and name it in `uses`"
+            lines.append(f"If no game reaches such a state, add a helper invariant that rules it out{where}.")
     return "\n".join(lines)

@@ -1,0 +1,77 @@
+"""A theorem to be proved, and one obligation towards it."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rulewright.lang.spec import Theorem
+from rulewright.lang.types import Type
+from rulewright.prove.counting import counted_together
+from rulewright.prove.encoder import Conjunct
+from rulewright.prove.instances import Breadth, Query
+from rulewright.prove.symbolic import Symbolic
+from rulewright.prove.system import System
+from rulewright.prove.terms import (
+    Formula,
+    Term,
+    all_of,
+    digest_of,
+    is_cell,
+)
+from rulewright.run.interpreter import Values
+
+
+@dataclass(frozen=True)
+class Claim:
+    theorem: Theorem
+    #: The invariants that its proof may take to hold before a move.
+    assumed: tuple[Theorem, ...]
+    #: Those of them whose own proofs do not lean on this one, so that it may be a mere corollary of theirs.
+    earlier: tuple[Theorem, ...] = ()
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """That the goals follow from the hypotheses, for all allowed parameters."""
+
+    system: System
+    hypotheses: list[Formula]
+    goals: list[Conjunct]
+    #: The states and the move that it speaks of, by what to call them.
+    states: dict[str, Values] = field(default_factory=dict)
+    move: Values = ()
+    #: The sizes of the sets that are counted together.
+    sizes: tuple[Term, ...] = ()
+    #: Further values that explain a failure, by what to call them.
+    values: dict[str, tuple[Type, Symbolic]] = field(default_factory=dict)
+    #: An obligation that would do instead, and is often far smaller.
+    shortcut: "Obligation | None" = None
+
+    @cached_property
+    def goal(self) -> Formula:
+        return all_of(each.formula for each in self.goals)
+
+    @cached_property
+    def given(self) -> list[Formula]:
+        given = [each for each in dict.fromkeys([*self.system.allowed, *self.hypotheses]) if each is not True]
+        goals: list[Formula] = [each.formula for each in self.goals if each.formula is not True]
+        if set(goals) <= set(given):
+            # The move leaves the claim alone. With nothing else in it, this outlives most edits of the spec.
+            return goals
+        return [*given, *self.system.coordinates([*given, self.goal])]
+
+    @cached_property
+    def digest(self) -> bytes:
+        parts = [[self.goal], self.given, self.sizes, cells_in(self.move)]
+        own = hashlib.sha256(repr([list(map(digest_of, each)) for each in parts]).encode()).digest()
+        return own + (self.shortcut.digest if self.shortcut else b"")
+
+    def query(self, breadth: Breadth) -> Query:
+        counting = counted_together(self.sizes, cells_in(self.move)) if breadth > Breadth.BARE else ()
+        return Query([*self.given, *counting], self.goal, cells_in(self.move), breadth)
+
+
+def cells_in(value: Symbolic) -> list[Term]:
+    if isinstance(value, tuple):
+        return [cell for part in value for cell in cells_in(part)]
+    return [value] if is_cell(value) else []

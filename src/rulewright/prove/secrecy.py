@@ -1,0 +1,128 @@
+"""The obligations of a secret, by unwinding: states that look alike to a player show the same, and stay alike."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from rulewright.lang.spec import Action
+from rulewright.lang.types import Type
+from rulewright.prove.claims import Claim, Obligation
+from rulewright.prove.encoder import Conjunct
+from rulewright.prove.symbolic import Symbolic, equal
+from rulewright.prove.system import System, Transition
+from rulewright.prove.terms import (
+    Formula,
+    all_of,
+    any_of,
+    eq,
+    not_,
+    or_,
+)
+from rulewright.run.interpreter import Values
+
+
+class Secrecy:
+    def __init__(self, system: System, claim: Claim) -> None:
+        self.system, self.spec, self.claim, self.theorem = system, system.spec, claim, claim.theorem
+
+    def _twin(self) -> Values:
+        """A state that differs from `now` only where the secret is kept."""
+        variables = zip(self.spec.variables, self.system.now, self.system.unknown_state("twin"), strict=True)
+        return tuple(other if name in self.theorem.kept_in else same for name, same, other in variables)
+
+    @cached_property
+    def _viewer(self) -> Symbolic:
+        return self.system.universe.unknown(self.spec.players, "the.viewer")
+
+    @property
+    def _shown_viewer(self) -> dict[str, tuple[Type, Symbolic]]:
+        return {"the player who could tell": (self.spec.players, self._viewer)}
+
+    def is_never_out(self, move: Transition) -> Obligation:
+        """That the secret's `until` is never true across this action, so that none of its moves is excused."""
+        assert self.theorem.until is not None
+        is_out = self.system.encoder.call(self.theorem.until, (), move.now, move.after)
+        hypotheses = [move.is_legal, *self.system.assumed(self.claim.assumed, move.now)]
+        return Obligation(
+            self.system, hypotheses, [Conjunct(not_(is_out), self.theorem.span)], move=move.move
+        )
+
+    def _agree(self, function: str, one: Values, other: Values, *args: Symbolic) -> Conjunct:
+        definition, call = self.spec.definitions[function], self.system.encoder.call
+        return Conjunct(
+            equal(definition.body.type, call(function, args, one), call(function, args, other)),
+            definition.span,
+            meaning=f"`{function.rpartition('.')[2]}` is the same in both",
+        )
+
+    def _alike(self, one: Values, other: Values) -> list[Formula]:
+        assert self.theorem.function is not None
+        known = self._agree(self.theorem.function, one, other, self._viewer).formula
+        return [
+            known,
+            *self.system.assumed(self.claim.assumed, one),
+            *self.system.assumed(self.claim.assumed, other),
+        ]
+
+    def looks_the_same(self) -> Obligation:
+        system, one, other = self.system, self.system.now, self._twin()
+        goals = [self._agree(function, one, other) for function in self.spec.observables.values()]
+        goals += [self._agree(function, one, other, self._viewer) for function in self.spec.views.values()]
+        over = system.is_over(one)
+
+        def same(left: Formula, right: Formula, meaning: str) -> Conjunct:
+            return Conjunct(or_(over, eq(left, right)), self.theorem.span, meaning=meaning)
+
+        for is_chance in (True, False):
+            actions = [each for each in self.spec.actions.values() if each.is_chance == is_chance]
+            for actor in system.universe.domain(actions[0].actor.type) if actions else ():
+                to_move = [
+                    any_of(system.can_play(each, state, (actor,)) for each in actions)
+                    for state in (one, other)
+                ]
+                goals.append(same(to_move[0], to_move[1], "the same actors are to move in both"))
+        for action in self.spec.actions.values():
+            if not action.is_chance:
+                move = (self._viewer, *system.unknown_move(action, f"try.{action.name}")[1:])
+                legal = [system.guards(action, state, move) for state in (one, other)]
+                goals.append(
+                    same(legal[0], legal[1], f"the player's `{action.name}` is legal in both or neither")
+                )
+        return Obligation(
+            system,
+            self._alike(one, other),
+            goals,
+            {"one state": one, "the other": other},
+            values=self._shown_viewer,
+        )
+
+    def stays_alike(self, action: Action, one: Transition) -> Obligation:
+        system, theorem = self.system, self.theorem
+        assert theorem.function is not None
+        assert theorem.until is not None
+        makes_it = action.name in (theorem.actions or ())
+        move = (one.move[0], *system.unknown_move(action, "twin_move")[1:]) if makes_it else one.move
+        other = system.transition(action, self._twin(), move)
+        hypotheses = [one.is_legal, other.is_legal, *self._alike(one.now, other.now)]
+        goals = [
+            Conjunct(
+                equal(variable.type, one.after[slot], other.after[slot]),
+                variable.span,
+                meaning=f"`{variable.name}` is the same in both afterwards",
+            )
+            for slot, variable in enumerate(self.spec.variables.values())
+            if variable.name not in theorem.kept_in
+        ]
+        known = self._agree(theorem.function, one.after, other.after, self._viewer)
+        if makes_it:
+            hypotheses.append(known.formula)
+        else:
+            goals.append(known)
+        is_out = all_of(system.encoder.call(theorem.until, (), each.now, each.after) for each in (one, other))
+        goals = [replace(each, formula=or_(is_out, each.formula)) for each in goals]
+        states = {
+            "before": one.now,
+            "the other, before": other.now,
+            "after": one.after,
+            "the other, after": other.after,
+        }
+        return Obligation(system, hypotheses, goals, states, one.move, values=self._shown_viewer)
