@@ -69,6 +69,45 @@ def test_verdicts_appear_with_their_scope_beside_the_rules_that_they_rest_on(rac
     assert "1 of 2 claims" in page(tmp_path, "index")
 
 
+def test_a_formula_shows_the_whole_claim(race, tmp_path, page):
+    proofs = """
+        from spec.toy.rules import Player, after, now, step
+
+        def has_passed(place: int) -> bool:
+            return after.place > place
+
+        def is_told() -> bool:
+            return has_passed(2)
+
+        @transition(on=[step])
+        def onwards() -> bool:
+            return has_passed(now.place)
+
+        @secret(kept_in=[now.place], made_by=[step], until=is_told)
+        def hidden(player: Player) -> bool:
+            return True
+    """
+    build(race(proofs=proofs), tmp_path, verdicts=[])
+    text, helper = (
+        page(tmp_path, "theorems"),
+        "def has_passed(place: int) -> bool: return after.place > place",
+    )
+    assert f"@transition(on=[step]) def onwards() -> bool: return has_passed(now.place) {helper}" in text
+    assert "@secret(kept_in=[now.place], made_by=[step], until=is_told) def hidden(" in text
+    assert f"def is_told() -> bool: return has_passed(2) {helper}" in text
+
+
+def test_a_quoted_formula_is_worked_out_and_brings_its_parameter(race, tmp_path, page):
+    build(race(("{GOAL}", "{{{2 * GOAL}}}")), tmp_path, verdicts=[])
+    assert "race to {8}. assumed Where the race ends." in page(tmp_path, "rules")
+
+
+def test_the_front_page_names_unlisted_constants_and_what_follows_each_move(race, tmp_path, page):
+    build(race(("class Track(", "LEGS = (1, 2)\nclass Track(")), tmp_path, verdicts=[])
+    assert "further constants, which are not listed here: LEGS." in page(tmp_path, "index")
+    assert "Start A A 1.2 Stepping A, End" in page(tmp_path, "index")
+
+
 def test_a_reading_that_breaks_a_theorem_shows_the_real_counterexample(race, tmp_path, page):
     build(race(), tmp_path, readings={"stride": "lazy"})
     assert "refuted as the house rules declare" in page(tmp_path, "theorems")
@@ -130,6 +169,15 @@ def test_the_quick_reference_is_one_page_with_every_rule(medici, tmp_path):
     text = pdf_text(tmp_path / "medici-vs-strozzi.de.quick.pdf")
     assert text.count("\f") == 1
     assert len(set(re.findall(r"^\d\.\d ", text, re.M))) == len(medici.rules)
+
+
+def test_moves_are_printed_in_order_across_pages(medici, tmp_path):
+    text = pdf_text(build(medici, tmp_path, format="pdf", verdicts=[]))
+    game = text[text.rindex("A whole game") : text.index("The game is over.")]
+    pages = [sorted(map(int, re.findall(r"(?<!\S)(\d+)\.\s", page))) for page in game.split("\f")]
+    numbers = [number for page in pages for number in page]
+    assert sum(map(bool, pages)) > 1
+    assert numbers == list(range(1, len(numbers) + 1))
 
 
 def test_the_directive_works_in_another_sphinx_project(race, tmp_path, page):

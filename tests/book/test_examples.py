@@ -56,6 +56,7 @@ def test_a_wrong_example_fails_the_command(race, rulewright, tmp_path):
     ("old", "new", "message"),
     [
         ('"step"', '"stepp"', "Did you mean 'step'"),
+        ("half", "{GAOL}", "Did you mean 'GOAL'"),
         ('"left"', '"lef"', "Did you mean 'left'"),
         ("expect", "expected", "Did you mean 'expect'"),
         ("[2]", "2", "expect must be a list"),

@@ -6,11 +6,11 @@ import pytest
 from rulewright.errors import RulewrightError
 from rulewright.pictures import Board, Piece, Space, as_svg, as_text
 from rulewright.pictures.svg import draw
-from rulewright.pictures.words import Words
 from rulewright.run.moves import Move
 from rulewright.run.playing import UNIFORM, play
 from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
+from rulewright.run.words import Words
 
 STONES = '''
 class Player(Index):
@@ -93,6 +93,30 @@ def test_the_lines_of_a_board_join_its_points(stones):
     assert as_text(*stones(view=view)).splitlines() == [" +-------+", *[" |       |"] * 3, " +-------+"]
 
 
+def test_numbers_stand_wherever_words_can(stones):
+    position = stones(view="Table([[0, Piece(0, caption=7), Board({(0, 0): Space(0)})]])")
+    assert as_text(*position) == "0  (0 7)  0"
+    assert texts(as_svg(*position)) == ["0", "0", "7", "0"]
+
+
+def test_the_general_picture_shows_views_and_what_is_none(toy):
+    shown = """
+@observable
+def leader() -> Player | None:
+    return None
+
+@observable
+def own_card(player: Player) -> int | None:
+    return 7 if player == now.turn else None
+"""
+    rules = rules_for(Setup(toy(STONES.replace("STEPS", "((0, 1),)") + shown)))
+    assert as_text(rules, rules.opening()).splitlines() == [
+        "Leader    –",
+        "Own card  player 0  7",
+        "          player 1  –",
+    ]
+
+
 def test_text_stays_text(stones):
     nasty = '<b>&"ä*'
     view = f"Table([[{nasty!r}, Piece({nasty!r}, caption={nasty!r})]], title={nasty!r})"
@@ -105,7 +129,7 @@ def test_text_stays_text(stones):
         ("position.state['stone']", r"view.py:3: the view fails: KeyError: 'stone'"),
         ("position.ask('winner')", "Did you mean 'winners'"),
         ("Piece(form='disk')", "Did you mean 'disc'"),
-        ("Table([[3]])", "3 stands where"),
+        ("Table([[None]])", "None stands where a str or int or Piece"),
         ("Board({(0, 0): Piece()})", "where a Space belongs"),
         ("Piece(owner=2)", "not one of the players"),
     ],

@@ -11,16 +11,16 @@ from rulewright.book.nodes import Content, link, link_to, paragraph, span
 from rulewright.book.relations import check_traceability, headlines, rules_under
 from rulewright.book.translation import Translation
 from rulewright.book.working import work
-from rulewright.lang.load import PLACEHOLDER
+from rulewright.lang.prose import pieces
 from rulewright.lang.spec import Rule, Spec
 from rulewright.pictures.position import lay_out
 from rulewright.pictures.svg import draw
-from rulewright.pictures.words import Words
 from rulewright.prove import Verdict, prove
 from rulewright.run.codec import Json
 from rulewright.run.moves import Move, encode_move
 from rulewright.run.rules import Rules, State, rules_for
 from rulewright.run.setup import Setup
+from rulewright.run.words import Words
 
 
 class Edition:
@@ -65,10 +65,10 @@ class Edition:
 
     def _pieces(self, context: str, text: str, words: Words) -> Iterator[tuple[str, str | None]]:
         setup = words.setup
-        for index, piece in enumerate(PLACEHOLDER.split(self.translation(text, context))):
-            meaning = self.spec.placeholders.get(piece) if index % 2 else None
+        for piece, is_quoted in pieces(self.translation(text, context)):
+            meaning = self.spec.placeholders.get(piece) if is_quoted else None
             if meaning is None:
-                yield f"{{{piece}}}" if index % 2 else piece, None
+                yield f"{{{piece}}}" if is_quoted else piece, None
             elif isinstance(meaning, str):
                 reading = self.spec.rulings[meaning].readings[setup.readings[meaning]]
                 yield self.text(f"reading {meaning}={reading.id}", reading.text, words), meaning

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from rulewright.book.folders import spec_folder
-from rulewright.errors import RulewrightError, unknown
+from rulewright.errors import RulewrightError, nearest, unknown
 from rulewright.files import read_text
 from rulewright.lang.ir import Local
+from rulewright.lang.prose import quoted
 from rulewright.lang.spec import Definition, Spec
 from rulewright.lang.types import is_finite
 from rulewright.pictures.position import find_definition
@@ -93,7 +94,17 @@ def read_examples(spec: Spec) -> list[Example]:
         examples.append(
             Example(path, given["title"], given["rule"], read_record(path.with_suffix(".json")), parts)
         )
+        _check_placeholders(spec, examples[-1])
     return examples
+
+
+def _check_placeholders(spec: Spec, example: Example) -> None:
+    for name in (name for text in example.texts() for name in quoted(text)):
+        if name not in spec.placeholders:
+            raise RulewrightError(
+                f"{example.path}: the text quotes {{{name}}}. An example can quote constants and parameters by name."
+                f" {nearest(name, spec.placeholders)} For a brace itself, write `{{{{` or `}}}}`."
+            )
 
 
 def _part(spec: Spec, data: Json, where: str) -> Part:

@@ -5,15 +5,15 @@ from random import Random
 import networkx as nx
 
 from rulewright.book.edition import Edition
-from rulewright.pictures.ink import Drawing, document, element, lettering, points, text_width
+from rulewright.pictures.ink import Drawing, document, element, lettering, text_width
 from rulewright.run.playing import UNIFORM, play, random_style
 from rulewright.run.rules import Rules
 
 FLOW_GAMES = 60
 _LONGEST = 600
 _START, _END = "<start>", "<end>"
-_ROW, _GAP, _LANE, _TYPE = 26, 20, 16, 13
-_GREY = "#85888d"
+_ROW, _GAP, _ARROW, _TYPE = 26, 10, 24, 13
+_GREY, _PAPER = "#85888d", "#f6f3ea"
 
 
 def flow_of(rules: Rules) -> tuple[list[list[str]], set[tuple[str, str]]]:
@@ -37,7 +37,8 @@ def flow_of(rules: Rules) -> tuple[list[list[str]], set[tuple[str, str]]]:
 def flow_diagram(edition: Edition) -> tuple[str, list[str]]:
     """The diagram, and the names of the actions that are not in it because they were never legal.
 
-    It is a column of boxes. Arrows down run on the right and arrows up on the left, in one lane for each box.
+    It is a column of boxes with letters. Each move points to the letters of the boxes that can follow it, since
+    lines from box to box would run into each other in all but the simplest games.
     """
     groups, follows = flow_of(edition.rules)
     names = {_START: edition.say("Start"), _END: edition.say("End")} | {
@@ -45,51 +46,36 @@ def flow_diagram(edition: Edition) -> tuple[str, list[str]]:
         for name, each in edition.spec.actions.items()
     }
     box_of = {name: number for number, group in enumerate(groups) for name in group}
-    tops = [sum(len(each) * _ROW + _GAP for each in groups[:number]) for number in range(len(groups))]
-    middle = {name: tops[box_of[name]] + (groups[box_of[name]].index(name) + 0.5) * _ROW for name in box_of}
-    arrows = sorted({(source, box_of[target]) for source, target in follows})
-    straight = [(source, box) for source, box in arrows if box and groups[box - 1][-1] == source]
-    down = sorted({box for source, box in arrows if box > box_of[source] and (source, box) not in straight})
-    up = sorted({box for source, box in arrows if box <= box_of[source]}, reverse=True)
-    left = (len(up) + 1) * _LANE
-    width = max(text_width(names[each], _TYPE) for each in box_of) + 2 * _LANE
-    drawing = Drawing(left + width + (len(down) + 1) * _LANE, tops[-1] + _ROW)
-
-    def arrow(*corners: tuple[float, float]) -> None:
-        x, y = corners[-1]
-        line = element("polyline", points=points(corners), fill="none", stroke=_GREY, stroke_width=1.5)
-        drawing.put(line, 0, 0).put(element("polygon", points="-4,-7 4,-7 0,0", fill=_GREY), x, y)
-
-    for source, box in arrows:
-        top, y = tops[box], middle[source]
-        if (source, box) in straight:
-            arrow((left + width / 2, top - _GAP), (left + width / 2, top))
-            continue
-        if box > box_of[source]:
-            side, lane, entry = (
-                left + width,
-                left + width + (down.index(box) + 1) * _LANE,
-                left + width - _LANE,
-            )
-        else:
-            side, lane, entry = left, left - (up.index(box) + 1) * _LANE, left + _LANE
-        arrow((side, y), (lane, y), (lane, top - _GAP * 0.65), (entry, top - _GAP * 0.65), (entry, top))
-        drawing.put(element("circle", r=2.5, fill=_GREY), lane, y)
-    for group, top in zip(groups, tops, strict=True):
-        corner = _ROW / 2 if group[0] in (_START, _END) else 4
-        frame = element(
-            "rect",
-            "",
-            "plain",
-            width=width,
-            height=len(group) * _ROW,
-            rx=corner,
-            fill="#f6f3ea",
-            stroke=_GREY,
-        )
-        drawing.put(frame, left, top)
-        for name in group:
-            drawing.put(lettering(names[name], _TYPE), left + width / 2, middle[name])
-    return document(drawing, edition.say("The flow of play")), [
-        names[each] for each in names if each not in box_of
+    marks = [
+        names[_END] if _END in group else edition.words.column(at - 1) for at, group in enumerate(groups)
     ]
+    left = _ROW + _GAP / 2
+    width = max(text_width(names[each], _TYPE) for each in box_of) + 2 * _GAP
+    drawing, top = Drawing(left + width, 0), 0
+    for group, mark in zip(groups, marks, strict=True):
+        if group == [_END]:
+            continue
+        height, is_start = len(group) * _ROW, group == [_START]
+        corner = _ROW / 2 if is_start else 4
+        frame = element("rect", "", "plain", width=width, height=height, rx=corner, fill=_PAPER, stroke=_GREY)
+        drawing.put(frame, left, top)
+        if not is_start:
+            drawing.put(lettering(mark, _TYPE + 3, bold=True), _ROW / 2, top + height / 2)
+        for row, name in enumerate(group):
+            y = top + (row + 0.5) * _ROW
+            drawing.put(lettering(names[name], _TYPE, anchor="start"), left + _GAP, y)
+            if boxes := sorted({box_of[target] for source, target in follows if source == name}):
+                pointer = _pointer(", ".join(marks[each] for each in boxes))
+                drawing.include(pointer, left + width, y)
+                drawing.width = max(drawing.width, left + width + pointer.width)
+        drawing.height, top = top + height, top + height + _GAP
+    unmet = [names[each] for each in names if each not in box_of]
+    return document(drawing, edition.say("The flow of play")), unmet
+
+
+def _pointer(text: str) -> Drawing:
+    """An arrow to the right, and where it leads."""
+    drawing = Drawing(_ARROW + _GAP / 2 + text_width(text, _TYPE + 1), _ROW)
+    drawing.put(element("line", x2=_ARROW - 6, stroke=_GREY, stroke_width=1.5), 0, 0)
+    drawing.put(element("polygon", points="-7,-4 -7,4 0,0", fill=_GREY), _ARROW, 0)
+    return drawing.put(lettering(text, _TYPE, anchor="start", bold=True), _ARROW + _GAP / 2, 0)

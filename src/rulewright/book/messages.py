@@ -9,9 +9,9 @@ from rulewright.book.examples import Example
 from rulewright.book.relations import headlines
 from rulewright.lang import types
 from rulewright.lang.spec import Definition, Spec
-from rulewright.pictures.words import spaced
 from rulewright.run.coverage import playing_functions
 from rulewright.run.project import model_folder
+from rulewright.run.words import spaced
 
 
 class Message(NamedTuple):
@@ -35,6 +35,16 @@ def components_of(spec: Spec) -> list[Definition]:
     constants = [spec.definitions[name] for name in spec.constants]
     constants.sort(key=lambda each: (each.span.source.path, each.span.line))
     return [each for each in constants if each.text or each.body.type == types.INT]
+
+
+def undescribed_constants(spec: Spec) -> list[str]:
+    """The constants of the rules that are not listed, since nothing says what they are."""
+    listed = {each.name for each in components_of(spec)}
+    return [
+        name.rpartition(".")[2]
+        for name in spec.constants
+        if name not in listed and not name.startswith("proofs.")
+    ]
 
 
 def description_of(constant: Definition) -> str:
@@ -78,6 +88,7 @@ def _names(spec: Spec, *, has_view: bool) -> Iterator[str]:
         *glossary_of(spec),
         *spec.parameters,
         *spec.observables,
+        *(() if has_view else spec.views),
         *(() if has_view else spec.variables),
     )
     for name, type in spec.types.items():

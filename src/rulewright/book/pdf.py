@@ -38,6 +38,27 @@ def _array(items: Iterable[str]) -> str:
     return f"({''.join(f'{each}, ' for each in items)})"
 
 
+def _beside(node: nodes.Node, offset: int) -> nodes.Node | None:
+    siblings = node.parent.children
+    position = siblings.index(node) + offset
+    return siblings[position] if 0 <= position < len(siblings) else None
+
+
+def _is_pair(node: nodes.Node | None) -> bool:
+    return isinstance(node, nodes.container) and "rw-pair" in node["classes"]
+
+
+def _leads(node: nodes.Node) -> str:
+    """Whether a picture comes next, as a Typst value."""
+    following = _beside(node, 1)
+    return str(isinstance(following, picture | stepper) or _is_pair(following)).lower()
+
+
+def _continues(node: nodes.Node | None) -> bool:
+    """Whether this is a list whose first items are in the fold before it."""
+    return isinstance(node, nodes.enumerated_list) and isinstance(_beside(node, -1), fold)
+
+
 class _Writer:
     def __init__(self, document: nodes.document) -> None:
         self._ids = {id for node in document.findall(nodes.Element) for id in node["ids"]}
@@ -64,11 +85,11 @@ class _Writer:
             case nodes.title():
                 return f"titled({self._depth}, {_string(node.parent['ids'][0])}, {self.children(node)})"
             case nodes.paragraph():
-                return f"para({kinds}, {self.children(node)})"
+                return f"para({kinds}, {self.children(node)}, leads: {_leads(node)})"
             case nodes.literal_block():
                 return f"formula({_string(node.astext())})"
             case nodes.literal():
-                return f"raw({_string(node.astext())})"
+                return f"box(raw({_string(node.astext())}))"
             case nodes.strong():
                 return f"strong({self.children(node)})"
             case nodes.reference() if node.get("refid") in self._ids:
@@ -77,8 +98,13 @@ class _Writer:
                 return f"marked({kinds}, {self.children(node)})"
             case nodes.bullet_list():
                 return f"list(..{self._each(node.findall(nodes.list_item))})"
+            case fold() if _continues(_beside(node, 1)):
+                return "none"
             case nodes.enumerated_list():
-                return f"moves({node['start']}, {self._each(node.findall(nodes.list_item))})"
+                # On paper nothing is folded away, so a list and its folded beginning are one.
+                parts = [_beside(node, -1), node] if _continues(node) else [node]
+                items = [item for part in parts if part for item in part.findall(nodes.list_item)]
+                return f"moves({items[0].parent['start']}, {self._each(items)}, leads: {_leads(node)})"
             case nodes.table():
                 rows = _array(self._each(row.findall(nodes.entry)) for row in node.findall(nodes.row))
                 return f"tabulated({kinds}, {str(any(node.findall(nodes.thead))).lower()}, {rows})"
@@ -86,7 +112,7 @@ class _Writer:
                 return f"picture({_string(node['svg'])}, {self.children(node)})"
             case stepper():
                 return f"side-by-side({_array(map(self._node, node.children))})"
-            case nodes.container() if "rw-pair" in node["classes"]:
+            case nodes.container() if _is_pair(node):
                 return f"side-by-side({_array(map(self._node, node.children))})"
             case nodes.container():
                 return f"grouped({kinds}, {self.children(node)})"

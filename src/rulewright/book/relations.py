@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rulewright.errors import RulewrightError
 from rulewright.lang import ir
 from rulewright.lang.analysis import body_of, callee, function, reach, variables_read
-from rulewright.lang.load import PLACEHOLDER
+from rulewright.lang.prose import quoted
 from rulewright.lang.spec import Function, Parameter, Rule, Spec, Theorem
 
 
@@ -19,7 +19,7 @@ def _own_nodes(spec: Spec, rule: Rule) -> list[ir.Node]:
 
 
 def _quoted(spec: Spec, rule: Rule) -> list[ir.Expr | str]:
-    return [spec.placeholders[name] for name in PLACEHOLDER.findall(rule.text)]
+    return [spec.placeholders[name] for name in quoted(rule.text)]
 
 
 def helpers_of(spec: Spec, rule: Rule) -> list[Function]:
@@ -36,7 +36,8 @@ def rulings_of(spec: Spec, rule: Rule) -> list[str]:
 
 def parameters_of(spec: Spec, rule: Rule) -> list[Parameter]:
     """The parameters that the rule's own sentence or formula names."""
-    nodes = [*ir.walk(*body_of(spec, rule.function)), *_quoted(spec, rule)]
+    values = (each for each in _quoted(spec, rule) if isinstance(each, ir.Expr))
+    nodes = ir.walk(*body_of(spec, rule.function), *values)
     named = {node.name for node in nodes if isinstance(node, ir.ParameterValue)}
     return [each for name, each in spec.parameters.items() if name in named]
 
@@ -47,6 +48,14 @@ def headlines(spec: Spec) -> list[Theorem]:
 
 def _called(spec: Spec, *nodes: ir.Node) -> set[str]:
     return {name for node in reach(spec, *nodes) if (name := callee(node))}
+
+
+def parts_of(spec: Spec, theorem: Theorem) -> list[Function]:
+    """What a claim consists of: its function, its `until`, and what these call that the rules do not show."""
+    own = [name for name in (theorem.function, theorem.until) if name]
+    nodes = reach(spec, *(node for name in own for node in body_of(spec, name)))
+    called = [name for node in nodes if (name := callee(node)) and name.startswith("proofs.")]
+    return [function(spec, name) for name in dict.fromkeys([*own, *called])]
 
 
 def rules_under(spec: Spec, theorem: Theorem) -> list[Rule]:
@@ -69,10 +78,10 @@ def _functions_under(spec: Spec, theorem: Theorem) -> set[str]:
         for each in (theorem, *(spec.theorems[id] for id in theorem.uses or ()))
         if each.function
     ]
-    quoted = _called(spec, *(node for name in claims for node in body_of(spec, name)))
-    quoted_rules = quoted & {rule.function for rule in spec.rules.values()}
+    called = _called(spec, *(node for name in claims for node in body_of(spec, name)))
+    quoted_rules = called & {rule.function for rule in spec.rules.values()}
     spoken_of = variables_read(spec, *body_of(spec, claims[0])) | set(theorem.kept_in)
-    used = set(quoted)
+    used = set(called)
     for rule in spec.rules.values():
         nodes = _own_nodes(spec, rule)
         if any(isinstance(node, ir.Assign) and node.variable in spoken_of for node in nodes):

@@ -20,11 +20,12 @@
 
 #let refer(id, body) = link(label(id), text(fill: accent, body))
 
-#let para(kinds, body) = if "on-screen" in kinds { none } else if "heading" in kinds {
+// One that leads to a picture stays with it.
+#let para(kinds, body, leads: false) = if "on-screen" in kinds { none } else if "heading" in kinds {
   block(sticky: true, above: 0.9em, below: 0.6em, text(weight: "bold", fill: accent, body))
 } else if "aside" in kinds {
-  block(text(0.88em, fill: faint, body))
-} else { block(body) }
+  block(sticky: leads, text(0.88em, fill: faint, body))
+} else { block(sticky: leads, body) }
 
 #let marked(kinds, body) = if "tag" in kinds {
   let is-warning = ("assumed", "refuted", "undecided", "unchecked", "house").any(kind => kind in kinds)
@@ -36,14 +37,24 @@
   highlight(fill: rgb("#fbe9b7"), underline(offset: 2pt, body))
 } else if "number" in kinds { text(fill: accent, body) } else { body }
 
-#let formula(source) = block(fill: luma(246), inset: 5pt, width: 100%, raw(source, lang: "python", block: true))
+#let formula(source) = block(
+  breakable: source.split("\n").len() > 24,
+  fill: luma(246),
+  inset: 5pt,
+  width: 100%,
+  raw(source, lang: "python", block: true),
+)
 
-#let moves(start, items) = if items.len() > 3 {
+// Columns that ran over a page break would be read in the wrong order, so a long list comes in blocks that do not.
+#let moves(start, items, leads: false) = if items.len() > 3 {
   set text(0.8em)
-  let size = calc.ceil(items.len() / 3)
-  let column((index, chunk)) = enum(start: start + index * size, ..chunk)
-  grid(columns: (1fr, 1fr, 1fr), column-gutter: 6pt, ..items.chunks(size).enumerate().map(column))
-} else { enum(start: start, ..items) }
+  for part in items.enumerate(start: start).chunks(48) {
+    let column(chunk) = enum(start: chunk.first().first(), ..chunk.map(array.last))
+    let columns = part.chunks(calc.ceil(part.len() / 3)).map(column)
+    let table = grid(columns: (1fr, 1fr, 1fr), column-gutter: 6pt, ..columns)
+    block(breakable: false, sticky: leads and items.len() <= 48, spacing: 1.6em, table)
+  }
+} else { block(sticky: leads, enum(start: start, ..items)) }
 
 #let tabulated(kinds, has-head, rows) = {
   set text(0.92em)

@@ -1,6 +1,5 @@
 """Translations, kept as gettext catalogues: a game's in `spec/GAME/locale/`, and the toolkit's beside this file."""
 
-import re
 from collections.abc import Sequence
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -15,7 +14,7 @@ from rulewright.book.folders import is_installed, spec_folder
 from rulewright.book.messages import Message, messages_of
 from rulewright.errors import RulewrightError, unknown
 from rulewright.files import read_text, write_file
-from rulewright.lang.load import PLACEHOLDER
+from rulewright.lang.prose import has_stray_brace, quoted
 from rulewright.lang.spec import Spec
 
 #: The language that specs are written in.
@@ -53,10 +52,10 @@ def _entries(path: Path) -> dict[Message, tuple[str, bool]]:
 
 
 def _quotes_the_same(message: Message, translated: str) -> bool:
-    if set(PLACEHOLDER.findall(message.text)) != set(PLACEHOLDER.findall(translated)):
+    if set(quoted(message.text)) != set(quoted(translated)):
         return False
     # These two are filled in by `str.format`, which would trip over any other brace.
-    return message.context not in (None, "view") or not re.search("[{}]", PLACEHOLDER.sub("", translated))
+    return message.context not in (None, "view") or not has_stray_brace(translated)
 
 
 class Translation:

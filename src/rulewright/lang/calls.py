@@ -55,7 +55,7 @@ def call(scope: Scope, node: ast.Call, hint: Type | None) -> Expr:
             raise scope.mistake(
                 node, "an Enum cannot be called", f"Name a member, as in `{name}.{members[0]}`."
             )
-        case RecordType(names=names, items=items) as record if names:
+        case RecordType(attributes=names, items=items) as record if names:
             return op(span, record, "record", *_expect(scope, node, **dict(zip(names, items, strict=True))))
         case Builtin(name):
             return _builtin(scope, node, name, hint)

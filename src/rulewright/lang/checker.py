@@ -100,7 +100,7 @@ class Checker:
         if isinstance(meaning, StateClass):
             if self.variables:
                 raise scope.mistake(node, "a game has one State", "Move these fields into the other.")
-            self.variables, is_second = meaning.variables, False
+            self.variables, is_second = {each.name: each for each in meaning.variables.values()}, False
         elif isinstance(meaning, Ruling):
             is_second = self.rulings.setdefault(meaning.id, meaning) is not meaning
         else:

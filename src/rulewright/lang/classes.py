@@ -8,7 +8,7 @@ from rulewright.lang.limits import check_type
 from rulewright.lang.modules import Declaration, StateClass
 from rulewright.lang.scope import Binding, Scope
 from rulewright.lang.spec import Reading, Ruling, StateVariable
-from rulewright.lang.syntax import hyphenated, text_of, without_text
+from rulewright.lang.syntax import NUMBERING, hyphenated, outside_name, text_of, without_text
 from rulewright.lang.types import INT, EnumType, GridType, IndexType, RecordType
 
 _SQUARE_STEPS = [(0, 1), (1, 0)]
@@ -25,7 +25,7 @@ def check_class(
         case "Enum":
             members = _assignments(scope, node, "medium = auto()")
             labels = [
-                member if scope.module.builtin(value) == "auto" else _label(scope, value)
+                outside_name(member) if scope.module.builtin(value) == "auto" else _label(scope, value)
                 for member, value in members.items()
             ]
             if len(set(labels)) < len(labels):
@@ -47,9 +47,9 @@ def check_class(
         case "Record":
             fields = _fields(scope, node, ranges=False)
             items = tuple(each.type for each in fields.values())
-            check_type(
-                scope.span(node), record := RecordType(name, text, tuple(fields), items, scope.span(node))
-            )
+            names = tuple(each.name for each in fields.values())
+            record = RecordType(name, text, names, items, scope.span(node), tuple(fields))
+            check_type(record.span, record)
             return record
         case "State":
             return StateClass(_fields(scope, node, ranges=True))
@@ -62,6 +62,10 @@ def check_class(
 def _label(scope: Scope, node: ast.expr) -> str:
     if isinstance(node, ast.Call):
         scope.meaning(node.func)
+    match node:
+        case ast.Constant(int()) | ast.UnaryOp(operand=ast.Constant(int())):
+            hint = f"Write `auto()`. {NUMBERING}"
+            raise scope.mistake(node, "the members of an Enum cannot be numbers", hint)
     return scope.module.literal(node, "", 'auto(), or "the name in JSON"')
 
 
@@ -101,10 +105,12 @@ def _fields(scope: Scope, node: ast.ClassDef, *, ranges: bool) -> dict[str, Stat
     fields: dict[str, StateVariable] = {}
     for statement in without_text(node.body) or [node]:
         match statement:
-            case ast.AnnAssign(ast.Name(name), declared, None) if name not in fields:
+            case ast.AnnAssign(ast.Name(name), declared, None) if outside_name(name) not in map(
+                outside_name, fields
+            ):
                 text = text_of(node.body[node.body.index(statement) + 1 :])
                 type = annotation(scope, declared, ranges=ranges)
-                fields[name] = StateVariable(name, text, type, scope.span(statement))
+                fields[name] = StateVariable(outside_name(name), text, type, scope.span(statement))
             case _:
                 hint = "Write `name: type`. The state gets its first values in the `@opening` rule."
                 raise scope.mistake(statement, "expected a new field, without a value", hint)

@@ -9,7 +9,7 @@ from rulewright.lang.ir import Expr, Literal, Operator
 from rulewright.lang.modules import Builtin
 from rulewright.lang.scope import Scope, coerce, items_of, narrowed, op, unify
 from rulewright.lang.source import Mistake, Span
-from rulewright.lang.syntax import is_none
+from rulewright.lang.syntax import NUMBERING, is_none
 from rulewright.lang.types import (
     BOOL,
     INT,
@@ -98,8 +98,7 @@ def _order(scope: Scope, span: Span, relation: Operator, left: ast.expr, right: 
                 )
             return result
         case EnumType():
-            hint = "Give each member a number in a dict, and compare those. Or declare an Index."
-            raise scope.mistake(left, f"the members of {first.type} have no order", hint)
+            raise scope.mistake(left, f"the members of {first.type} have no order", NUMBERING)
     return op(span, BOOL, relation, coerce(first, INT), expressions.expect(scope, right, INT))
 
 

@@ -10,7 +10,7 @@ from rulewright.lang.ir import After, Expr, Field, If, InForce, Literal, Local, 
 from rulewright.lang.modules import Builtin, Moment, Signature, StateClass
 from rulewright.lang.scope import Scope, coerce, narrowed, op, unify
 from rulewright.lang.spec import Ruling
-from rulewright.lang.syntax import hyphenated, is_none
+from rulewright.lang.syntax import NUMBERING, hyphenated, is_none
 from rulewright.lang.types import (
     BOOL,
     INT,
@@ -90,6 +90,10 @@ def condition(scope: Scope, node: ast.expr) -> Expr:
 def finite(scope: Scope, node: ast.AST, type: Type) -> Type:
     if not is_finite(type):
         hint = "Use an Enum, an Index, a Grid, bool, or a Record of these."
+        if type == INT:
+            hint += (
+                " For the numbers from 0, declare `class Round(Index)` with a `count`, and write `Round(0)`."
+            )
         raise scope.mistake(node, f"items and keys must come from a finite type, which {type} is not", hint)
     return type
 
@@ -189,7 +193,7 @@ def _attribute(scope: Scope, node: ast.Attribute) -> Expr:
         case Moment(variables, is_after):
             if name not in variables:
                 raise missing("the state", list(variables))
-            variable = Variable(span, variables[name].type, name)
+            variable = Variable(span, variables[name].type, variables[name].name)
             return After(span, variable.type, variable) if is_after else variable
         case EnumType() as enum:
             if name not in enum.members:
@@ -212,7 +216,7 @@ def _attribute(scope: Scope, node: ast.Attribute) -> Expr:
             return InForce(span, BOOL, ruling.id, hyphenated(name))
     owner = infer(scope, node.value)
     match owner.type:
-        case RecordType(names=names, items=items):
+        case RecordType(attributes=names, items=items):
             if name not in names:
                 raise missing(str(owner.type), names)
             return Field(span, items[names.index(name)], owner, names.index(name))
@@ -222,6 +226,8 @@ def _attribute(scope: Scope, node: ast.Attribute) -> Expr:
             return op(span, INT, "row" if name == "row" else "column", owner)
         case OptionType(item):
             coerce(owner, item)
+        case EnumType():
+            raise scope.mistake(node, f"a member of {owner.type} has no '{name}'", NUMBERING)
     raise scope.mistake(node, f"{owner.type} has no '{name}'", "Only records and cells have fields.")
 
 
@@ -247,7 +253,12 @@ def _subscript(scope: Scope, node: ast.Subscript) -> Expr:
         case RecordType(name="", items=items):
             position = scope.constant(expect(scope, node.slice, INT))
             if position is None or not -len(items) <= position < len(items):
-                hint = "To look a value up by a key, use a dict."
+                hint = (
+                    "To look a value up, use a dict over an Enum or an Index, as in"
+                    " `{Round.first: 2, Round.second: 4}`. Or write `a if condition else b`."
+                    if position is None
+                    else "A tuple's items count from 0."
+                )
                 raise scope.mistake(node.slice, f"this must be a constant from 0 to {len(items) - 1}", hint)
             return Field(scope.span(node), items[position], owner, position % len(items))
         case OptionType(item):
@@ -285,6 +296,10 @@ def _arithmetic(scope: Scope, node: ast.BinOp, hint: Type | None) -> Expr:
         raise scope.mistake(node, f"this operator does not work on {left.type}", advice)
     right = expect(scope, node.right, left.type)
     if operator in ("div", "mod") and (scope.constant(right) or 0) <= 0:
-        advice = "That rules out division by zero. To count round the table, write `Seat(number)`."
+        advice = "That rules out division by zero. " + (
+            "To split a pot, write out the cases: `pot // 2 if len(takers) == 2 else pot`."
+            if operator == "div"
+            else "To count round the table, write `Seat(number)`."
+        )
         raise scope.mistake(node.right, "the divisor must be a positive constant", advice)
     return op(scope.span(node), INT if left.type == INT else left.type, operator, left, right)

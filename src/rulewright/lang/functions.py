@@ -11,7 +11,7 @@ from rulewright.lang.scope import Binding, Scope
 from rulewright.lang.source import Mistake
 from rulewright.lang.spec import Action, Definition, Effect, Guard, Rule
 from rulewright.lang.statements import action_body, effect_body, value_body
-from rulewright.lang.syntax import assigned_names, hyphenated, is_none, without_text
+from rulewright.lang.syntax import assigned_names, hyphenated, is_none, outside_name, without_text
 from rulewright.lang.types import CHANCE, INT, MultisetType, SetType, Type, is_finite
 
 RULE_WORDS = ("rule", "action", "opening", "outcome")
@@ -47,7 +47,9 @@ class Functions:
         scope = Scope(declaration.module, self.definitions)
         word = _decorator(declaration.module, node)
         signature, one_of = _signature(scope, declaration, node, is_action=word == "action")
-        names: dict[str, Binding | None] = {each.name: Binding(each) for each in signature.parameters}
+        names: dict[str, Binding | None] = {
+            arg.arg: Binding(each) for arg, each in zip(node.args.args, signature.parameters, strict=True)
+        }
         scope = replace(scope, names=names, assigned=assigned_names(node))
         rule = None
         if word:
@@ -69,8 +71,9 @@ class Functions:
                     Guard(self._explained_by(test) or rule, test, span) for test, span in body.guards
                 )
                 actor, *arguments = signature.parameters
-                self.actions[node.name] = Action(
-                    node.name, rule, actor, tuple(arguments), one_of, guards, body.odds, signature.name
+                name = outside_name(node.name)
+                self.actions[name] = Action(
+                    name, rule, actor, tuple(arguments), one_of, guards, body.odds, signature.name
                 )
                 self.effects[signature.name] = Effect(*head, body.effect)
             else:
@@ -140,16 +143,17 @@ def _signature(
     one_of: dict[str, Expr] = {}
     parameters: list[Local] = []
     for arg in args.args:
-        if arg.annotation is None or arg.arg in scope.taken:
+        name = outside_name(arg.arg) if is_action else arg.arg
+        if arg.annotation is None or name in scope.taken:
             raise scope.mistake(
                 arg, "an argument needs a name of its own and a type", f"Write `{arg.arg}: int`, say."
             )
         if is_action:
             outside = Scope(scope.module, scope.definitions)
-            type = _argument_type(outside, arg.arg, arg.annotation, one_of, is_actor=not parameters)
+            type = _argument_type(outside, name, arg.annotation, one_of, is_actor=not parameters)
         else:
             type = annotation(scope, arg.annotation)
-        parameters.append(scope.new_local(arg, arg.arg, type))
+        parameters.append(scope.new_local(arg, name, type))
     is_effect = is_none(node.returns)
     if is_action and not (parameters and is_effect):
         hint = f"Write `def {node.name}(by: Player, ...) -> None`, or `by: Chance`."

@@ -1,7 +1,6 @@
 """Reading a game's files into one checked spec. Nothing in them is run."""
 
 import ast
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -9,16 +8,14 @@ from pathlib import Path
 from rulewright.errors import RulewrightError, nearest
 from rulewright.lang.checker import Checker
 from rulewright.lang.functions import Marked
-from rulewright.lang.ir import Expr
 from rulewright.lang.modules import Module, reporting
+from rulewright.lang.prose import placeholders_of
 from rulewright.lang.source import MAX_SHOWN, Mistake, Span, SpecError
-from rulewright.lang.spec import LANGUAGE_VERSION, Chapter, Ruling, Spec
-from rulewright.lang.syntax import foreign_constructs, parse, text_of
+from rulewright.lang.spec import LANGUAGE_VERSION, Chapter, Spec
+from rulewright.lang.syntax import foreign_constructs, outside_name, parse, text_of
 from rulewright.lang.theorems import theorems_of
 from rulewright.lang.types import BOOL, EnumType, IndexType, OptionType, SetType, Type
 from rulewright.lang.validate import validate
-
-PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
 
 
 def folder_name(game: str) -> str:
@@ -120,7 +117,7 @@ def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: st
     for marked in with_word(
         "observable", [[], [players]], None, f"() -> T`, or `def name(player: {players}) -> T"
     ):
-        if (name := marked.declaration.name) in (*observables, *views, "to_move", "winners"):
+        if (name := outside_name(marked.declaration.name)) in (*observables, *views, "to_move", "winners"):
             raise marked.mistake(f"the observable '{name}' exists already", "Rename the function.")
         (views if marked.signature.parameters else observables)[name] = marked.signature.name
 
@@ -151,7 +148,7 @@ def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: st
         outcome=outcome.signature.name,
         placeholders={},
     )
-    return replace(spec, placeholders=_placeholders(checker, spec, head.source.span(call)))
+    return replace(spec, placeholders=placeholders_of(checker, spec, head.source.span(call)))
 
 
 def _position(span: Span) -> tuple[Path, int]:
@@ -187,29 +184,3 @@ def _chapters(head: Module, listed: ast.expr, modules: dict[str, Module]) -> Ite
             raise head.mistake(node, f"there is no file {name}.py", nearest(name, files))
         title, _, text = text_of(modules[name].tree.body).partition("\n\n")
         yield Chapter(name, title.removesuffix(".") or name.replace("_", " ").capitalize(), text)
-
-
-def _placeholders(checker: Checker, spec: Spec, game: Span) -> dict[str, Expr | str]:
-    """What `{NAME}` stands for in the prose. A misspelt or ambiguous one is a mistake."""
-    candidates: dict[str, list[Expr | str]] = {}
-    for declaration, meaning in checker.meanings.items():
-        if isinstance(meaning, Expr | Ruling):
-            candidates.setdefault(declaration.name, []).append(
-                meaning.id if isinstance(meaning, Ruling) else meaning
-            )
-    known = {name: found[0] for name, found in candidates.items() if len(found) == 1}
-    values = {name: found for name, found in known.items() if isinstance(found, Expr)}
-
-    texts = [(spec.text, game), *((each.text, game) for each in spec.chapters.values())]
-    for group in (spec.definitions, spec.effects, spec.parameters, spec.variables):
-        texts += [(each.text, each.span) for each in group.values()]
-    readings = [each for ruling in spec.rulings.values() for each in ruling.readings.values()]
-    in_rulings = [(f"{each.text} {each.because}", each.span) for each in readings]
-    in_rulings += [(each.question, each.span) for each in spec.rulings.values()]
-    for prose, allowed in ((texts, known), (in_rulings, values)):
-        for text, span in prose:
-            for name in PLACEHOLDER.findall(text):
-                if name not in allowed:
-                    message = f"the text quotes {{{name}}}, which is not the name of one constant, parameter or ruling"
-                    checker.mistakes.append(Mistake(span, message, nearest(name, allowed)))
-    return known

@@ -11,9 +11,11 @@ from rulewright.lang.limits import MAX_NUMBER, Meter
 from rulewright.lang.modules import AlreadyReported, Meaning, Module
 from rulewright.lang.source import Mistake, Span
 from rulewright.lang.spec import Definition
+from rulewright.lang.syntax import NUMBERING
 from rulewright.lang.types import (
     BOOL,
     INT,
+    EnumType,
     IndexType,
     MapType,
     MultisetType,
@@ -210,6 +212,12 @@ def coerce(expr: Expr, type: Type) -> Expr:
         hint = "For the set of this alone, put it in braces."
     elif isinstance(type, MultisetType) and expr.type == type.item:
         hint = "For the multiset of this alone, write `Multiset([...])`."
+    elif isinstance(type, MultisetType) and expr.type == SetType(type.item):
+        hint = "Braces make a set. Write `Multiset([item])` for one item, or `Multiset(items)` for a set's."
+    elif isinstance(type, SetType) and expr.type == MultisetType(type.item):
+        hint = "Write `set(...)` for its items, each once."
+    elif type == INT and isinstance(expr.type, EnumType):
+        hint = NUMBERING
     elif isinstance(type, MapType) and isinstance(expr.type, MapType) and expr.type.partial > type.partial:
         hint = "A dict has every key. Run through the whole type, with `a if condition else b` as the value."
     else:

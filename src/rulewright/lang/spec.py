@@ -144,6 +144,8 @@ class Theorem:
     until: str | None = None
     #: Set on the invariant that says that this variable stays in its declared range.
     range_of: str | None = None
+    #: It is part of the claim, for it holds `on`, `kept_in` and the rest.
+    decorator: Span | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -183,9 +183,9 @@ def _next_value(scope: Scope, span: Span, target: ast.expr, value: ast.expr, bod
     if not (isinstance(moment, Moment) and moment.is_after and isinstance(path[0], ast.Attribute)):
         hint = "Say what holds after the step, as in `after.money[seat] = now.money[seat] + 1`."
         raise scope.mistake(path[-1], "mutation is not part of the spec language", hint)
-    name = path[0].attr
-    if name not in moment.variables:
-        raise scope.mistake(path[0], f"the state has no '{name}'", nearest(name, moment.variables))
+    if (written := path[0].attr) not in moment.variables:
+        raise scope.mistake(path[0], f"the state has no '{written}'", nearest(written, moment.variables))
+    name = moment.variables[written].name
 
     def changed(present: Expr, steps: Sequence[ast.Subscript | ast.Attribute]) -> Expr:
         if not steps:
@@ -195,13 +195,13 @@ def _next_value(scope: Scope, span: Span, target: ast.expr, value: ast.expr, bod
                 key = expect(scope, index, key_type)
                 part = changed(op(present.span, item, "get", present, key), steps[1:])
                 return op(span, present.type, "put", present, key, part)
-            case ast.Attribute(attr=field_name), RecordType(names=names) if field_name in names:
+            case ast.Attribute(attr=field_name), RecordType(attributes=names) if field_name in names:
                 parts = items_of(present)
                 parts[names.index(field_name)] = changed(parts[names.index(field_name)], steps[1:])
                 return op(span, present.type, "record", *parts)
         raise scope.mistake(steps[0], f"{present.type} has no such part", "Give the whole of it a new value.")
 
-    start: Expr = Variable(scope.span(path[0]), moment.variables[name].type, name)
+    start: Expr = Variable(scope.span(path[0]), moment.variables[written].type, name)
     match body[-1:]:
         case [Assign(variable=variable) as earlier] if variable == name and path[1:]:
             body.pop()

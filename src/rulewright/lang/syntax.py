@@ -5,6 +5,7 @@ import inspect
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from keyword import iskeyword
 from pathlib import Path
 
 from rulewright.files import read_text
@@ -48,6 +49,9 @@ _REFUSED: dict[type[ast.AST], tuple[str, str]] = {
 _COLLECTION = "Use a set, a Multiset, a dict over an Index, or a tuple of fixed length."
 _WHOLE_NUMBERS = "A spec has whole numbers only. `//` rounds down."
 _COMPREHENSION = "Write a comprehension."
+NUMBERING = (
+    "To rank or count an Enum's members, use a constant dict: `HEIGHT = {Rank.jack: 1, Rank.queen: 2}`."
+)
 #: What to write for the names of Python that are most missed.
 INSTEAD = {
     **dict.fromkeys(["list", "List", "collections"], _COLLECTION),
@@ -63,7 +67,7 @@ INSTEAD = {
     "frozenset": "Write `set`. No value ever changes.",
     "print": "To look at a value, make it an `@observable`, and use `rulewright play`.",
     "Optional": "Write `T | None`.",
-    "IntEnum": "Declare an Index, whose values are numbers.",
+    "IntEnum": f"Declare an Index, whose values are numbers, or an Enum. {NUMBERING}",
 }
 
 
@@ -81,8 +85,16 @@ def parse(path: Path) -> tuple[Source, ast.Module]:
         raise Mistake(
             Span(source, line, column, line, column + 1),
             f"this is not valid Python: {cause}",
-            "A spec is written in a subset of Python 3.11.",
+            _advice_on(source.lines[line - 1]),
         ) from None
+
+
+def _advice_on(invalid: str) -> str:
+    """A keyword may have been meant as the name of a function, an argument, a field or a member."""
+    for match in re.finditer(r"(?:def +|\.)(\w+)|(\w+)(?= *=[^=]|: *\w)", invalid):
+        if iskeyword(word := match[1] or match[2]) and word not in ("True", "False", "None"):
+            return f"Python keeps the word `{word}` for itself. Write `{word}_`: outside the spec, it is '{word}'."
+    return "A spec is written in a subset of Python 3.11."
 
 
 def foreign_constructs(source: Source, tree: ast.Module) -> Iterator[Mistake]:
@@ -152,6 +164,11 @@ def text_of(statements: Sequence[ast.stmt]) -> str:
 
 def without_text(statements: Sequence[ast.stmt]) -> list[ast.stmt]:
     return [each for each in statements if not is_text(each) and not isinstance(each, ast.Pass)]
+
+
+def outside_name(name: str) -> str:
+    """What records and people call a Python name: `raise_` is `raise`, which Python keeps for itself."""
+    return re.sub(r"(?<=[^_])_$", "", name)
 
 
 def hyphenated(name: str) -> str:

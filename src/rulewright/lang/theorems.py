@@ -12,7 +12,7 @@ from rulewright.lang.modules import Signature, reporting
 from rulewright.lang.scope import Scope, narrowed, op
 from rulewright.lang.source import Span
 from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END, Definition, StateVariable, Theorem, TheoremKind
-from rulewright.lang.syntax import hyphenated, is_none
+from rulewright.lang.syntax import hyphenated, is_none, outside_name
 from rulewright.lang.types import BOOL, INT, IntType, MapType, OptionType, RecordType, SetType, Type
 
 
@@ -78,7 +78,8 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
         if not isinstance(variable, Variable):
             raise module.mistake(node, "expected a variable of the state", "Write `now.name`.")
         kept_in.append(variable.name)
-    actions = named("made_by" if word == "secret" else "on", "an action", marked_with("action"))
+    moves = {key: outside_name(name) for key, name in marked_with("action").items()}
+    actions = named("made_by" if word == "secret" else "on", "an action", moves)
     if (word == "transition" and actions == ()) or (word == "secret" and not kept_in):
         what = "no action" if word == "transition" else "no variable"
         raise marked.mistake(f"a theorem about {what} claims nothing", "Name one in the decorator.")
@@ -94,6 +95,7 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
         actions=actions,
         kept_in=tuple(kept_in),
         until=until[0] if until else None,
+        decorator=module.source.span(marked.decorator),
     )
 
 
@@ -105,8 +107,14 @@ def _check_signature(marked: Marked, players: Type) -> None:
             f"(player: {players}) -> what the player may know",
         )
     elif marked.word == "ranking":
-        is_tuple = isinstance(result, RecordType) and set(result.items) == {INT}
-        fits, shape = not takes and (result == INT or is_tuple), "() -> tuple[int, int]"
+        items = result.items if isinstance(result, RecordType) else (result,)
+        if takes or set(items) != {INT}:
+            hint = (
+                "A ranking takes no argument, and returns an int or a tuple of any number of ints."
+                " Wrap a bool or an Index in `int(...)`, and declare it as `int`."
+            )
+            raise marked.mistake("this does not fit @ranking", hint)
+        return
     else:
         fits, shape = not takes and result == BOOL, "() -> bool"
     if not fits:

@@ -65,6 +65,8 @@ class RecordType(Named):
     names: tuple[str, ...]
     items: tuple[Type, ...]
     span: Span = field(compare=False, repr=False)
+    #: How the spec's own text writes the `names`.
+    attributes: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def __str__(self) -> str:
         return self.name or f"tuple[{', '.join(map(str, self.items))}]"

@@ -110,7 +110,7 @@ def _actions(spec: Spec) -> Iterator[Mistake]:
         if action.odds and not action.is_chance:
             yield Mistake(action.odds.span, "only chance has odds", "Drop this, or write `by: Chance`.")
         for argument in integer_arguments(action):
-            limits, name = bounds(action, argument), argument.name
+            limits, name = bounds(action, argument), argument.span.text.partition(":")[0].strip()
             if not limits.lows:
                 yield Mistake(
                     argument.span,

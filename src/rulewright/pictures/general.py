@@ -8,9 +8,9 @@ from typing import NamedTuple
 from rulewright.lang import types
 from rulewright.lang.types import GridType, Type
 from rulewright.pictures.shapes import Board, Cell, Piece, Shape, Space, Table
-from rulewright.pictures.words import Words, capitalised
 from rulewright.run.codec import Json
 from rulewright.run.rules import Rules, State
+from rulewright.run.words import Words, capitalised
 
 _LINE = 40
 
@@ -41,11 +41,26 @@ def public_facts(rules: Rules, state: State) -> list[Fact]:
     return [*(Fact(each.name, each.type, encode(each.type, value)) for each, value in variables), *facts]
 
 
+def private_facts(rules: Rules, state: State) -> list[Fact]:
+    """Each view, as a map from the players to what they alone see."""
+    spec = rules.spec
+    return [
+        Fact(
+            name,
+            types.MapType(spec.players, spec.definitions[function].body.type),
+            [rules.evaluate(function, state, player) for player in rules.players],
+        )
+        for name, function in spec.views.items()
+    ]
+
+
 def general_view(rules: Rules, state: State, words: Words) -> Shape:
     facts = public_facts(rules, state)
     on_a_board = [fact for fact in facts if _grid_in(fact.type)]
     boards = {grid: _empty_board(rules, grid) for fact in on_a_board if (grid := _grid_in(fact.type))}
-    listed = [fact for fact in facts if fact not in on_a_board and fact.data is not None]
+    listed = [
+        fact for fact in facts if fact not in on_a_board and (fact.name, fact.data) != ("winners", None)
+    ]
     for tone, fact in enumerate(on_a_board):
         start = Piece(caption=words.term(fact.name) if len(on_a_board) > 1 else "", tone=tone)
         placed = list(_placed(fact.type, fact.data, start, words))
@@ -56,6 +71,7 @@ def general_view(rules: Rules, state: State, words: Words) -> Shape:
             continue
         for grid, cell, piece in placed:
             boards[grid][cell] = Space(piece)
+    listed += private_facts(rules, state)
     rows: list[list[Shape]] = [[_board(grid, spaces)] for grid, spaces in boards.items()]
     return Table(
         [*rows, [Table([[capitalised(words.term(each.name)), _listing(each, words)] for each in listed])]]

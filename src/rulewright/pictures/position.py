@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from traceback import extract_tb
+from typing import Any, get_args
 
 from rulewright.errors import RulewrightError, unknown
 from rulewright.lang.spec import Definition, Spec
 from rulewright.pictures.general import general_view
 from rulewright.pictures.shapes import Board, Line, Piece, Shape, Space, Table
-from rulewright.pictures.words import Words
 from rulewright.run.codec import Json
 from rulewright.run.project import import_model, model_folder
 from rulewright.run.rules import Rules, State
+from rulewright.run.words import Words
 
 
 class Position:
@@ -81,9 +82,9 @@ def lay_out(rules: Rules, state: State, words: Words) -> Shape:
     return shape
 
 
-def _problems(shape: object, words: Words, kind: object = Shape) -> Iterator[str]:
-    if not isinstance(shape, kind):  # type: ignore[arg-type]
-        name = getattr(kind, "__name__", "str, Piece, Board or Table")
+def _problems(shape: object, words: Words, kind: Any = Shape) -> Iterator[str]:
+    if not isinstance(shape, kind):
+        name = " or ".join(each.__name__ for each in get_args(kind) or [kind])
         yield f"{shape!r} stands where a {name} belongs"
     match shape:
         case Table(rows, title=title):
@@ -96,7 +97,7 @@ def _problems(shape: object, words: Words, kind: object = Shape) -> Iterator[str
         case Board(spaces, lines=lines):
             for space in spaces.values():
                 yield from _problems(space, words, Space)
-                yield from _problems(space.content, words, Piece if space.content.__class__ is Piece else str)
+                yield from _problems(space.content, words, Piece | str | int)
             for line in lines:
                 yield from _problems(line, words, Line)
             for cell in (*spaces, *(cell for line in lines for cell in line.cells)):
@@ -107,7 +108,7 @@ def _problems(shape: object, words: Words, kind: object = Shape) -> Iterator[str
                 ):
                     yield f"a cell is (row, column), from 0, not {cell!r}"
         case Piece(label, caption=caption):
-            yield from _problems(label, words, str)
-            yield from _problems(caption, words, str)
+            yield from _problems(label, words, str | int)
+            yield from _problems(caption, words, str | int)
     if isinstance(shape, Piece | Line) and shape.owner not in (None, *words.players):
         yield f"the owner {shape.owner!r} is not one of the players, {words.players}"

@@ -19,12 +19,12 @@ Ground: TypeAlias = Literal["plain", "tinted", "dark", "point"]
 class Piece:
     """A marker, tile or building. One with an owner has that player's colour and, if it has no label, mark."""
 
-    label: str = ""
+    label: str | int = ""
     _: KW_ONLY
     form: Form = "disc"
     owner: Player | None = None
     #: A word in small print.
-    caption: str = ""
+    caption: str | int = ""
     #: Pieces without an owner that share a number here share a colour.
     tone: int | None = None
 
@@ -37,7 +37,7 @@ class Piece:
 class Space:
     """A place on a board, with a piece on it or a word printed on it. A `point` is a dot, and no square."""
 
-    content: Piece | str = ""
+    content: Piece | str | int = ""
     _: KW_ONLY
     ground: Ground = "plain"
 
@@ -78,7 +78,7 @@ class Table:
     title: str = ""
 
 
-Shape: TypeAlias = str | Piece | Board | Table
+Shape: TypeAlias = str | int | Piece | Board | Table
 
 
 def extent(board: Board) -> Cell:

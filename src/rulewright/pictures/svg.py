@@ -6,7 +6,7 @@ from math import cos, pi, sin
 
 from rulewright.pictures.ink import Drawing, document, element, lettering, points, text_width
 from rulewright.pictures.shapes import Board, Cell, Line, Piece, Shape, Space, Table, extent
-from rulewright.pictures.words import Words
+from rulewright.run.words import Words
 
 # Okabe and Ito's colours, which the colour-blind can tell apart, each with a colour for writing on it.
 _PLAYERS = [
@@ -19,7 +19,7 @@ _NAMED = dict(
 )
 _NAMED["white"] = ("#fff", "#000")
 _TONES = ["#cfe6f7", "#ecd3e6", "#e3d2bb", "#cde9d7", "#fbe38e", "#f9d0bb"]
-_GROUNDS = {"plain": "#f6f3ea", "tinted": "#e2dac2", "dark": "#5c6066"}
+_GROUNDS = {"plain": "#f6f3ea", "tinted": "#e2dac2", "dark": "#73777d"}
 _DASHES = ["none", "7 4", "1 5", "9 4 1 4"]
 _SPACE, _SMALL_SPACE, _TYPE, _GAP, _MARGIN = 38, 26, 13, 6, 18
 
@@ -32,15 +32,15 @@ def draw(shape: Shape, words: Words, *, title: str, against: Shape | None = None
 def _drawing(shape: Shape, other: Shape | None, words: Words) -> Drawing:
     match shape:
         case Piece():
-            size = _SPACE if shape.caption else _SMALL_SPACE
+            size = _SPACE if str(shape.caption) else _SMALL_SPACE
             return Drawing(size, size).put(_piece(shape, size, words), size / 2, size / 2)
         case Board():
             return _board(shape, other if isinstance(other, Board) else shape, words)
         case Table():
             return _table(shape, other if isinstance(other, Table) else shape, words)
-    if not shape:
+    if not (text := str(shape)):
         return Drawing(0, 0)
-    return Drawing(text_width(shape, _TYPE), _TYPE + 3).put(lettering(shape, _TYPE, anchor="start"), 0, 8)
+    return Drawing(text_width(text, _TYPE), _TYPE + 3).put(lettering(text, _TYPE, anchor="start"), 0, 8)
 
 
 def _table(table: Table, other: Table, words: Words) -> Drawing:
@@ -97,9 +97,9 @@ def _board(board: Board, other: Board, words: Words) -> Drawing:
     for cell, space in board.spaces.items():
         if isinstance(space.content, Piece):
             drawing.put(_piece(space.content, size, words), *middle(cell))
-        elif space.content:
+        elif word := str(space.content):
             fill, kind = ("#fff", "on-dark") if space.ground == "dark" else (None, None)
-            drawing.put(lettering(space.content, 11, fit=size - 3, fill=fill, kind=kind), *middle(cell))
+            drawing.put(lettering(word, 11, fit=size - 3, fill=fill, kind=kind), *middle(cell))
     for cell, space in board.spaces.items():
         if other.spaces.get(cell) != space:
             outline = _outline(board, size - 2)
@@ -158,12 +158,15 @@ def _piece(piece: Piece, size: float, words: Words) -> str:
         fill, ink = _colours(piece.owner, words)
     else:
         fill, ink = "#d9d9d9" if piece.tone is None else _TONES[piece.tone % len(_TONES)], "#000"
-    label = piece.label or ("" if piece.owner is None else words.mark(piece.owner))
-    half, paint = size / 2 - 2, {"fill": fill, "stroke": "#999" if fill == _NAMED["black"][0] else "#333"}
+    caption = str(piece.caption)
+    label = str(piece.label) or ("" if piece.owner is None else words.mark(piece.owner))
+    # In grey, a player's colour is as dark as dark ground, so more of the space shows round it.
+    half = size / 2 - (2 if piece.owner is None else 3.5)
+    paint = {"fill": fill, "stroke": "#999" if fill == _NAMED["black"][0] else "#333"}
     # A caption takes the lower third of a piece.
-    rise = -size * 0.15 if piece.caption else 0
+    rise = -size * 0.15 if caption else 0
     if piece.form == "disc":
-        svg = element("circle", r=half if piece.caption else size * 0.35, **paint)
+        svg = element("circle", r=half if caption else size * 0.35, **paint)
     elif piece.form == "house":
         corners = [(-0.7, 0.75), (-0.7, -0.15), (0, -0.8), (0.7, -0.15), (0.7, 0.75)]
         svg = element("polygon", points=points((x * half, y * half) for x, y in corners), **paint)
@@ -174,7 +177,7 @@ def _piece(piece: Piece, size: float, words: Words) -> str:
         svg += element("polygon", points=star, fill=ink, transform=f"translate(0 {rise:.1f})")
     elif label:
         svg += lettering(label, size * 0.42, fit=1.6 * half, y=rise, fill=ink, bold=True)
-    if piece.caption:
+    if caption:
         is_alone = not label and piece.form != "star"
-        svg += lettering(piece.caption, 10, fit=1.85 * half, y=0 if is_alone else size * 0.24, fill=ink)
+        svg += lettering(caption, 10, fit=1.85 * half, y=0 if is_alone else size * 0.24, fill=ink)
     return svg

@@ -3,7 +3,7 @@
 from itertools import pairwise, zip_longest
 
 from rulewright.pictures.shapes import Board, Cell, Piece, Shape, Space, Table, extent
-from rulewright.pictures.words import Words
+from rulewright.run.words import Words
 
 _FORMS = {"disc": "({})", "tile": "[{}]", "house": "/{}\\", "star": "*{}*"}
 _GROUNDS = {"plain": ".", "tinted": ":", "dark": "###", "point": "+"}
@@ -21,19 +21,19 @@ def _lines(shape: Shape, words: Words) -> list[str]:
             return _board(shape, words)
         case Table():
             return _table(shape, words)
-    return shape.splitlines()
+    return str(shape).splitlines()
 
 
 def _piece(piece: Piece, words: Words, gap: str) -> str:
-    label = piece.label or ("" if piece.owner is None else words.mark(piece.owner))
-    text = gap.join(filter(None, (label, piece.caption)))
+    label = str(piece.label) or ("" if piece.owner is None else words.mark(piece.owner))
+    text = gap.join(filter(None, (label, str(piece.caption))))
     return _FORMS[piece.form].format(text or ("^" if piece.form == "house" else "o"))
 
 
 def _space(space: Space, words: Words) -> str:
     if isinstance(space.content, Piece):
         return _piece(space.content, words, "")
-    return space.content or _GROUNDS[space.ground]
+    return str(space.content) or _GROUNDS[space.ground]
 
 
 def _board(board: Board, words: Words) -> list[str]:

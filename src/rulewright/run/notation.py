@@ -2,8 +2,9 @@
 
 import re
 from collections import deque
+from difflib import get_close_matches
 
-from rulewright.errors import RulewrightError, unknown
+from rulewright.errors import RulewrightError, nearest, unknown
 from rulewright.lang import types
 from rulewright.lang.spec import Action
 from rulewright.run.codec import Json
@@ -22,7 +23,7 @@ def parse_move(rules: Rules, state: State, text: str) -> Move:
     assert parts is not None
     actor, name, rest = parts.groups()
     if name not in rules.spec.actions:
-        raise unknown("action", name, rules.spec.actions)
+        raise _unknown_action(rules, state, name)
     action = rules.spec.actions[name]
     by = _named_actor(rules, actor.strip()) if actor else _likely_actor(rules, state, action)
     return Move(by, name, _arguments(rules.setup, action, rest))
@@ -48,6 +49,17 @@ def typed_arguments(setup: Setup, move: Move) -> str:
         else flat(setup.codec.encode(each.type, arg))
         for each, arg in zip(setup.spec.actions[move.action].arguments, move.args, strict=True)
     )
+
+
+def _unknown_action(rules: Rules, state: State, name: str) -> RulewrightError:
+    """Whoever mistypes most likely meant a move that can be made now."""
+    legal = {move.action for move in rules.legal_moves(state)}
+    meant = get_close_matches(name[:100], rules.spec.actions, n=1, cutoff=0.7)
+    if legal and meant and meant[0] not in legal and not get_close_matches(name[:100], legal, cutoff=0.7):
+        return RulewrightError(
+            f"unknown action '{name}'. '{meant[0]}' is not legal now. {nearest(name, legal)}"
+        )
+    return unknown("action", name, legal or rules.spec.actions)
 
 
 def _named_actor(rules: Rules, name: str) -> int:

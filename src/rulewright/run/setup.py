@@ -1,10 +1,9 @@
 """A spec with its parameters and readings chosen."""
 
-import re
 from collections.abc import Mapping
 
 from rulewright.errors import RulewrightError, unknown
-from rulewright.lang.load import PLACEHOLDER
+from rulewright.lang.prose import pieces
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import Codec, Json, brief
 from rulewright.run.interpreter import Interpreter, Value
@@ -76,17 +75,18 @@ class Setup:
 
     def prose(self, text: str) -> str:
         """A text of the spec, with its numbers and the readings in force filled in."""
+        return "".join(self._quote(piece) if is_quoted else piece for piece, is_quoted in pieces(text))
 
-        def filled(match: re.Match[str]) -> str:
-            meaning = self.spec.placeholders.get(match[1])
-            if meaning is None:
-                return match[0]
-            if isinstance(meaning, str):
-                return self.prose(self.spec.rulings[meaning].readings[self.readings[meaning]].text)
-            data = self.codec.encode(meaning.type, self.interpreter.value(meaning))
-            return data if isinstance(data, str) else brief(data, 1000)
+    def _quote(self, placeholder: str) -> str:
+        from rulewright.run.words import Words  # It builds on this module.
 
-        return PLACEHOLDER.sub(filled, text)
+        meaning = self.spec.placeholders.get(placeholder)
+        if meaning is None:
+            return f"{{{placeholder}}}"
+        if isinstance(meaning, str):
+            return self.prose(self.spec.rulings[meaning].readings[self.readings[meaning]].text)
+        data = self.codec.encode(meaning.type, self.interpreter.value(meaning))
+        return Words(self, as_in_records=True).value(meaning.type, data)
 
     def sentence(self, rule: str) -> str:
         return self.prose(self.spec.rules[rule].text)

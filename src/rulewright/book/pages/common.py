@@ -10,11 +10,11 @@ from rulewright.book.edition import Edition
 from rulewright.book.nodes import Content, code, flat, numbered, paragraph, span
 from rulewright.lang.spec import Function, Parameter
 from rulewright.lang.types import MapType, Type
-from rulewright.pictures.words import Words, capitalised
 from rulewright.run.codec import Json
 from rulewright.run.moves import Move
 from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
+from rulewright.run.words import Words, capitalised
 
 
 def tag(text: str, kind: str) -> nodes.inline:

@@ -8,12 +8,12 @@ from rulewright.book.nodes import Content, figure, folded, group, paragraph, tab
 from rulewright.book.pages.common import move_list, played_with
 from rulewright.book.working import refereed
 from rulewright.lang.types import MapType, OptionType, RecordType, SetType, Type, is_finite
-from rulewright.pictures.words import Words, capitalised
 from rulewright.run.codec import Json
 from rulewright.run.moves import Move
 from rulewright.run.records import Record
 from rulewright.run.rules import Rules, rules_for
 from rulewright.run.setup import Setup
+from rulewright.run.words import Words, capitalised
 
 _LAST_MOVES = 6
 _LONG_SET = 8

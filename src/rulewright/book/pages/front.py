@@ -7,7 +7,7 @@ from docutils import nodes
 
 from rulewright.book.edition import Edition
 from rulewright.book.flow import FLOW_GAMES, flow_diagram
-from rulewright.book.messages import components_of, description_of
+from rulewright.book.messages import components_of, description_of, undescribed_constants
 from rulewright.book.nodes import (
     Content,
     box,
@@ -34,8 +34,8 @@ def front(edition: Edition) -> nodes.section:
     say, states = edition.say, sample_game(edition).states
     caption = say("A game in progress.")
     flow = say(
-        "Each box holds the moves that can be open at one time, and the arrows lead to what can come next,"
-        " as met in {games} simulated games.",
+        "Each box holds the moves that can be open at one time. The letters after a move name the boxes"
+        " that can come next, as met in {games} simulated games.",
         games=FLOW_GAMES,
     )
     diagram, unmet = flow_diagram(edition)
@@ -107,6 +107,12 @@ def _components(edition: Edition) -> Iterator[Content]:
         if rows
         else paragraph(say("The rules name no numbers of their own."))
     )
+    if unlisted := undescribed_constants(edition.spec):
+        note = say(
+            "The formulas use further constants, which are not listed here: {constants}.",
+            constants=", ".join(unlisted),
+        )
+        yield paragraph(note, kind="aside")
     if any(each.standing == "assumed" for each in edition.spec.parameters.values()):
         yield paragraph(
             say(

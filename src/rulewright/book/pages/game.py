@@ -59,7 +59,11 @@ def game(edition: Edition) -> nodes.section:
         paragraph(origin),
         stepper(
             "",
-            *(figure(frames[each]["svg"], frames[each]["count"]) for each in stills),
+            # Without the move before it, a still has no changes to outline.
+            *(
+                figure(draw(layouts[each], words, title=edition.title), frames[each]["count"])
+                for each in stills
+            ),
             frames=frames,
             labels=labels,
             hint=hint,

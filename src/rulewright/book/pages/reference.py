@@ -11,7 +11,7 @@ from rulewright.book.nodes import Content, code, group, joined, paragraph, secti
 from rulewright.book.pages.common import is_house_rule, parameter_flag, parameter_title, standing, tag
 from rulewright.book.pages.front import house_rules
 from rulewright.book.relations import rulings_of
-from rulewright.pictures.words import capitalised
+from rulewright.run.words import capitalised
 
 
 def glossary(edition: Edition) -> nodes.section:
@@ -118,7 +118,9 @@ def quick(edition: Edition) -> nodes.section:
         if each.standing == "assumed" and not is_house_rule(edition, name)
     ]
     credits = paragraph(edition.text("game", spec.credits), kind="aside") if spec.credits else None
-    content = [house_rules(edition), edition.paragraphs("game", spec.text)[:1], chapters, assumed, credits]
+    legend = say("Underlined sentences settle questions that the original rules leave open.")
+    notes = [paragraph(legend, kind="aside") if spec.rulings else None, assumed, credits]
+    content: Content = [house_rules(edition), edition.paragraphs("game", spec.text)[:1], chapters, notes]
     return section(
         "quick", say("{title}: quick reference", title=edition.title), group(content, kind="quick")
     )

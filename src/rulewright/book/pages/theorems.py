@@ -8,10 +8,10 @@ from rulewright.book.edition import Edition
 from rulewright.book.nodes import Content, folded, formula, joined, paragraph, section
 from rulewright.book.pages.common import settings, source_of, tag
 from rulewright.book.pages.evidence import counterexample
-from rulewright.book.relations import headlines
+from rulewright.book.relations import headlines, parts_of
 from rulewright.lang.spec import Theorem
-from rulewright.pictures.words import Words
 from rulewright.run.setup import Setup
+from rulewright.run.words import Words
 
 
 def outcome_of(edition: Edition, theorem: Theorem) -> str:
@@ -71,11 +71,13 @@ def _claim(edition: Edition, theorem: Theorem) -> Iterator[Content]:
         say("Background"),
         paragraph(say("It rests on these rules"), kind="heading") if under else None,
         paragraph(joined(edition.rule_link(each.id) for each in under)) if under else None,
-        [
-            paragraph(say("Formula"), kind="heading"),
-            formula(source_of(edition.spec.definitions[theorem.function])),
-        ]
-        if theorem.function
-        else None,
+        _formula(edition, theorem),
         heading=theorem.id,
     )
+
+
+def _formula(edition: Edition, theorem: Theorem) -> Iterator[Content]:
+    if theorem.decorator:
+        parts = "\n\n".join(map(source_of, parts_of(edition.spec, theorem)))
+        yield paragraph(edition.say("Formula"), kind="heading")
+        yield formula(f"@{theorem.decorator.text}\n{parts}")

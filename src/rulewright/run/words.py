@@ -20,7 +20,7 @@ def capitalised(text: str) -> str:
 
 def spaced(name: str) -> str:
     """A name in the spec as words: `scoring.cargo_value` becomes "cargo value"."""
-    return name.rpartition(".")[2].replace("_", " ").replace("-", " ")
+    return name.rpartition(".")[2].replace("_", " ").replace("-", " ").strip()
 
 
 class Words:
