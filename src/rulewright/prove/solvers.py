@@ -48,7 +48,7 @@ def z3() -> Solver:
 def cvc5() -> Solver:
     try:
         return Solver(
-            "cvc5", metadata.version("cvc5"), (sys.executable, "-P", str(_SCRIPT), "cvc5"), 2_000_000
+            "cvc5", metadata.version("cvc5"), (sys.executable, "-P", str(_SCRIPT), "cvc5"), 20_000_000
         )
     except metadata.PackageNotFoundError:
         raise RulewrightError(
