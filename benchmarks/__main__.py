@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-from benchmarks import players
+from benchmarks import players, verifying
 from benchmarks.players import ROOT, rulewright
 
 MEDICI = "medici-vs-strozzi"
@@ -157,11 +157,17 @@ def main():
         "--quint", default=shutil.which("quint"), help="the quint program, if it is not on the PATH"
     )
     parser.add_argument("--rounds", type=int, default=3, help="how often to measure, for the median")
+    parser.add_argument("--only", choices=["play", "proofs"], help="measure just this")
     options = parser.parse_args()
     print(f"{processor()}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}.")
-    # A child starts with its parent's peak of memory, so the commands run before any peer is imported.
-    commands(options.rounds)
-    random_games(options.rounds, options.quint and Path(options.quint).absolute())
+    if options.only != "proofs":
+        # A child starts with its parent's peak of memory, so the commands run before any peer is imported.
+        commands(options.rounds)
+        random_games(options.rounds, options.quint and Path(options.quint).absolute())
+    if options.only != "play":
+        heading("Proofs and books, once", "Cache", "By the clock", "Memory, all processes")
+        for cells in verifying.rows():
+            row(*cells)
 
 
 if __name__ == "__main__":
