@@ -20,14 +20,13 @@ from rulewright.cli.options import (
     parse_readings,
 )
 from rulewright.cli.output import Status, counted, finish, print_json, progress, save_unasked, say
+from rulewright.cli.terminal import INTERRUPTED
 
 if TYPE_CHECKING:
     from rulewright.conform.chart import Coverage
     from rulewright.conform.check import CheckReport
     from rulewright.conform.findings import Finding
 
-#: The exit status after Ctrl-C.
-INTERRUPTED = 130
 _UNREACHED_SHOWN = 30
 
 

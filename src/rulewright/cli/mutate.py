@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewright.cli.check import INTERRUPTED
 from rulewright.cli.options import (
     AsJson,
     Cluster,
@@ -19,6 +18,7 @@ from rulewright.cli.options import (
     parse_readings,
 )
 from rulewright.cli.output import counted, print_json, progress, say, table
+from rulewright.cli.terminal import INTERRUPTED
 
 if TYPE_CHECKING:
     from rulewright.conform.mutation import Fate

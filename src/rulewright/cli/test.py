@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewright.cli.check import INTERRUPTED, print_coverage, print_findings, saved
+from rulewright.cli.check import print_coverage, print_findings, saved
 from rulewright.cli.options import (
     AsJson,
     Game,
@@ -22,6 +22,7 @@ from rulewright.cli.options import (
     parse_readings,
 )
 from rulewright.cli.output import Status, counted, finish, print_json, progress, say
+from rulewright.cli.terminal import INTERRUPTED
 from rulewright.errors import RulewrightError
 
 if TYPE_CHECKING:

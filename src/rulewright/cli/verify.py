@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewright.cli.check import INTERRUPTED, print_findings, with_saved_findings
+from rulewright.cli.check import print_findings, with_saved_findings
 from rulewright.cli.options import (
     AsJson,
     Cluster,
@@ -20,6 +20,7 @@ from rulewright.cli.options import (
     parse_readings,
 )
 from rulewright.cli.output import Cell, Status, counted, finish, print_json, progress, say, table, worst
+from rulewright.cli.terminal import INTERRUPTED
 from rulewright.cli.verdicts import report_problems, status_of, tally, verdicts_as_json
 from rulewright.errors import unknown
 

@@ -13,7 +13,7 @@ from typing import IO
 from rulewright.conform.engine import Fault, FaultKind
 from rulewright.errors import RulewrightError
 from rulewright.run.codec import BadValue, Json, brief
-from rulewright.run.records import parse_json
+from rulewright.run.parsing import parse_json
 
 MAX_REPLY_BYTES = 4_000_000
 _LOG_BYTES, _LOG_LINES = 2000, 12

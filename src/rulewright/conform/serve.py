@@ -7,7 +7,7 @@ from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json, bad, brief
 from rulewright.run.moves import decode_move, encode_move
-from rulewright.run.records import parse_json
+from rulewright.run.parsing import parse_json
 from rulewright.run.setup import Setup
 
 

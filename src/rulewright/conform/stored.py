@@ -10,7 +10,8 @@ from rulewright.files import read_text, write_file
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json, bad
 from rulewright.run.moves import decode_move
-from rulewright.run.records import MAX_RECORD_BYTES, Record, parse_json, read_record
+from rulewright.run.parsing import parse_json
+from rulewright.run.records import MAX_RECORD_BYTES, Record, read_record
 from rulewright.run.replay import replay
 from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup

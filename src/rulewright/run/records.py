@@ -10,7 +10,7 @@ from rulewright.errors import RulewrightError, nearest
 from rulewright.files import read_text, write_file
 from rulewright.run.codec import BadValue, Json, bad, brief, whole_number
 from rulewright.run.moves import Move, encode_move
-from rulewright.run.parsing import parse_json as parse_json
+from rulewright.run.parsing import parse_json
 from rulewright.run.rules import Rules
 
 RECORD_FORMAT = 1
