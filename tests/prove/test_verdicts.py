@@ -332,3 +332,17 @@ def progress() -> int:
     return len(set(Point) - now.men[Player(0)] - now.men[Player(1)])
 '''
     assert outcomes(toy(rules, proofs)) == {"proved"}
+
+
+@pytest.mark.parametrize(("variable", "brings_all"), [("taken", False), ("heap", True)])
+def test_one_theorem_brings_in_others_only_if_a_range_needs_them(toy, variable, brings_all):
+    bound = {"taken": "0, None", "heap": "None, 2 * HEAP"}[variable]
+    rules = RULES.replace(f"    {variable}: int", f"    {variable}: Annotated[int, Between({bound})]")
+    if brings_all:
+        # The same rule, but now its bound follows only from the other invariants.
+        rules = rules.replace("now.heap - 2 * pairs", "2 * HEAP - now.taken - 2 * pairs")
+    found = verdicts(
+        toy(rules, PROOFS + EVEN.replace("uses=[]", "")), only=[f"range-of-{variable}"], search=False
+    )
+    assert found[f"range-of-{variable}"].outcome == "proved"
+    assert ("stones-conserved" in found) == brings_all

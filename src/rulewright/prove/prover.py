@@ -47,19 +47,37 @@ def prove(
     for id in only or ():
         if id not in spec.theorems:
             raise unknown("theorem", id, spec.theorems)
-    ids = with_what_they_use(spec, only or spec.theorems, lambda theorem: uses_of(spec, theorem))
     solver, cache = solver or solvers.z3(), Cache(cache_folder() / "proofs")
-    options = (given, setup.readings, sorted(ids), search, seed, solver.name, solver.version, solver.effort)
-    key = digest(toolkit_digest(), pickle.dumps(spec), repr(options))
-    if not keep_scripts and (cached := cache.get(key)):
-        return [Verdict.from_json(spec, each) for each in cached]
-
     workers, progress = workers or Workers(1), progress or (lambda _: None)
     job = Job(spec, setup.readings, seed, solver, cache, workers, progress, keep_scripts)
-    run = _Run(job, setup, given, [theorem for id, theorem in spec.theorems.items() if id in ids])
-    verdicts = run.verdicts(search=search)
-    if not run.has_faults:
-        cache.put(key, [each.to_json() for each in verdicts])
+
+    def verdicts_on(ids: set[str]) -> list[Verdict]:
+        options = (
+            given,
+            setup.readings,
+            sorted(ids),
+            search,
+            seed,
+            solver.name,
+            solver.version,
+            solver.effort,
+        )
+        key = digest(toolkit_digest(), pickle.dumps(spec), repr(options))
+        if not keep_scripts and (cached := cache.get(key)):
+            return [Verdict.from_json(spec, each) for each in cached]
+        run = _Run(job, setup, given, [theorem for id, theorem in spec.theorems.items() if id in ids])
+        verdicts = run.verdicts(search=search)
+        if not run.has_faults:
+            cache.put(key, [each.to_json() for each in verdicts])
+        return verdicts
+
+    # A declared range may use any invariant, and so would bring them all in. Most ranges need none.
+    named = only or spec.theorems
+    few = with_what_they_use(spec, named, lambda each: () if each.range_of else uses_of(spec, each))
+    many = with_what_they_use(spec, named, lambda each: uses_of(spec, each))
+    verdicts = verdicts_on(few)
+    if few != many and any(each.theorem.range_of and each.outcome == "undecided" for each in verdicts):
+        return verdicts_on(many)
     return verdicts
 
 
