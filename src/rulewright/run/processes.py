@@ -91,7 +91,16 @@ class ProcessPool:
 def _serve(pipe: Connection) -> None:
     # Ctrl-C is for the parent to deal with. A handler, unlike SIG_IGN, does not pass to this one's own children.
     signal.signal(signal.SIGINT, lambda *_: None)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    is_serving = True
+
+    def stop(*_: object) -> None:
+        # The parent and the watcher may both ask. An exit raised in the middle of another prints a traceback.
+        nonlocal is_serving
+        if is_serving:
+            is_serving = False
+            sys.exit()
+
+    signal.signal(signal.SIGTERM, stop)
     if _HAS_SIGNAL_MASKS:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=_exit_with_the_parent, daemon=True).start()
@@ -103,6 +112,7 @@ def _serve(pipe: Connection) -> None:
             except Exception as error:
                 error.add_note(f"In a worker:\n{traceback.format_exc()}")
                 pipe.send((None, error))
+    is_serving = False
 
 
 def _exit_with_the_parent() -> None:
