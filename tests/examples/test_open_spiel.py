@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import venv
+from ctypes.util import find_library
 from pathlib import Path
 
 import pytest
@@ -19,11 +20,10 @@ OLD_BUGS = [
 
 @pytest.fixture
 def tested(rulewright):
-    def test(game, *options, python=sys.executable, **params):
+    def test(game, *options, python=sys.executable, environment=(), **params):
         fixed = [f"--param={name}={json.dumps(value)}" for name, value in params.items()]
-        done = rulewright(
-            "test", game, "--project", EXAMPLES, "--json", *options, *fixed, "--", python, ADAPTER
-        )
+        command = ["env", *environment, python, ADAPTER]
+        done = rulewright("test", game, "--project", EXAMPLES, "--json", *options, *fixed, "--", *command)
         report = json.loads(done.stdout)
         assert done.returncode == (report["verdict"] != "conforms"), done.stderr
         return report["verdict"], {finding["rule"] for finding in report["findings"]}
@@ -48,8 +48,12 @@ def test_hex_misses_a_win_on_one_row(tested):
     assert tested("hex", "--games=5", "--jobs=1", rows=1, columns=3) == ("differs", {"has-joined-its-edges"})
 
 
+@pytest.mark.skipif(not find_library("c_malloc_debug"), reason="needs the checking allocator of glibc")
 def test_hex_swaps_off_the_board_and_crashes(tested):
-    found = tested("hex", "--games=20", "--jobs=1", rows=2, columns=3, swap=True)
+    # The swap writes past the end of the board. What that hits depends on the layout of the heap, so the
+    # ordinary allocator only crashes in most runs. The checking one aborts as soon as the board is freed.
+    checking = [f"LD_PRELOAD={find_library('c_malloc_debug')}", "MALLOC_CHECK_=3"]
+    found = tested("hex", "--games=200", "--jobs=1", environment=checking, rows=2, columns=3, swap=True)
     assert found == ("differs", {"swap", "protocol"})
 
 

@@ -16,6 +16,7 @@ from rulewright.run.moves import Move, describe_move, encode_move
 from rulewright.run.rules import State
 from rulewright.run.setup import Setup
 
+#: How often an illegal move of one kind is sent, if that ends the game.
 _FATAL_PROBES = 3
 
 
@@ -115,10 +116,12 @@ class Match:
 
     def _probe(self, prober: Prober, legal: list[Move], random: Random, sent: Counter[Hashable]) -> None:
         referee = self.referee
-        # A move that is wrongly listed may do more harm when it is played, and another on each board.
-        if (move := referee.wrongly_listed) and not sent[key := (move.action, repr(self.table.setup.params))]:
-            sent[key] += 1
-            self._send(move, deque())
+        if move := referee.wrongly_listed:
+            # Played, it may do more harm: another on each board and, if it damages memory, not every time.
+            kind = move.action, repr(self.table.setup.params)
+            if sent[kind] < _FATAL_PROBES:
+                sent[kind] += 1
+                self._send(move, deque())
         if not referee.is_in_step:
             return
         # A probe that has often been accepted would only end one game after another.
