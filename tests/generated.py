@@ -8,7 +8,7 @@ import re
 from random import Random
 
 from rulewright.lang import types
-from rulewright.run.playing import random_value
+from rulewright.run.parameters import random_value
 
 PRELUDE = '''
 SEATS: Annotated[int, Between(1, 4)] = parameter(3)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from rulewright.errors import IllegalMove, RulewrightError
+from rulewright.errors import IllegalMove, RulewrightError, unknown
 
 __all__ = ["Game", "IllegalMove", "RulewrightError", "start"]
 
@@ -30,9 +30,8 @@ def start(
 ) -> Game:
     """A game at its opening position, played by the spec or by the reference engine."""
     # Every command and every reference engine imports this package, so it loads the rest only on demand.
-    from rulewright.conform.engine import SpecGame
-    from rulewright.errors import unknown
-    from rulewright.run.project import find_spec, import_model, model_folder
+    from rulewright.conform.protocol.engine import SpecGame
+    from rulewright.run.project import find_spec, no_reference_game, reference_game
     from rulewright.run.rules import rules_for
     from rulewright.run.setup import Setup
 
@@ -41,8 +40,7 @@ def start(
     setup = Setup(find_spec(game, None if project is None else Path(project)), params, readings)
     if engine == "spec":
         return SpecGame(rules_for(setup))
-    new_game = getattr(import_model(setup.spec), "Game", None)
-    if new_game is None:
-        raise RulewrightError(f"{game} has no reference engine: {model_folder(setup.spec)} has no class Game")
+    if (new_game := reference_game(setup.spec)) is None:
+        raise no_reference_game(setup.spec)
     reference: Game = new_game(setup.params, setup.readings)
     return reference

@@ -1,6 +1,7 @@
 """The errors that a user can cause, and the wording that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from unicodedata import normalize
 
@@ -27,3 +28,12 @@ def nearest(name: str, known: Iterable[str]) -> str:
 
 def unknown(what: str, name: str, known: Iterable[str]) -> RulewrightError:
     return RulewrightError(f"unknown {what} '{name}'. {nearest(name, known)}")
+
+
+@contextmanager
+def located(place: object, kind: type[RulewrightError] = RulewrightError) -> Iterator[None]:
+    """Says where an error arose, as in `game.json: move 3: ...`."""
+    try:
+        yield
+    except RulewrightError as error:
+        raise kind(f"{place}: {error}") from None

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from rulewright.errors import RulewrightError
 
+#: Where a command saves the games that it finds, in the folder where it is run.
+FINDINGS = Path(".rulewright")
+
 
 def read_text(path: Path, *, limit: int) -> str:
     """The text of a file in UTF-8, UTF-16 or UTF-32, with or without a byte order mark, and with plain line ends."""

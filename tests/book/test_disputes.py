@@ -4,14 +4,15 @@ from random import Random
 import pytest
 
 from rulewright.book import disputes
-from rulewright.book.contrast import Contrast, states_of
-from rulewright.book.disputes import Inquiry, other_readings
+from rulewright.book.contrast import Contrast
+from rulewright.book.disputes import Inquiry
 from rulewright.book.frequency import frequencies
+from rulewright.run.games import states_of
 from rulewright.run.playing import UNIFORM, play
 from rulewright.run.records import read_record
 from rulewright.run.replay import replay
 from rulewright.run.rules import rules_for
-from rulewright.run.setup import Setup
+from rulewright.run.setup import Setup, other_readings
 
 
 def rules_of(spec, record, **readings):

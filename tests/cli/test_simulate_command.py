@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rulewright.cli import app
+from rulewright.cli.app import app
 from rulewright.run import simulation
 
 LEAK = ("spec/medici_vs_strozzi/selling.py", "now.bank + now.price", "now.bank")

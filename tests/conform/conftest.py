@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.conform.engine import GameEngine
+from rulewright.conform.protocol.engine import GameEngine
 from rulewright.conform.tester import Options, Tester
 from tests.conform.nim import SPEC, THEOREMS
 

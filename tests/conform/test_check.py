@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rulewright.conform.check import check
-from rulewright.conform.scenarios import scenarios
+from rulewright.conform.planning.scenarios import scenarios
 from rulewright.lang.load import load_spec
 from rulewright.run.records import Record
 from rulewright.run.replay import replay

@@ -80,7 +80,7 @@ def test_serve_answers_every_request_and_names_the_malformed(command):
 
 def test_serve_says_when_there_is_no_model(command):
     done = command("serve", "--engine", "model", input="")
-    assert (done.returncode, "has no engine" in done.stderr) == (2, True)
+    assert (done.returncode, "has no reference engine" in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from rulewright.conform.engine import spec_engine
+from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
 from tests.conform.nim import Nim
 

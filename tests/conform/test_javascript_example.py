@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.conform.process import Process
+from rulewright.conform.protocol.process import Process
 from rulewright.conform.tester import Options, Tester
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "javascript"

@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 
-from rulewright.conform.engine import spec_engine
-from rulewright.conform.mutants import mutants_of
-from rulewright.conform.mutation import fates
-from rulewright.conform.specialise import specialised
+from rulewright.conform.mutation.fates import fates
+from rulewright.conform.mutation.mutants import mutants_of
+from rulewright.conform.planning.specialise import specialised
+from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
 from rulewright.run.playing import play, random_style
 from rulewright.run.rules import rules_for

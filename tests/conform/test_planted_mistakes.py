@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulewright.conform.engine import GameEngine
+from rulewright.conform.protocol.engine import GameEngine
 from rulewright.conform.tester import Options, Tester
 from rulewright.lang.load import load_spec
 from rulewright.run.project import import_model

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from rulewright import RulewrightError
-from rulewright.conform.process import Process
+from rulewright.conform.protocol.process import Process
 from rulewright.conform.tester import Options, Tester
 
 

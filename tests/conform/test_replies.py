@@ -1,10 +1,10 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rulewright.conform.chart import table_for
-from rulewright.conform.findings import finding_of
-from rulewright.conform.match import Match
-from rulewright.conform.replies import disputed_moves, read_observable
+from rulewright.conform.judging.findings import finding_of
+from rulewright.conform.judging.match import Match
+from rulewright.conform.judging.replies import disputed_moves, read_observable
+from rulewright.conform.planning.chart import table_for
 from rulewright.run.moves import Move, Range
 from rulewright.run.setup import Setup
 

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 from jsonschema import Draft202012Validator
 
-from rulewright.conform.engine import spec_engine
-from rulewright.conform.schemas import schemas
+from rulewright.conform.protocol.engine import spec_engine
+from rulewright.conform.protocol.schemas import schemas
 from rulewright.run.moves import encode_move
 from rulewright.run.playing import UNIFORM, play
 from rulewright.run.records import record_of

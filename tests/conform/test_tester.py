@@ -1,8 +1,8 @@
 import pytest
 
 from rulewright import IllegalMove, RulewrightError
-from rulewright.conform.engine import GameEngine
 from rulewright.conform.junit import junit_xml
+from rulewright.conform.protocol.engine import GameEngine
 from rulewright.conform.tester import Options, Tester
 from rulewright.run.replay import replay
 from rulewright.run.rules import rules_for

@@ -13,7 +13,8 @@ from rulewright.prove.instances import Breadth, Query
 from rulewright.prove.symbolic import NeedsGrounding, equal
 from rulewright.prove.system import System
 from rulewright.run.moves import Move
-from rulewright.run.playing import play, random_setup, random_style
+from rulewright.run.parameters import random_setup
+from rulewright.run.playing import play, random_style
 from rulewright.run.rules import Rules, rules_for
 from rulewright.run.setup import Setup
 from tests.generated import formula_names, game_text, random_state
@@ -31,10 +32,8 @@ def model_for(system, setup, state, action=None, move=None):
     for variable, unknown, value in zip(setup.spec.variables.values(), system.now, state, strict=True):
         model.assign(variable.type, unknown, value)
     if action:
-        parts = (action.actor, *action.arguments)
-        for part, unknown, value in zip(
-            parts, system.unknown_move(action), (max(move.by, 0), *move.args), strict=True
-        ):
+        parts = action.locals
+        for part, unknown, value in zip(parts, system.unknown_move(action), move.values, strict=True):
             model.assign(part.type, unknown, value)
     return model
 

@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 from rulewright.run.moves import Move, decode_move, encode_move
-from rulewright.run.playing import UNIFORM, Style, play, random_setup
+from rulewright.run.parameters import random_setup
+from rulewright.run.playing import UNIFORM, Style, play
 from rulewright.run.rules import rules_for
 from rulewright.run.setup import Disallowed, Setup
 from rulewright.run.shrinking import shrink

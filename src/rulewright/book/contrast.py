@@ -1,12 +1,11 @@
 """Playing one game under two readings at once, until they part."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import product, takewhile
+from collections.abc import Iterable, Sequence
 
-from rulewright.lang.analysis import body_of, reach
-from rulewright.lang.ir import InForce, Node
+from rulewright.lang.analysis import all_guards, body_of, rulings_asked
+from rulewright.lang.ir import Node
+from rulewright.run.games import states_of
 from rulewright.run.moves import Move, Range
-from rulewright.run.playing import limits_of
 from rulewright.run.rules import Rules, State, rules_for
 from rulewright.run.setup import Setup
 
@@ -20,12 +19,12 @@ class Contrast:
         self.other = rules_for(Setup(spec, setup.params, setup.readings | {ruling: reading}))
 
         def asks(*nodes: Node) -> bool:
-            return any(isinstance(each, InForce) and each.ruling == ruling for each in reach(spec, *nodes))
+            return ruling in rulings_asked(spec, *nodes)
 
         # Readings do not change what a state is. While the two states are equal, then, only the formulas that
         # ask about the ruling can tell them apart.
         self._observables = [name for name in spec.observables.values() if asks(*body_of(spec, name))]
-        self._guards_ask = asks(*(guard.condition for each in spec.actions.values() for guard in each.guards))
+        self._guards_ask = asks(*all_guards(spec))
         self._effects = {name for name, each in spec.actions.items() if asks(*spec.effects[each.effect].body)}
 
     def parting(self, moves: Iterable[Move]) -> list[Move] | None:
@@ -54,30 +53,17 @@ class Contrast:
                 return None
         if rules.observe(mine) != other.observe(theirs):
             return []
-        for move in _samples(sorted({*rules.legal_moves(mine)} ^ {*other.legal_moves(theirs)}, key=repr)):
+        disputed = sorted({*rules.legal_moves(mine)} ^ {*other.legal_moves(theirs)}, key=repr)
+        for move in (single for each in disputed for single in each.spelt_out(_edges)):
             if (rules.refusal(mine, move) is None) != (other.refusal(theirs, move) is None):
                 return [move]
         return None
 
 
-def _samples(moves: list[Move]) -> Iterator[Move]:
-    """Single moves, with each range tried at its limits and just outside them."""
-    for move in moves:
-        options = [_edges(arg) if isinstance(arg, Range) else [arg] for arg in move.args]
-        yield from (move._replace(args=args) for args in product(*options))
-
-
 def _edges(numbers: Range) -> list[int]:
-    low, high = limits_of(numbers)
+    """The limits, and the numbers just outside them."""
+    low, high = numbers.limits
     return [low, high, low - 1, high + 1]
-
-
-def states_of(rules: Rules, moves: Iterable[Move]) -> list[State]:
-    """The opening, and the state after each move up to the first illegal one."""
-    states = [rules.opening()]
-    for move in takewhile(lambda move: not rules.refusal(states[-1], move), moves):
-        states.append(rules.apply(states[-1], move))
-    return states
 
 
 def ending(rules: Rules, moves: Sequence[Move]) -> tuple[State, str | None]:

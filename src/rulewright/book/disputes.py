@@ -6,17 +6,16 @@ again only if it no longer shows what it should.
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 
-from rulewright.book.contrast import Contrast, states_of
+from rulewright.book.contrast import Contrast
 from rulewright.book.folders import cached, is_installed
 from rulewright.book.search import shortest_game
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec, Theorem
-from rulewright.prove.search import violation
+from rulewright.prove.search import shows_violation
 from rulewright.run.codec import Json
-from rulewright.run.moves import Move, decode_move
+from rulewright.run.games import states_of
 from rulewright.run.project import proofs_folder
 from rulewright.run.records import Record, read_record, record_of
 from rulewright.run.rules import rules_for
@@ -32,15 +31,6 @@ class Dispute:
     witness: Record | None
     #: For each theorem that the reading says it breaks, a game under that reading in which it fails.
     failures: dict[str, Record | None]
-
-
-def other_readings(spec: Spec) -> list[tuple[str, str]]:
-    return [
-        (id, each)
-        for id, ruling in spec.rulings.items()
-        for each in ruling.readings
-        if each != ruling.default
-    ]
 
 
 @dataclass(frozen=True)
@@ -70,9 +60,12 @@ class Inquiry:
         )
 
     def _failure(self, ruling: str, reading: str, theorem: Theorem) -> Record | None:
-        name, shows_in = f"{ruling}.{reading}.{theorem.id}", partial(_shows_failure, theorem)
         return self._game(
-            name, {ruling: reading}, shows_in, f"Breaks {theorem.id}.", may_loop=theorem.kind == "ranking"
+            f"{ruling}.{reading}.{theorem.id}",
+            {ruling: reading},
+            lambda setup: shows_violation(rules_for(setup), theorem),
+            f"Breaks {theorem.id}.",
+            may_loop=theorem.kind == "ranking",
         )
 
     def _game(
@@ -89,8 +82,8 @@ class Inquiry:
 
         def confirmed(record: Record) -> Record | None:
             """The game as the rules now have it, if it still shows the thing."""
-            rules = rules_for(Setup(spec, {**record.params, **self.params}, readings))
-            moves = [decode_move(rules.setup, each) for each in record.moves]
+            rules = rules_for(replace(record, readings={}).setup(spec, self.params, readings))
+            moves = record.decoded(rules.setup)
             if shows_in(rules.setup)(moves) != moves:
                 return None
             states = states_of(rules, moves)
@@ -105,22 +98,7 @@ class Inquiry:
             record = confirmed(kept := read_record(path))
         if record is None and (data := cached(spec, [name, dict(self.params), readings, self.seed], search)):
             record = confirmed(Record.from_json(data))
-        if (
-            record
-            and record != kept
-            and self.keeps
-            and not (self.params or self.readings or is_installed(spec))
-        ):
+        may_keep = self.keeps and not (self.params or self.readings or is_installed(spec))
+        if may_keep and record and record != kept:
             record.save(path)
         return record
-
-
-def _shows_failure(theorem: Theorem, setup: Setup) -> Shows:
-    rules = rules_for(setup)
-
-    def shows(moves: list[Move]) -> list[Move] | None:
-        states = states_of(rules, moves)
-        found = violation(rules, theorem, moves[: len(states) - 1], states)
-        return found.moves if found else None
-
-    return shows

@@ -8,7 +8,7 @@ import rulewright
 from rulewright.files import cache_folder
 from rulewright.lang.load import folder_name
 from rulewright.lang.spec import Spec
-from rulewright.prove.cache import Cache, digest, toolkit_digest
+from rulewright.run.cache import Cache, digest, toolkit_digest
 from rulewright.run.codec import Json
 
 

@@ -8,7 +8,7 @@ from rulewright.book.folders import cached
 from rulewright.run.moves import Move
 from rulewright.run.playing import UNIFORM, play
 from rulewright.run.rules import rules_for
-from rulewright.run.setup import Setup
+from rulewright.run.setup import Setup, other_readings
 
 GAMES = 100
 #: Long games get fewer trials, so that a book never waits long for them.
@@ -24,12 +24,7 @@ class Frequency(NamedTuple):
 
 def frequencies(setup: Setup, seed: int = 0) -> dict[tuple[str, str], Frequency]:
     """For each ruling and each reading of it that is not in force, in the same games of uniform play."""
-    others = [
-        (id, each)
-        for id, ruling in setup.spec.rulings.items()
-        for each in ruling.readings
-        if each != setup.readings[id]
-    ]
+    others = other_readings(setup.spec, setup.readings)
 
     def count() -> list[Frequency]:
         rules, random, games = rules_for(setup), Random(seed), list[list[Move]]()

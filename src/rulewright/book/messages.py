@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rulewright.book.examples import Example
 from rulewright.book.relations import headlines
 from rulewright.lang import types
+from rulewright.lang.analysis import playing_functions
 from rulewright.lang.spec import Definition, Spec
-from rulewright.run.coverage import playing_functions
 from rulewright.run.project import model_folder
 from rulewright.run.words import spaced
 

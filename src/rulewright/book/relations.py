@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 
-from rulewright.errors import RulewrightError
+from rulewright.book.errors import BookFault
 from rulewright.lang import ir
-from rulewright.lang.analysis import body_of, callee, function, reach, variables_read
+from rulewright.lang.analysis import (
+    all_guards,
+    body_of,
+    callee,
+    function,
+    functions_called,
+    reach,
+    rulings_asked,
+    variables_read,
+)
 from rulewright.lang.prose import quoted
 from rulewright.lang.spec import Function, Parameter, Rule, Spec, Theorem
-
-
-class BookFault(RulewrightError):
-    """The book would say what the rules do not bear out. That is a finding, where other errors are bad input."""
 
 
 def _own_nodes(spec: Spec, rule: Rule) -> list[ir.Node]:
@@ -30,7 +35,7 @@ def helpers_of(spec: Spec, rule: Rule) -> list[Function]:
 
 
 def rulings_of(spec: Spec, rule: Rule) -> list[str]:
-    named = {node.ruling for node in _own_nodes(spec, rule) if isinstance(node, ir.InForce)}
+    named = rulings_asked(spec, *body_of(spec, rule.function), into_rules=False)
     return [id for id in spec.rulings if id in named or id in _quoted(spec, rule)]
 
 
@@ -46,28 +51,23 @@ def headlines(spec: Spec) -> list[Theorem]:
     return [each for each in spec.theorems.values() if not each.is_helper]
 
 
-def _called(spec: Spec, *nodes: ir.Node) -> set[str]:
-    return {name for node in reach(spec, *nodes) if (name := callee(node))}
-
-
 def parts_of(spec: Spec, theorem: Theorem) -> list[Function]:
     """What a claim consists of: its function, its `until`, and what these call that the rules do not show."""
     own = [name for name in (theorem.function, theorem.until) if name]
-    nodes = reach(spec, *(node for name in own for node in body_of(spec, name)))
-    called = [name for node in nodes if (name := callee(node)) and name.startswith("proofs.")]
+    called = [name for name in functions_called(spec, *body_of(spec, *own)) if name.startswith("proofs.")]
     return [function(spec, name) for name in dict.fromkeys([*own, *called])]
 
 
 def rules_under(spec: Spec, theorem: Theorem) -> list[Rule]:
     """The rules that a theorem rests on. One about all of play rests on what decides which moves are legal."""
     if theorem.kind in ("no-dead-end", "ranking"):
-        guards = [guard.condition for action in spec.actions.values() for guard in action.guards]
-        used = {spec.outcome, *(action.effect for action in spec.actions.values()), *_called(spec, *guards)}
+        effects = [action.effect for action in spec.actions.values()]
+        used = {spec.outcome, *effects, *functions_called(spec, *all_guards(spec))}
     else:
         used = _functions_under(spec, theorem)
     if theorem.kind == "transition" and theorem.actions:
         effects = [spec.actions[name].effect for name in theorem.actions]
-        used &= {*effects, *_called(spec, *(node for name in effects for node in body_of(spec, name)))}
+        used &= {*effects, *functions_called(spec, *body_of(spec, *effects))}
     return [rule for rule in spec.rules.values() if rule.function in used]
 
 
@@ -78,14 +78,17 @@ def _functions_under(spec: Spec, theorem: Theorem) -> set[str]:
         for each in (theorem, *(spec.theorems[id] for id in theorem.uses or ()))
         if each.function
     ]
-    called = _called(spec, *(node for name in claims for node in body_of(spec, name)))
+    called = set(functions_called(spec, *body_of(spec, *claims)))
     quoted_rules = called & {rule.function for rule in spec.rules.values()}
     spoken_of = variables_read(spec, *body_of(spec, claims[0])) | set(theorem.kept_in)
     used = set(called)
     for rule in spec.rules.values():
         nodes = _own_nodes(spec, rule)
         if any(isinstance(node, ir.Assign) and node.variable in spoken_of for node in nodes):
-            used |= {rule.function, *_called(spec, *(node for node in nodes if isinstance(node, ir.Call)))}
+            used |= {
+                rule.function,
+                *functions_called(spec, *(node for node in nodes if isinstance(node, ir.Call))),
+            }
         elif any(callee(node) in quoted_rules for node in nodes):
             used.add(rule.function)
     return used

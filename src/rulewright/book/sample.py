@@ -6,15 +6,14 @@ from random import Random
 from typing import NamedTuple
 
 from rulewright.book.edition import Edition
+from rulewright.book.errors import BookFault
 from rulewright.book.folders import spec_folder
-from rulewright.book.relations import BookFault
 from rulewright.book.working import refereed, without_expectations
-from rulewright.errors import RulewrightError
+from rulewright.errors import RulewrightError, located
 from rulewright.run.moves import Move
 from rulewright.run.playing import UNIFORM, play
 from rulewright.run.records import read_record
 from rulewright.run.rules import State, rules_for
-from rulewright.run.setup import Setup
 
 _TRIES = 10
 _LONGEST = 600
@@ -33,10 +32,8 @@ def sample_game(edition: Edition) -> Sample:
     rules, path = edition.rules, spec_folder(edition.spec) / "examples" / "whole-game.json"
     if path.is_file():
         record = read_record(path)
-        try:
-            refereed(rules_for(Setup(edition.spec, record.params, record.readings)), record)
-        except RulewrightError as error:
-            raise BookFault(f"{path}: the example is wrong: {error}") from None
+        with located(f"{path}: the example is wrong", BookFault):
+            refereed(rules_for(record.setup(edition.spec)), record)
         with suppress(RulewrightError):
             game = refereed(rules, without_expectations(record))
             if rules.winners(game.states[-1]) is not None:

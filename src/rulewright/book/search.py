@@ -9,7 +9,8 @@ from rulewright.lang.spec import Spec
 from rulewright.lang.types import IntType
 from rulewright.run.codec import Json
 from rulewright.run.moves import Move, decode_move, encode_move
-from rulewright.run.playing import play, random_setup, random_style
+from rulewright.run.parameters import random_setup
+from rulewright.run.playing import play, random_style
 from rulewright.run.records import Record, record_of
 from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup

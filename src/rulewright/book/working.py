@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from rulewright.book.errors import BookFault
 from rulewright.book.examples import AFTER, BEFORE, Example, Figures, Picture, free_arguments
-from rulewright.book.relations import BookFault
-from rulewright.errors import RulewrightError
+from rulewright.errors import RulewrightError, located
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import Json, brief
 from rulewright.run.interpreter import Interpreter, Value, Values
@@ -14,7 +14,6 @@ from rulewright.run.moves import Move
 from rulewright.run.records import Record
 from rulewright.run.replay import Replay, replay
 from rulewright.run.rules import Rules, State, rules_for
-from rulewright.run.setup import Setup
 
 #: The values of a table's open arguments, and then those of its columns.
 Row = tuple[list[Json], list[Json]]
@@ -38,16 +37,14 @@ def work(
 ) -> Worked | None:
     """The example under house rules or, failing that, under their readings alone. None if they forbid a move."""
     record = example.record
-    try:
-        own = _worked(example, rules_for(Setup(spec, record.params, record.readings)), record)
+    with located(f"{example.path}: the example is wrong", BookFault):
+        own = _worked(example, rules_for(record.setup(spec)), record)
         _check(own)
-    except RulewrightError as error:
-        raise BookFault(f"{example.path}: the example is wrong: {error}") from None
     if not params and not readings:
         return own
-    for chosen in ({**record.params, **params}, record.params):
+    for chosen in (params, None):
         try:
-            rules = rules_for(Setup(spec, chosen, {**record.readings, **readings}))
+            rules = rules_for(record.setup(spec, chosen, readings))
             worked = _worked(example, rules, without_expectations(record))
         except RulewrightError:
             continue
@@ -82,9 +79,7 @@ def _worked(example: Example, rules: Rules, record: Record) -> Worked:
     if not game.moves:
         steps.opening()
     elif not rules.refusal(before, last := game.moves[-1]):
-        steps.step(
-            rules.spec.actions[last.action].effect, (max(last.by, 0), *last.args), rules.values(before)
-        )
+        steps.step(rules.spec.actions[last.action].effect, last.values, rules.values(before))
     moments = {rule: rules.state_of(values) for rule, values in steps.starts.items()}
     moments |= {BEFORE: before, AFTER: game.states[-1]}
     for part in example.parts:

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.options import Game, Params, Project, Readings, parse_params, parse_readings
+from rulewright.cli import options
 from rulewright.cli.output import Status, finish, progress, say
 
 
 def book(
-    game: Game,
+    game: options.Game,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where to write. [default: rulebooks/GAME]")
     ] = None,
@@ -26,20 +26,19 @@ def book(
             "--update-translation", help="Build nothing, but start or update the .po file of --lang."
         ),
     ] = False,
-    reading: Readings = None,
-    param: Params = None,
-    project: Project = None,
+    reading: options.Readings = None,
+    param: options.Params = None,
+    project: options.Project = None,
 ) -> None:
     """Write the annotated rulebook."""
     from rulewright.book import BookFault, build
     from rulewright.book.translation import update_catalogue
-    from rulewright.run.project import find_spec
 
-    spec, notes = find_spec(game, project), list[str]()
+    spec, params, readings = options.chosen(game, project, param, reading)
     if update_translation:
         say(str(update_catalogue(spec, lang)))
         return
-    params, readings = parse_params(param), parse_readings(reading)
+    notes: list[str] = []
     try:
         with progress() as show:
             show(f"writing the rulebook of {spec.name}")

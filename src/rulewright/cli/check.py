@@ -1,57 +1,38 @@
 """`rulewright check`"""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewright.cli.options import (
-    AsJson,
-    Cluster,
-    Game,
-    Jobs,
-    Params,
-    Project,
-    Readings,
-    Seed,
-    parse_params,
-    parse_readings,
-)
-from rulewright.cli.output import Status, counted, finish, print_json, progress, save_unasked, say
-from rulewright.cli.terminal import INTERRUPTED
+from rulewright.cli import options
+from rulewright.cli.findings import print_coverage, print_findings, with_saved_findings
+from rulewright.cli.output import Status, counted, finish, print_json, progress, say
 
 if TYPE_CHECKING:
-    from rulewright.conform.chart import Coverage
     from rulewright.conform.check import CheckReport
-    from rulewright.conform.findings import Finding
-
-_UNREACHED_SHOWN = 30
 
 
 def check(
-    game: Game,
+    game: options.Game,
     scenarios: Annotated[
         int, typer.Option(metavar="N", min=1, help="Sets of parameters and readings, a few games each.")
     ] = 32,
-    reading: Readings = None,
-    param: Params = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    project: Project = None,
-    as_json: AsJson = False,
+    reading: options.Readings = None,
+    param: options.Params = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    project: options.Project = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Play the spec against its reference engine, and evaluate its theorems."""
     from rulewright.conform import check as checking
-    from rulewright.run.project import find_spec
     from rulewright.run.workers import Workers
 
-    spec, params, readings = find_spec(game, project), parse_params(param), parse_readings(reading)
-    with Workers(jobs, cluster) as workers, progress() as tell:
+    spec, params, readings = options.chosen(game, project, param, reading)
+    with Workers(jobs, cluster) as workers, progress() as show:
         report = checking.check(
-            spec, params, readings, seed=seed, count=scenarios, workers=workers, progress=tell
+            spec, params, readings, seed=seed, count=scenarios, workers=workers, progress=show
         )
     report = with_saved_findings(report)
     if as_json:
@@ -59,37 +40,7 @@ def check(
     else:
         print_findings(report.findings)
         _print_summary(report)
-    if report.is_interrupted:
-        raise typer.Exit(INTERRUPTED)
-    finish(Status.FINDING if report.findings else Status.HOLDS)
-
-
-def with_saved_findings(report: "CheckReport") -> "CheckReport":
-    return replace(report, findings=saved(report.findings, Path(".rulewright", "check", report.game)))
-
-
-def saved(findings: Sequence["Finding"], folder: Path) -> list["Finding"]:
-    return [
-        replace(each, file=save_unasked(folder / f"{each.id}.json", each.record.dumps())) for each in findings
-    ]
-
-
-def print_findings(findings: Sequence["Finding"]) -> None:
-    for finding in findings:
-        headline, _, details = finding.describe().partition("\n")
-        if finding.is_known:
-            say(f"Known: {headline}\n", Status.UNDECIDED)
-        else:
-            say(f"{headline} (seen {counted(finding.times, 'time')})", Status.FINDING)
-            say(f"{details}\n")
-
-
-def print_coverage(coverage: "Coverage", limit: int = _UNREACHED_SHOWN) -> None:
-    say(f"Reached: {coverage}", depth=1)
-    for line in coverage.unreached[:limit]:
-        say(line, depth=2)
-    if (more := len(coverage.unreached) - limit) > 0:
-        say(f"and {more} more, which --json lists", depth=2)
+    finish(Status.FINDING if report.findings else Status.HOLDS, is_interrupted=report.is_interrupted)
 
 
 def _print_summary(report: "CheckReport") -> None:

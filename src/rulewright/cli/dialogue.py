@@ -10,11 +10,11 @@ from random import Random
 from textwrap import fill
 
 from rulewright.cli.output import Status, counted, say
-from rulewright.errors import IllegalMove, RulewrightError, unknown
+from rulewright.errors import IllegalMove, RulewrightError, located, unknown
 from rulewright.lang.spec import Spec
 from rulewright.pictures import as_text
 from rulewright.run.codec import Json, brief
-from rulewright.run.moves import Move, Range, describe_actor
+from rulewright.run.moves import Move, Range, describe_actor, describe_winners
 from rulewright.run.notation import parse_move, typed_arguments, usage
 from rulewright.run.records import read_record, record_of
 from rulewright.run.replay import explain
@@ -78,14 +78,10 @@ class Dialogue:
 
     def load(self, file: Path, before: int | None) -> None:
         record = read_record(file)
-        try:
-            if record.game != self.spec.name:
-                raise RulewrightError(f"this is a record of {record.game}, not of {self.spec.name}")
-            setup = Setup(self.spec, record.params | self.params, record.readings | self.readings)
+        with located(file):
+            setup = record.setup(self.spec, self.params, self.readings)
             sitting = Sitting(rules_for(setup), self.sitting.random, rolls=self.sitting.rolls)
             objection = sitting.follow(record, before)
-        except RulewrightError as error:
-            raise RulewrightError(f"{file}: {error}") from None
         self.sitting = sitting
         if objection:
             _paragraphs(objection.message, Status.FINDING)
@@ -98,8 +94,7 @@ class Dialogue:
         rules, state = self.sitting.rules, self.sitting.state
         say(f"\n{as_text(rules, state)}\n")
         if (winners := rules.winners(state)) is not None:
-            names = " and ".join(describe_actor(rules.setup, each) for each in sorted(winners))
-            say(f"The game is over, won by {names or 'nobody'}.", Status.HOLDS)
+            say(f"The game is over, won by {describe_winners(rules.setup, winners)}.", Status.HOLDS)
         elif not self.sitting.legal:
             say("The game is stuck: it has not ended, and nobody has a legal move.", Status.FINDING)
         self._list_moves(_LISTED)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.options import Project
+from rulewright.cli import options
 from rulewright.cli.output import say
 
 
@@ -15,7 +15,7 @@ def new(
     original: Annotated[
         str | None, typer.Option("--from", metavar="GAME", help="Copy this game, instead of the small one.")
     ] = None,
-    project: Project = None,
+    project: options.Project = None,
 ) -> None:
     """Start a rules project."""
     from rulewright.run.project import find_spec

@@ -1,11 +1,14 @@
 """The options that commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from rulewright.errors import RulewrightError
+
+if TYPE_CHECKING:
+    from rulewright.lang.spec import Spec
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A game of the rules project, or a bundled one.")]
 Project = Annotated[
@@ -30,6 +33,15 @@ Cluster = Annotated[
     typer.Option("--cluster", metavar="ADDRESS", help="Hand the work to the Dask scheduler at this address."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
+
+
+def chosen(
+    game: str, project: Path | None, params: list[str] | None, readings: list[str] | None
+) -> tuple["Spec", dict[str, Any], dict[str, str]]:
+    """The spec, and the parameters and readings that the flags fix."""
+    from rulewright.run.project import find_spec
+
+    return find_spec(game, project), parse_params(params), parse_readings(readings)
 
 
 def parse_readings(options: list[str] | None) -> dict[str, str]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
+from rulewright.cli.terminal import INTERRUPTED
 from rulewright.errors import RulewrightError
 from rulewright.files import write_file
 
@@ -20,10 +21,11 @@ if TYPE_CHECKING:
 
 
 class Status(IntEnum):
-    """The exit statuses, apart from 2 for bad input."""
+    """The exit statuses."""
 
     HOLDS = 0
     FINDING = 1
+    BAD_INPUT = 2
     UNDECIDED = 3
 
 
@@ -31,8 +33,8 @@ def worst(statuses: Iterable[Status]) -> Status:
     return max(statuses, key=[Status.HOLDS, Status.UNDECIDED, Status.FINDING].index, default=Status.HOLDS)
 
 
-def finish(status: Status) -> NoReturn:
-    raise typer.Exit(status)
+def finish(status: Status, *, is_interrupted: bool = False) -> NoReturn:
+    raise typer.Exit(INTERRUPTED if is_interrupted else status)
 
 
 COLOURS = {Status.HOLDS: "green", Status.FINDING: "red", Status.UNDECIDED: "yellow"}
@@ -58,6 +60,10 @@ def say(text: str = "", status: Status | None = None, *, depth: int = 0) -> None
     )
 
 
+def complain(error: RulewrightError, severity: str = "error") -> None:
+    print(f"{severity}: {printable(str(error))}", file=sys.stderr)
+
+
 def printable(text: str) -> str:
     """Text from a file or another program, without the control characters that would steer a terminal."""
     return "".join(each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in text)
@@ -68,15 +74,13 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
+    def text_of(cell: Cell) -> Text:
+        return Text(printable(cell)) if isinstance(cell, str) else Text(cell[0], COLOURS[cell[1]])
+
     columns = (Column(heading, overflow="fold") for heading in headings)
     grid = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
-        grid.add_row(
-            *(
-                Text(printable(cell)) if isinstance(cell, str) else Text(cell[0], COLOURS[cell[1]])
-                for cell in row
-            )
-        )
+        grid.add_row(*map(text_of, row))
     console().print(grid)
 
 
@@ -89,7 +93,7 @@ def save_unasked(path: Path, text: str) -> str | None:
     try:
         write_file(path, text)
     except RulewrightError as error:
-        print(f"warning: {error}", file=sys.stderr)
+        complain(error, "warning")
         return None
     return str(path)
 

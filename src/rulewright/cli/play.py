@@ -9,13 +9,13 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.options import Game, Params, Project, Readings, parse_params, parse_readings
+from rulewright.cli import options
 from rulewright.cli.output import say
 from rulewright.errors import RulewrightError
 
 
 def play(
-    game: Game,
+    game: options.Game,
     record: Annotated[
         Path | None, typer.Option("--record", metavar="FILE", help="Go on from a recorded game.")
     ] = None,
@@ -29,24 +29,21 @@ def play(
     seed: Annotated[
         int | None, typer.Option("--seed", metavar="N", help="The same seed gives the same luck.")
     ] = None,
-    reading: Readings = None,
-    param: Params = None,
-    project: Project = None,
+    reading: options.Readings = None,
+    param: options.Params = None,
+    project: options.Project = None,
 ) -> None:
     """Try the rules by hand."""
     from random import Random
 
     from rulewright.cli.dialogue import Dialogue
-    from rulewright.run.project import find_spec
 
     if before is not None and record is None:
         raise RulewrightError("--before needs --record")
     if sys.stdin is None:
         raise RulewrightError("play reads its moves from standard input, which is closed")
-    spec = find_spec(game, project)
-    dialogue = Dialogue(
-        spec, parse_params(param), parse_readings(reading), Random(seed), rolls=not choose_chance
-    )
+    spec, params, readings = options.chosen(game, project, param, reading)
+    dialogue = Dialogue(spec, params, readings, Random(seed), rolls=not choose_chance)
     if record is not None:
         dialogue.load(record, before)
     say(f"{spec.title}. Type a move, or /help.")

@@ -5,18 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewright.cli.options import (
-    AsJson,
-    Cluster,
-    Game,
-    Jobs,
-    Params,
-    Project,
-    Readings,
-    Seed,
-    parse_params,
-    parse_readings,
-)
+from rulewright.cli import options
 from rulewright.cli.output import Status, finish, print_json, progress, say, worst
 from rulewright.cli.verdicts import report_readings, report_verdicts, status_of, verdicts_as_json
 from rulewright.errors import RulewrightError
@@ -26,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def prove(
-    game: Game,
+    game: options.Game,
     theorem: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Only this theorem, and what it uses. Repeatable."),
@@ -38,13 +27,13 @@ def prove(
         Path | None, typer.Option(metavar="DIR", help="Write the proofs' queries as SMT-LIB.")
     ] = None,
     recheck: Annotated[bool, typer.Option("--recheck", help="Have cvc5 confirm each query.")] = False,
-    reading: Readings = None,
-    param: Params = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    project: Project = None,
-    as_json: AsJson = False,
+    reading: options.Readings = None,
+    param: options.Params = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    project: options.Project = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Prove the theorems, or refute them with a game."""
     from rulewright import prove as prover
@@ -53,10 +42,10 @@ def prove(
     from rulewright.prove import solvers
     from rulewright.prove.cases import boards_of_any_size
     from rulewright.prove.prover import lemma_scripts
-    from rulewright.run.project import find_spec
+    from rulewright.run.setup import other_readings
     from rulewright.run.workers import Workers
 
-    spec, params, readings = find_spec(game, project), parse_params(param), parse_readings(reading)
+    spec, params, readings = options.chosen(game, project, param, reading)
     if all_readings and (export or recheck):
         raise RulewrightError("--export and --recheck take one set of readings, so drop --all-readings")
     second = solvers.cvc5() if recheck else None
@@ -71,10 +60,8 @@ def prove(
 
         verdicts = verdicts_under({})
         others = {
-            f"{ruling.id}={id}": verdicts_under({ruling.id: id})
-            for ruling in (spec.rulings.values() if all_readings else ())
-            for id in ruling.readings
-            if id != readings.get(ruling.id, ruling.default)
+            f"{ruling}={id}": verdicts_under({ruling: id})
+            for ruling, id in (other_readings(spec, readings) if all_readings else ())
         }
         scripts = {name: script for each in verdicts for name, script in each.scripts.items()}
         if scripts and boards_of_any_size(spec):
@@ -90,12 +77,11 @@ def prove(
 
     if as_json:
         report = {"game": spec.name, **verdicts_as_json(verdicts)}
-        report |= (
-            {"readings": {name: verdicts_as_json(each) for name, each in others.items()}}
-            if all_readings
-            else {}
-        )
-        print_json(report | ({"rechecked": len(scripts), "unconfirmed": list(unconfirmed)} if second else {}))
+        if all_readings:
+            report["readings"] = {name: verdicts_as_json(each) for name, each in others.items()}
+        if second:
+            report |= {"rechecked": len(scripts), "unconfirmed": list(unconfirmed)}
+        print_json(report)
     elif all_readings:
         report_readings(spec, verdicts, others)
     else:

@@ -1,6 +1,5 @@
 """`rulewright replay`"""
 
-import sys
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -8,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rulewright.cli.options import AsJson, Params, Project, Readings, parse_params, parse_readings
-from rulewright.cli.output import Status, counted, finish, print_json, printable, say
-from rulewright.errors import RulewrightError
+from rulewright.cli import options
+from rulewright.cli.output import Status, complain, counted, finish, print_json, say
+from rulewright.errors import RulewrightError, located
 
 if TYPE_CHECKING:
     from rulewright.lang.spec import Spec
@@ -18,15 +17,15 @@ if TYPE_CHECKING:
 
 def replay(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Records, as JSON.")],
-    reading: Readings = None,
-    param: Params = None,
-    project: Project = None,
-    as_json: AsJson = False,
+    reading: options.Readings = None,
+    param: options.Params = None,
+    project: options.Project = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Referee recorded games."""
     from rulewright.run.project import find_spec
 
-    params, readings = parse_params(param), parse_readings(reading)
+    params, readings = options.parse_params(param), options.parse_readings(reading)
     spec_of = cache(partial(find_spec, project=project))
     results: list[dict[str, Any]] = []
     for file in files:
@@ -34,7 +33,7 @@ def replay(
             result, ending = _referee(file, spec_of, params, readings)
         except RulewrightError as error:
             # One unreadable record must not hide the verdicts on the others.
-            print(f"error: {printable(str(error))}", file=sys.stderr)
+            complain(error)
             results.append({"file": str(file), "error": str(error)})
             continue
         results.append(result)
@@ -50,7 +49,7 @@ def replay(
     if as_json:
         print_json({"records": results})
     if any("error" in each for each in results):
-        raise typer.Exit(2)
+        finish(Status.BAD_INPUT)
     finish(Status.FINDING if any(each["objection"] for each in results) else Status.HOLDS)
 
 
@@ -58,26 +57,23 @@ def _referee(
     file: Path, spec_of: Callable[[str], "Spec"], params: dict[str, Any], readings: dict[str, str]
 ) -> tuple[dict[str, Any], str]:
     """The result as JSON, and how the game ends in words."""
-    from rulewright.run.moves import describe_actor, encode_actor
+    from rulewright.run.moves import describe_winners, encode_actor
     from rulewright.run.records import read_record
     from rulewright.run.replay import replay
     from rulewright.run.rules import rules_for
-    from rulewright.run.setup import Setup
 
     record = read_record(file)
-    try:
-        setup = Setup(spec_of(record.game), record.params | params, record.readings | readings)
+    with located(file):
+        setup = record.setup(spec_of(record.game), params, readings)
         rules = rules_for(setup)
         game = replay(rules, record)
-    except RulewrightError as error:
-        raise RulewrightError(f"{file}: {error}") from None
     objection, winners = game.objection, rules.winners(game.states[-1])
     if winners is not None:
-        ending = f"won by {' and '.join(describe_actor(setup, each) for each in sorted(winners)) or 'nobody'}"
+        ending = f"won by {describe_winners(setup, winners)}"
     elif record.loop is not None:
         ending = f"loops for ever from move {record.loop}"
     else:
-        ending = "not finished" if rules.legal_moves(game.states[-1]) else "stuck: nobody has a legal move"
+        ending = "stuck: nobody has a legal move" if rules.is_stuck(game.states[-1]) else "not finished"
     return {
         "file": str(file),
         "moves": len(game.moves),

@@ -1,18 +1,9 @@
 """`rulewright rulings`"""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rulewright.cli.options import (
-    AsJson,
-    Game,
-    Jobs,
-    Params,
-    Project,
-    Readings,
-    Seed,
-    parse_params,
-    parse_readings,
-)
+from rulewright.cli import options
 from rulewright.cli.output import Status, counted, finish, print_json, progress, say
 
 if TYPE_CHECKING:
@@ -24,22 +15,21 @@ if TYPE_CHECKING:
 
 
 def rulings(
-    game: Game,
-    reading: Readings = None,
-    param: Params = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    project: Project = None,
-    as_json: AsJson = False,
+    game: options.Game,
+    reading: options.Readings = None,
+    param: options.Params = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    project: options.Project = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """List the rulings, each other reading with a game that shows the difference."""
-    from rulewright.book.disputes import Inquiry, other_readings
+    from rulewright.book.disputes import Inquiry
     from rulewright.book.frequency import frequencies
-    from rulewright.run.project import find_spec
-    from rulewright.run.setup import Setup
+    from rulewright.run.setup import Setup, other_readings
     from rulewright.run.workers import Workers
 
-    spec, params, readings = find_spec(game, project), parse_params(param), parse_readings(reading)
+    spec, params, readings = options.chosen(game, project, param, reading)
     setup, others, disputes = Setup(spec, params, readings), other_readings(spec), {}
     with progress() as show, Workers(jobs) as workers:
         found = workers.map(Inquiry(spec, params, readings, seed, keeps=True).dispute, others)
@@ -120,31 +110,21 @@ def _print(setup: "Setup", reading: "Reading", dispute: "Dispute | None", often:
             say(f"It breaks {id} in a game of {counted(len(record.moves), 'move')}{how}.", depth=2)
 
 
-def _parting(spec: "Spec", dispute: "Dispute", record: "Record") -> list[str]:
+def _parting(spec: "Spec", dispute: "Dispute", record: "Record") -> Iterator[str]:
     from rulewright.book.contrast import Contrast, ending
     from rulewright.run.codec import brief
-    from rulewright.run.moves import decode_move, describe_move
+    from rulewright.run.moves import describe_move
     from rulewright.run.observations import differences
-    from rulewright.run.setup import Setup
 
-    setup = Setup(spec, record.params, record.readings)
-    both, moves = (
-        Contrast(setup, dispute.ruling, dispute.reading),
-        [decode_move(setup, each) for each in record.moves],
-    )
+    setup = record.setup(spec)
+    both, moves = Contrast(setup, dispute.ruling, dispute.reading), record.decoded(setup)
+    if moves:
+        yield f"Witness: {counted(len(moves), 'move')}, ending with {describe_move(setup, moves[-1])}"
+    else:
+        yield "Witness: the opening"
     (mine, refusal), (theirs, their_refusal) = ending(both.rules, moves), ending(both.other, moves)
-    last = (
-        f"{counted(len(moves), 'move')}, ending with {describe_move(setup, moves[-1])}"
-        if moves
-        else "the opening"
-    )
     if refusal or their_refusal:
-        return [
-            f"Witness: {last}",
-            f"  {'the default' if refusal else 'this reading'} forbids that move ({refusal or their_refusal})",
-        ]
-    found = differences(setup, both.rules.observe(mine), both.other.observe(theirs))
-    return [
-        f"Witness: {last}",
-        *(f"  {each.place}: {brief(each.other, 40)} instead of {brief(each.spec, 40)}" for each in found),
-    ]
+        yield f"  {'the default' if refusal else 'this reading'} forbids that move ({refusal or their_refusal})"
+        return
+    for each in differences(setup, both.rules.observe(mine), both.other.observe(theirs)):
+        yield f"  {each.place}: {brief(each.other, 40)} instead of {brief(each.spec, 40)}"

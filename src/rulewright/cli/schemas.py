@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.options import AsJson, Project
+from rulewright.cli import options
 from rulewright.cli.output import print_json, say
 from rulewright.errors import RulewrightError
 
@@ -16,11 +16,11 @@ def schemas(
         str | None, typer.Argument(metavar="[GAME]", help="Without one, the schemas fit every game.")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder for the schemas.")] = None,
-    project: Project = None,
-    as_json: AsJson = False,
+    project: options.Project = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Write JSON Schemas for the protocol, records, moves and observables."""
-    from rulewright.conform import schemas as making
+    from rulewright.conform.protocol import schemas as making
     from rulewright.files import write_file
     from rulewright.run.project import find_spec
 

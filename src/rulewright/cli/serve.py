@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.options import Game, Params, Project, Readings, parse_params, parse_readings
+from rulewright.cli import options
 from rulewright.errors import RulewrightError
 
 
@@ -17,30 +17,30 @@ class Source(StrEnum):
 
 
 def serve(
-    game: Game,
+    game: options.Game,
     engine: Annotated[
         Source, typer.Option(help="The spec, or the project's reference engine.")
     ] = Source.spec,
-    reading: Readings = None,
-    param: Params = None,
-    project: Project = None,
+    reading: options.Readings = None,
+    param: options.Params = None,
+    project: options.Project = None,
 ) -> None:
     """Speak the protocol on standard input and output."""
     from contextlib import redirect_stdout
 
-    from rulewright.conform.boards import first_setup
-    from rulewright.conform.engine import Fault, model_engine, spec_engine
-    from rulewright.conform.serve import replies
-    from rulewright.run.project import find_spec, model_folder
+    from rulewright.conform.protocol.engine import Fault, model_engine, spec_engine
+    from rulewright.conform.protocol.serve import replies
+    from rulewright.run.parameters import first_setup
+    from rulewright.run.project import no_reference_game
 
-    spec, params, output = find_spec(game, project), parse_params(param), sys.stdout
-    readings = first_setup(spec, params, parse_readings(reading)).readings
-    first_error = None
+    spec, params, readings = options.chosen(game, project, param, reading)
+    readings = first_setup(spec, params, readings).readings
+    output, first_error = sys.stdout, None
     # What an engine prints as it loads must not be taken for a reply.
     with redirect_stdout(sys.stderr):
         chosen = spec_engine(spec, readings) if engine == Source.spec else model_engine(spec, readings)
         if chosen is None:
-            raise RulewrightError(f"{game} has no engine: {model_folder(spec)} has no class Game")
+            raise no_reference_game(spec)
         try:
             for reply in replies(spec, chosen, sys.stdin.buffer, params):
                 print(json.dumps(reply), file=output, flush=True)

@@ -1,30 +1,19 @@
 """`rulewright simulate`"""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rulewright.cli.options import (
-    AsJson,
-    Cluster,
-    Game,
-    Jobs,
-    Params,
-    Project,
-    Readings,
-    Seed,
-    parse_params,
-    parse_readings,
-)
+from rulewright.cli import options
 from rulewright.cli.output import Status, counted, finish, print_json, progress, save_unasked, say, table
+from rulewright.files import FINDINGS
 
 if TYPE_CHECKING:
     from rulewright.run.setup import Setup
 
 
 def simulate(
-    game: Game,
+    game: options.Game,
     games: Annotated[
         int, typer.Option("--games", metavar="N", min=1, max=10**12, help="How many games to play.")
     ] = 1000,
@@ -32,49 +21,47 @@ def simulate(
         bool,
         typer.Option("--no-invariants", help="Play faster, without checking the invariants at each move."),
     ] = False,
-    reading: Readings = None,
-    param: Params = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    project: Project = None,
-    as_json: AsJson = False,
+    reading: options.Readings = None,
+    param: options.Params = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    project: options.Project = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Play random games, and report their lengths, endings and winners."""
     from rulewright.run import simulation
-    from rulewright.run.project import find_spec
+    from rulewright.run.audit import checked_invariants
     from rulewright.run.setup import Setup
     from rulewright.run.statistics import summary
     from rulewright.run.workers import Workers
 
-    setup = Setup(find_spec(game, project), parse_params(param), parse_readings(reading))
-    tally, interruption = simulation.Tally(), None
+    setup = Setup(*options.chosen(game, project, param, reading))
+    tally, is_interrupted = simulation.Tally(), False
     try:
-        with Workers(jobs, cluster) as workers, progress() as update:
+        with Workers(jobs, cluster) as workers, progress() as show:
             for batch in simulation.simulate(
                 setup, games, seed=seed, invariants=not no_invariants, workers=workers
             ):
                 tally = tally + batch
-                update(f"{tally.games:,} of {counted(games, 'game')}")
-    except KeyboardInterrupt as caught:
+                show(f"{tally.games:,} of {counted(games, 'game')}")
+    except KeyboardInterrupt:
         if not tally.games:
             raise
-        interruption = caught
+        is_interrupted = True
     report: dict[str, Any] = summary(setup, tally) | {
         "seed": seed,
-        "invariants": [] if no_invariants else [each.id for each in simulation.checked_invariants(setup)],
-        "interrupted": interruption is not None,
+        "invariants": [] if no_invariants else [each.id for each in checked_invariants(setup)],
+        "interrupted": is_interrupted,
     }
     for finding in report["findings"]:
-        path = Path(".rulewright", "simulate", f"{setup.spec.name}-{finding['theorem']}.json")
+        path = FINDINGS / "simulate" / f"{setup.spec.name}-{finding['theorem']}.json"
         finding["file"] = save_unasked(path, tally.findings[finding["theorem"]].dumps())
     if as_json:
         print_json(report)
     else:
         _print(setup, report)
-    if interruption:
-        raise interruption
-    finish(Status.FINDING if tally.findings else Status.HOLDS)
+    finish(Status.FINDING if tally.findings else Status.HOLDS, is_interrupted=is_interrupted)
 
 
 def _print(setup: "Setup", report: dict[str, Any]) -> None:
@@ -85,8 +72,8 @@ def _print(setup: "Setup", report: dict[str, Any]) -> None:
     say(f"{spec.title}: {counted(report['games'], 'random game')} from seed {report['seed']}{stopped}")
     if setup.params:
         say("Parameters: " + ", ".join(f"{name}={brief(value, 200)}" for name, value in setup.params.items()))
-    if others := [f"{id}={each}" for id, each in setup.readings.items() if each != spec.rulings[id].default]:
-        say("Readings: " + ", ".join(others))
+    if others := setup.describe_readings():
+        say(f"Readings: {others}")
     say(f"Style of play: {report['style']}")
     say()
     say(

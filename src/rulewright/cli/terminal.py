@@ -17,8 +17,10 @@ def well_behaved() -> Iterator[None]:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Whoever asks a command to stop gets the same tidy end as with Ctrl-C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A CI job that is cancelled, or a terminal that is closed, gets the same tidy end as Ctrl-C.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, signal.default_int_handler)
     try:
         try:
             yield

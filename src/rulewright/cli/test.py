@@ -2,27 +2,15 @@
 
 # ruff: noqa: PT028 (a command, which the linter takes for a test)
 
-import signal
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewright.cli.check import print_coverage, print_findings, saved
-from rulewright.cli.options import (
-    AsJson,
-    Game,
-    Jobs,
-    Params,
-    Project,
-    Readings,
-    Seed,
-    parse_params,
-    parse_readings,
-)
+from rulewright.cli import options
+from rulewright.cli.findings import print_coverage, print_findings, saved
 from rulewright.cli.output import Status, counted, finish, print_json, progress, say
-from rulewright.cli.terminal import INTERRUPTED
 from rulewright.errors import RulewrightError
 
 if TYPE_CHECKING:
@@ -31,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def test(
-    game: Game,
+    game: options.Game,
     command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="Starts the implementation.")],
     budget: Annotated[
         float | None,
@@ -57,39 +45,40 @@ def test(
     junit: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the report as JUnit XML.")
     ] = None,
-    reading: Readings = None,
-    param: Params = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    project: Project = None,
-    as_json: AsJson = False,
+    reading: options.Readings = None,
+    param: options.Params = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    project: options.Project = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Test another implementation of a game, over the protocol."""
     from rulewright.conform import stored
-    from rulewright.conform.boards import first_setup
     from rulewright.conform.junit import junit_xml
-    from rulewright.conform.process import Process
+    from rulewright.conform.protocol.process import Process
     from rulewright.conform.tester import Options, Tester
     from rulewright.files import write_file
-    from rulewright.run.project import find_spec
+    from rulewright.run.parameters import first_setup
     from rulewright.run.workers import Workers
 
     if accept and known is None:
         raise RulewrightError("--accept needs --known FILE, the file to write")
-    spec, params, readings = find_spec(game, project), parse_params(param), parse_readings(reading)
+    spec, params, readings = options.chosen(game, project, param, reading)
     setup = first_setup(spec, params, readings)
     failures = stored.read_known(spec, known, readings) if known and (known.exists() or not accept) else []
-    options = Options(
-        *(params, readings, seed, budget, games, ignore or ()),
+    settings = Options(
+        params,
+        readings,
+        seed,
+        budget=budget,
+        games=games,
+        ignore=ignore or (),
         known=[script for _, script in failures],
         saved=[] if records else stored.saved_failures(spec, params, readings),
         records=stored.given_records(spec, records, params, readings) if records else None,
     )
-    # A CI job that is cancelled, or a terminal that is closed, must not leave the implementation running.
-    for each in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(each, signal.default_int_handler)
-    with Workers(jobs) as workers, progress() as tell:
-        report = Tester(spec, Process(command, timeout), options, workers, tell).run()
+    with Workers(jobs) as workers, progress() as show:
+        report = Tester(spec, Process(command, timeout), settings, workers, show).run()
     report = replace(report, findings=saved(report.findings, stored.failures_folder(spec)))
     is_accepted = accept and not report.is_interrupted and report.verdict != "undecided"
     if is_accepted:
@@ -109,15 +98,8 @@ def test(
         typer.echo(f"Wrote {counted(len(report.findings), 'known failure')} to {known}", err=True)
     if junit:
         write_file(junit, junit_xml(spec, report))
-    if report.is_interrupted:
-        raise typer.Exit(INTERRUPTED)
-    finish(
-        Status.FINDING
-        if report.has_failed
-        else Status.UNDECIDED
-        if report.verdict == "undecided"
-        else Status.HOLDS
-    )
+    otherwise = Status.UNDECIDED if report.verdict == "undecided" else Status.HOLDS
+    finish(Status.FINDING if report.has_failed else otherwise, is_interrupted=report.is_interrupted)
 
 
 def _print_verdict(setup: "Setup", report: "TestReport") -> None:

@@ -5,42 +5,31 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.check import print_coverage
-from rulewright.cli.options import (
-    AsJson,
-    Game,
-    Jobs,
-    Params,
-    Project,
-    Readings,
-    Seed,
-    parse_params,
-    parse_readings,
-)
+from rulewright.cli import options
+from rulewright.cli.findings import print_coverage
 from rulewright.cli.output import Status, counted, print_json, progress, say
 from rulewright.errors import RulewrightError
 
 
 def vectors(
-    game: Game,
+    game: options.Game,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the records.")],
-    reading: Readings = None,
-    param: Params = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    project: Project = None,
-    as_json: AsJson = False,
+    reading: options.Readings = None,
+    param: options.Params = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    project: options.Project = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Write a portable test suite: recorded games that cover the rules."""
     from rulewright.conform import vectors as making
-    from rulewright.run.project import find_spec
     from rulewright.run.workers import Workers
 
-    spec, params, readings = find_spec(game, project), parse_params(param), parse_readings(reading)
+    spec, params, readings = options.chosen(game, project, param, reading)
     if out.exists() and not out.is_dir():
         raise RulewrightError(f"{out} is not a folder")
-    with Workers(jobs) as workers, progress() as tell:
-        suite = making.vectors(spec, params, readings, seed=seed, workers=workers, progress=tell)
+    with Workers(jobs) as workers, progress() as show:
+        suite = making.vectors(spec, params, readings, seed=seed, workers=workers, progress=show)
     suite.save(out)
     entries = [move for record in suite.records.values() for move in record.moves]
     illegal = sum("illegal" in move for move in entries)

@@ -1,16 +1,17 @@
 """The prover's verdicts, as `prove` and `verify` report them."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rulewright.cli.output import Cell, Status, counted, save_unasked, say, table, worst
+from rulewright.files import FINDINGS
 
 if TYPE_CHECKING:
     from rulewright.lang.spec import Spec
     from rulewright.prove import Verdict
 
 _STATUS = {"proved": Status.HOLDS, "refuted": Status.FINDING, "undecided": Status.UNDECIDED}
+_MARKS = {"proved": "+", "refuted": "R", "undecided": "?"}
 _MOVES_SHOWN = 30
 
 
@@ -56,11 +57,8 @@ def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, o
         if verdict.outcome == "undecided":
             return verdict.reason.partition("\n")[0]
         how = "true by its types alone" if verdict.by_type else counted(verdict.obligations, "obligation")
-        how += (
-            f", with `until` excusing moves of {', '.join(verdict.released_by)}"
-            if verdict.released_by
-            else ""
-        )
+        if verdict.released_by:
+            how += f", with `until` excusing moves of {', '.join(verdict.released_by)}"
         return how + (f", scope {scopes.index(verdict.scope) + 1}" if len(scopes) > 1 else "")
 
     table(
@@ -115,23 +113,19 @@ def _report_counterexample(spec: "Spec", verdict: "Verdict") -> None:
     from rulewright.run.moves import describe_move
     from rulewright.run.replay import replay
     from rulewright.run.rules import rules_for
-    from rulewright.run.setup import Setup
 
     record = verdict.counterexamples[0]
-    rules = rules_for(Setup(spec, record.params, record.readings))
+    rules = rules_for(record.setup(spec))
     game = replay(rules, record)
     say(f"{record.note}\nShown by {verdict.scope}.", depth=1)
     skipped = max(len(game.moves) - _MOVES_SHOWN, 0)
     for index, move in list(enumerate(game.moves))[skipped:]:
-        say(
-            f"{index:3} {describe_move(rules.setup, move)}"
-            + ("    <- repeats from here" if index == record.loop else ""),
-            depth=1,
-        )
+        remark = "    <- repeats from here" if index == record.loop else ""
+        say(f"{index:3} {describe_move(rules.setup, move)}{remark}", depth=1)
     say(as_text(rules, game.states[-1]), depth=2)
     for suffix, each in zip(("", ".twin"), verdict.counterexamples, strict=False):
         name = f"{spec.name}.{verdict.theorem.id}{suffix}.json"
-        if path := save_unasked(Path(".rulewright", "counterexamples", name), each.dumps()):
+        if path := save_unasked(FINDINGS / "counterexamples" / name, each.dumps()):
             say(f"Saved as {path}", depth=1)
 
 
@@ -140,10 +134,7 @@ def report_readings(spec: "Spec", verdicts: "list[Verdict]", others: "dict[str, 
     rows = {"(as given)": verdicts} | others
 
     def cell(verdict: "Verdict") -> Cell:
-        mark = {"proved": "+", "refuted": "R", "undecided": "?"}[verdict.outcome] + (
-            "!" if verdict.is_a_surprise else ""
-        )
-        return mark, _STATUS[verdict.outcome]
+        return _MARKS[verdict.outcome] + ("!" if verdict.is_a_surprise else ""), _STATUS[verdict.outcome]
 
     table(
         ["reading", *map(str, range(1, len(ids) + 1))],

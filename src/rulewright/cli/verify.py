@@ -7,20 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulewright.cli.check import print_findings, with_saved_findings
-from rulewright.cli.options import (
-    AsJson,
-    Cluster,
-    Jobs,
-    Params,
-    Project,
-    Readings,
-    Seed,
-    parse_params,
-    parse_readings,
-)
+from rulewright.cli import options
+from rulewright.cli.findings import print_findings, with_saved_findings
 from rulewright.cli.output import Cell, Status, counted, finish, print_json, progress, say, table, worst
-from rulewright.cli.terminal import INTERRUPTED
 from rulewright.cli.verdicts import report_problems, status_of, tally, verdicts_as_json
 from rulewright.errors import unknown
 
@@ -42,12 +31,7 @@ class _Result:
 
     @property
     def status(self) -> Status:
-        return worst(
-            [
-                status_of(self.verdicts),
-                Status.FINDING if self.check.findings or not self.book else Status.HOLDS,
-            ]
-        )
+        return Status.FINDING if self.check.findings or not self.book else status_of(self.verdicts)
 
 
 def verify(
@@ -55,13 +39,13 @@ def verify(
         list[str] | None, typer.Argument(metavar="[GAME]...", help="All of the project, if none is named.")
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the rulebooks go.")] = Path("rulebooks"),
-    reading: Readings = None,
-    param: Params = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    project: Project = None,
-    as_json: AsJson = False,
+    reading: options.Readings = None,
+    param: options.Params = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    project: options.Project = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Check, prove, and write the rulebooks."""
     from rulewright.run.project import find_project, find_spec, games_in
@@ -69,7 +53,7 @@ def verify(
     from rulewright.run.workers import Workers
 
     specs = [find_spec(game, project) for game in dict.fromkeys(games or games_in(find_project(project)))]
-    params, readings = parse_params(param), parse_readings(reading)
+    params, readings = options.parse_params(param), options.parse_readings(reading)
     # A flag goes to the games that know its name. It is a mistake only if none does.
     for what, given, known in (
         ("parameter", params, {name for spec in specs for name in spec.parameters}),
@@ -96,7 +80,7 @@ def verify(
     except KeyboardInterrupt:
         for result in results:
             print_findings(result.check.findings)
-        raise typer.Exit(INTERRUPTED) from None
+        raise
     if as_json:
         print_json({"games": list(map(_as_json, results))})
     else:

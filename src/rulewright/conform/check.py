@@ -4,24 +4,26 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from random import Random
 
-from rulewright.conform.audit import breaches, claims_of
-from rulewright.conform.blame import Mistake, mistakes_in
-from rulewright.conform.boards import first_setup
-from rulewright.conform.chart import Coverage, Table, chart_of, table_for
-from rulewright.conform.engine import model_engine
-from rulewright.conform.findings import Finding, distinct, finding_of
-from rulewright.conform.flow import claim
-from rulewright.conform.match import Match, Tally
-from rulewright.conform.probes import Prober
-from rulewright.conform.reducing import Reducer, walk
-from rulewright.conform.referee import Sighting
-from rulewright.conform.scenarios import scenarios
-from rulewright.conform.scouting import Errand, scout
+from rulewright.conform.judging.blame import Mistake, mistakes_in
+from rulewright.conform.judging.findings import Finding, distinct, finding_of
+from rulewright.conform.judging.flow import claim
+from rulewright.conform.judging.match import Match, Tally
+from rulewright.conform.judging.reducing import Reducer
+from rulewright.conform.judging.referee import Sighting
+from rulewright.conform.planning.chart import Coverage, Table, chart_of, table_for
+from rulewright.conform.planning.probes import Prober
+from rulewright.conform.planning.scenarios import scenarios
+from rulewright.conform.planning.scouting import Errand, scout
+from rulewright.conform.protocol.engine import model_engine
 from rulewright.lang.spec import Spec, Theorem
+from rulewright.run.audit import breaches, claims_of
 from rulewright.run.codec import Json
+from rulewright.run.games import states_of, turns_of
 from rulewright.run.moves import Move
+from rulewright.run.parameters import first_setup
 from rulewright.run.workers import Workers
 
 #: The default number of scenarios. Each gives games of about `_MOVES` moves, the best of `_EFFORT` tried.
@@ -139,31 +141,29 @@ def _play(task: tuple[Errand, Counter[Hashable]]) -> tuple[Tally, Counter[Hashab
 
 def _count(table: Table, moves: Sequence[Move], random: Random, tally: Tally) -> None:
     """What a match would have counted."""
-    rules, prober, state = table.rules, Prober(table, random), table.rules.opening()
+    states = states_of(table.rules, moves)
     tally.reached |= table.opening_points
-    for index, move in enumerate([*moves, None]):
-        for probe in prober.probes(state, rules.legal_moves(state), moves[:index]):
-            tally.reached |= probe.points
-        if move is not None:
-            tally.passes[points := table.points(state, move), frozenset()] += 1
-            tally.reached |= points
-            state = rules.apply(state, move)
+    for probe in chain.from_iterable(Prober(table, random).along(moves, states)):
+        tally.reached |= probe.points
+    for points in map(table.points, states, moves):
+        tally.passes[points, frozenset()] += 1
+        tally.reached |= points
     tally.games += 1
     tally.moves += len(moves)
-    tally.finished += rules.winners(state) is not None
+    tally.finished += table.rules.winners(states[-1]) is not None
 
 
 def _breaches(table: Table, claims: Sequence[Theorem], moves: Sequence[Move]) -> list[Sighting]:
     setup, found = table.setup, []
-    for theorem, length, loop in breaches(table.rules, claims, moves):
-        steps = list(walk(table.rules, moves[:length]))
-        points = table.points(*steps[-1][:2]) if steps else table.opening_points
+    for theorem, shown, loop in breaches(table.rules, claims, moves):
+        before = states_of(table.rules, shown[:-1])[-1]
+        points = table.points(before, shown[-1]) if shown else table.opening_points
         message = f"{theorem.id} claims: {setup.prose(theorem.text)}"
         if loop is not None:
             message += f"\nThe moves from {loop} on lead back to the state before move {loop}."
-        game = setup.params, setup.readings, 0, tuple(moves[:length])
+        game = setup.params, setup.readings, 0, tuple(shown)
         found.append(Sighting("breaks", (claim(theorem.id),), message, *game, points, loop=loop))
-    return found
+    return sorted(found, key=lambda each: len(each.moves))
 
 
 def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake]) -> Finding:
@@ -175,7 +175,7 @@ def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake]) -> Finding:
     def look(table: Table, moves: Sequence[Move]) -> list[Sighting]:
         if engine:
             return Match(table, engine, sighting.seed).replay(moves)
-        return _breaches(table, claims, [move for _, move, is_legal in walk(table.rules, moves) if is_legal])
+        return _breaches(table, claims, [turn.move for turn in turns_of(table.rules, moves) if turn.is_legal])
 
     best = Reducer(spec, look, params, _SHRINKING_ATTEMPTS).reduced(sighting, mistake.telltale)
     return finding_of(spec, mistake.rule, best, len(mistake.sightings))

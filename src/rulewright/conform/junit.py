@@ -3,8 +3,8 @@
 import re
 from xml.etree import ElementTree
 
-from rulewright.conform.blame import PROTOCOL_RULE
-from rulewright.conform.chart import chart_of
+from rulewright.conform.judging.blame import PROTOCOL_RULE
+from rulewright.conform.planning.chart import chart_of
 from rulewright.conform.report import TestReport
 from rulewright.lang.spec import Spec
 

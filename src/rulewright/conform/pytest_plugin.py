@@ -64,8 +64,8 @@ def _test(
     known: _Path | None = None,
     project: _Path | None = None,
 ) -> "TestReport":
-    from rulewright.conform.engine import GameEngine
-    from rulewright.conform.process import Process
+    from rulewright.conform.protocol.engine import GameEngine
+    from rulewright.conform.protocol.process import Process
     from rulewright.conform.stored import read_known
     from rulewright.conform.tester import Options, Tester
     from rulewright.run.project import find_spec

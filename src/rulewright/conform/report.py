@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from rulewright.conform.chart import Coverage
-from rulewright.conform.findings import Finding
-from rulewright.conform.match import Tally
+from rulewright.conform.judging.findings import Finding
+from rulewright.conform.judging.match import Tally
+from rulewright.conform.planning.chart import Coverage
 from rulewright.run.codec import Json
 
 Verdict: TypeAlias = Literal["conforms", "other-readings", "differs", "undecided"]

@@ -2,35 +2,28 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from rulewright.conform.diagnosis import Script
-from rulewright.errors import RulewrightError
-from rulewright.files import read_text, write_file
+from rulewright.conform.judging.diagnosis import Script
+from rulewright.errors import RulewrightError, located
+from rulewright.files import FINDINGS, read_text, write_file
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json, bad
-from rulewright.run.moves import decode_move
 from rulewright.run.parsing import parse_json
 from rulewright.run.records import MAX_RECORD_BYTES, Record, read_record
 from rulewright.run.replay import replay
 from rulewright.run.rules import rules_for
-from rulewright.run.setup import Setup
 
 
 def failures_folder(spec: Spec) -> Path:
-    return Path(".rulewright", "failures", spec.name)
+    return FINDINGS / "failures" / spec.name
 
 
 def _script(spec: Spec, record: Record, params: Mapping[str, Json], readings: Mapping[str, str]) -> Script:
-    if record.game != spec.name:
-        raise BadValue(f"it is a game of {record.game}, not of {spec.name}")
-    setup, moves = Setup(spec, {**record.params, **params}, readings), []
-    for index, entry in enumerate(record.moves):
-        try:
-            moves.append(decode_move(setup, entry))
-        except BadValue as error:
-            raise BadValue(f"move {index}: {error}") from None
-    return Script(setup.params, setup.readings, record.seed or 0, moves)
+    """The record's moves, to be judged by these readings instead of its own."""
+    setup = replace(record, readings={}).setup(spec, params, readings)
+    return Script(setup.params, setup.readings, record.seed or 0, record.decoded(setup))
 
 
 def given_records(
@@ -44,13 +37,11 @@ def given_records(
             raise RulewrightError(f"{path} holds no *.json file")
         for file in files:
             record = read_record(file)
-            try:
+            with located(file):
                 scripts.append(_script(spec, record, params, {**record.readings, **readings}))
-                as_written = rules_for(Setup(spec, scripts[-1].params, record.readings))
+                as_written = rules_for(record.setup(spec, params))
                 if (objection := replay(as_written, record).objection) and not (params or readings):
                     raise BadValue(f"the record itself is wrong: {objection.message}")
-            except RulewrightError as error:
-                raise RulewrightError(f"{file}: {error}") from None
     return scripts
 
 
@@ -68,16 +59,12 @@ def saved_failures(spec: Spec, params: Mapping[str, Json], readings: Mapping[str
 def read_known(spec: Spec, file: Path, readings: Mapping[str, str]) -> list[tuple[Record, Script]]:
     """A file of known failures is a JSON list of records."""
     text, known = read_text(file, limit=MAX_RECORD_BYTES), list[tuple[Record, Script]]()
-    try:
+    with located(file):
         if not isinstance(data := parse_json(text), list):
             raise bad("a file of known failures", "a list of records", data)
-    except RulewrightError as error:
-        raise RulewrightError(f"{file}: {error}") from None
     for index, each in enumerate(data):
-        try:
+        with located(f"{file}: record {index}"):
             known.append((record := Record.from_json(each), _script(spec, record, {}, readings)))
-        except RulewrightError as error:
-            raise RulewrightError(f"{file}: record {index}: {error}") from None
     return known
 
 

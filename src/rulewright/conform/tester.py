@@ -9,16 +9,16 @@ from functools import partial
 from random import Random
 from typing import get_args
 
-from rulewright.conform.blame import mistakes_in
-from rulewright.conform.boards import Boards
-from rulewright.conform.chart import Mask, chart_of, table_for
-from rulewright.conform.confirming import Confirmer
-from rulewright.conform.diagnosis import OF_THE_RULES, Diagnosis, Script
-from rulewright.conform.engine import Engine, Fault, FaultKind
-from rulewright.conform.match import Match, Tally, ask_to_start
-from rulewright.conform.referee import Sighting
+from rulewright.conform.judging.blame import mistakes_in
+from rulewright.conform.judging.confirming import Confirmer
+from rulewright.conform.judging.diagnosis import OF_THE_RULES, Diagnosis, Script
+from rulewright.conform.judging.match import Match, Tally, ask_to_start
+from rulewright.conform.judging.referee import Sighting
+from rulewright.conform.planning.boards import Boards
+from rulewright.conform.planning.chart import Mask, chart_of, table_for
+from rulewright.conform.planning.scouting import Errand, Plan, random_manner, scout
+from rulewright.conform.protocol.engine import Engine, Fault, FaultKind
 from rulewright.conform.report import TestReport
-from rulewright.conform.scouting import Errand, Plan, random_manner, scout
 from rulewright.errors import unknown
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json

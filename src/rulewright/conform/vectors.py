@@ -4,19 +4,22 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import chain
 from math import fsum
+from operator import or_
 from pathlib import Path
 from random import Random
 
-from rulewright.conform.boards import Boards
-from rulewright.conform.chart import Coverage, Mask, Table, bits, chart_of, one_line, table_for
-from rulewright.conform.findings import slug
-from rulewright.conform.probes import Probe, Prober, rarest
-from rulewright.conform.scouting import Errand, Plan, scout
+from rulewright.conform.judging.findings import slug
+from rulewright.conform.planning.boards import Boards
+from rulewright.conform.planning.chart import Coverage, Mask, Table, bits, chart_of, table_for
+from rulewright.conform.planning.probes import Probe, Prober, rarest
+from rulewright.conform.planning.scouting import Errand, Plan, scout
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import Json
+from rulewright.run.games import states_of
 from rulewright.run.moves import Move
 from rulewright.run.records import Record, read_record, record_of
 from rulewright.run.rules import rules_for
@@ -96,15 +99,11 @@ def _candidates(errand: Errand) -> list[_Candidate]:
 
 
 def _probed(table: Table, plan: Plan, random: Random) -> _Candidate:
-    rules, prober, state = table.rules, Prober(table, random), table.rules.opening()
-    probes, points = list[list[Probe]](), table.opening_points
-    for index, move in enumerate([*plan.moves, None]):
-        probes.append(list(prober.probes(state, rules.legal_moves(state), plan.moves[:index])))
-        if move is not None:
-            points |= table.points(state, move)
-            state = rules.apply(state, move)
-    kinds = {each.kind for each in chain.from_iterable(probes)}
+    states = states_of(table.rules, plan.moves)
+    probes = Prober(table, random).along(plan.moves, states)
+    kinds, points = set[Hashable](), reduce(or_, map(table.points, states, plan.moves), table.opening_points)
     for probe in chain.from_iterable(probes):
+        kinds.add(probe.kind)
         points |= probe.points
     return _Candidate(table.setup.params, plan.moves, probes, points, plan.features | kinds)
 
@@ -112,13 +111,10 @@ def _probed(table: Table, plan: Plan, random: Random) -> _Candidate:
 def _record(setup: Setup, candidate: _Candidate, sent: Counter[Hashable], random: Random) -> Record:
     """The game with those of its probes that the suite has least of."""
     rules, moves = rules_for(setup), list[Move]()
-    state = rules.opening()
-    for index, move in enumerate([*candidate.moves, None]):
+    for index, state in enumerate(states_of(rules, candidate.moves)):
         legal, past = rules.legal_moves(state), candidate.moves[:index]
         moves += (each.move for each in rarest(candidate.probes[index], legal, past, sent, random, zeal=0.2))
-        if move is not None:
-            moves.append(move)
-            state = rules.apply(state, move)
+        moves += candidate.moves[index : index + 1]
     return record_of(rules, moves)
 
 
@@ -139,12 +135,12 @@ def _chosen(spec: Spec, readings: dict[str, str], candidates: list[_Candidate], 
         point = min(bits(best.points), key=lambda each: (each in titled, rarity[each]))
         kind, span, outcome = chart.points[point]
         rule = next(iter(chart.rules_at(point)), "observables")
-        topic = "" if kind == "rule" else f" `{one_line(span)}`: {outcome}"
+        topic = "" if kind == "rule" else f" `{span.brief}`: {outcome}"
         setup = Setup(spec, best.params, readings)
         record = replace(_record(setup, best, sent, random), note=f"{_NOTE} {rule}{topic}")
         if (room := room - len(record.dumps())) < 0:
             break
-        words = slug(one_line(span))[:40].removesuffix("-") + f" {outcome}" if topic else ""
+        words = slug(span.brief)[:40].removesuffix("-") + f" {outcome}" if topic else ""
         records[f"{len(records) + 1:03}-{slug(rule, words)}.json"] = record
         titled.add(point)
         counts.update(best.features)

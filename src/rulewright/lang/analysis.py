@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rulewright.lang.ir import Assign, Call, Do, Expr, Literal, Local, Node, Op, Variable, walk
-from rulewright.lang.scope import op
+from rulewright.lang.ir import Assign, Call, Do, Expr, InForce, Literal, Local, Node, Op, Variable, op, walk
 from rulewright.lang.spec import Action, Definition, Effect, Spec
 from rulewright.lang.types import INT
 
@@ -13,14 +12,20 @@ def function(spec: Spec, name: str) -> Definition | Effect:
     return spec.definitions.get(name) or spec.effects[name]
 
 
-def body_of(spec: Spec, name: str) -> tuple[Node, ...]:
-    """The formulas of a function. Those of an action include its guards and odds."""
-    found = function(spec, name)
-    if isinstance(found, Definition):
-        return (found.body,)
-    actions = [action for action in spec.actions.values() if action.effect == name]
-    guards = [guard.condition for action in actions for guard in action.guards]
-    return (*guards, *(action.odds for action in actions if action.odds), *found.body)
+def body_of(spec: Spec, *names: str) -> list[Node]:
+    """The formulas of functions. Those of an action include its guards and odds."""
+    nodes: list[Node] = []
+    for name in names:
+        actions = [action for action in spec.actions.values() if action.effect == name]
+        nodes += (guard.condition for action in actions for guard in action.guards)
+        nodes += (action.odds for action in actions if action.odds)
+        found = function(spec, name)
+        nodes += [found.body] if isinstance(found, Definition) else found.body
+    return nodes
+
+
+def all_guards(spec: Spec) -> list[Expr]:
+    return [guard.condition for action in spec.actions.values() for guard in action.guards]
 
 
 def reach(spec: Spec, *nodes: Node, into_rules: bool = True) -> Iterator[Node]:
@@ -38,6 +43,21 @@ def reach(spec: Spec, *nodes: Node, into_rules: bool = True) -> Iterator[Node]:
 
 def callee(node: Node) -> str | None:
     return node.function if isinstance(node, Call) else node.effect if isinstance(node, Do) else None
+
+
+def functions_called(spec: Spec, *nodes: Node) -> list[str]:
+    return list(dict.fromkeys(name for node in reach(spec, *nodes) if (name := callee(node))))
+
+
+def playing_functions(spec: Spec) -> list[str]:
+    """The functions that play can call, which leaves out constants, assumptions and proofs."""
+    roots = [spec.opening, *(action.effect for action in spec.actions.values()), *spec.observables.values()]
+    called = functions_called(spec, *body_of(spec, *roots))
+    return [name for name in dict.fromkeys([*roots, *called]) if name not in spec.constants]
+
+
+def rulings_asked(spec: Spec, *nodes: Node, into_rules: bool = True) -> set[str]:
+    return {node.ruling for node in reach(spec, *nodes, into_rules=into_rules) if isinstance(node, InForce)}
 
 
 def variables_read(spec: Spec, *nodes: Node) -> set[str]:

@@ -3,9 +3,9 @@
 import ast
 
 from rulewright.lang import comprehensions, displays, expressions
-from rulewright.lang.ir import After, Call, Expr, If, Literal
+from rulewright.lang.ir import After, Call, Expr, If, Literal, op
 from rulewright.lang.modules import Builtin, Signature
-from rulewright.lang.scope import Scope, coerce, narrowed, op
+from rulewright.lang.scope import Scope, coerce, narrowed
 from rulewright.lang.syntax import is_none
 from rulewright.lang.types import (
     BOOL,

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rulewright.lang import expressions
-from rulewright.lang.ir import Expr, Literal, Operator
+from rulewright.lang.ir import Expr, Literal, Operator, op
 from rulewright.lang.modules import Builtin
-from rulewright.lang.scope import Scope, coerce, items_of, narrowed, op, unify
+from rulewright.lang.scope import Scope, coerce, items_of, narrowed, unify
 from rulewright.lang.source import Mistake, Span
 from rulewright.lang.syntax import NUMBERING, is_none
 from rulewright.lang.types import (

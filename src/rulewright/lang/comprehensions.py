@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from rulewright.lang import calls, expressions
-from rulewright.lang.ir import Call, Expr, Fold, FoldKind, Let, Literal, Local, Op
+from rulewright.lang.ir import Call, Expr, Fold, FoldKind, Let, Literal, Local, Op, op
 from rulewright.lang.limits import check_type
 from rulewright.lang.modules import Signature
-from rulewright.lang.scope import Scope, coerce, narrowed, op, unify
+from rulewright.lang.scope import Scope, coerce, narrowed, unify
 from rulewright.lang.source import Span
 from rulewright.lang.syntax import is_none
 from rulewright.lang.types import (

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Sequence
 
 from rulewright.lang import expressions
-from rulewright.lang.ir import Expr, Literal
+from rulewright.lang.ir import Expr, Literal, op
 from rulewright.lang.limits import check_type
-from rulewright.lang.scope import Scope, coerce, op, unify
+from rulewright.lang.scope import Scope, coerce, unify
 from rulewright.lang.types import (
     EnumType,
     IndexType,

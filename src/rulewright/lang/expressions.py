@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from rulewright.errors import nearest
 from rulewright.lang import calls, comparisons, comprehensions, displays
-from rulewright.lang.ir import After, Expr, Field, If, InForce, Literal, Local, Operator, Variable, walk
+from rulewright.lang.ir import After, Expr, Field, If, InForce, Literal, Local, Operator, Variable, op, walk
 from rulewright.lang.modules import Builtin, Moment, Signature, StateClass
-from rulewright.lang.scope import Scope, coerce, narrowed, op, unify
+from rulewright.lang.scope import Scope, coerce, narrowed, unify
 from rulewright.lang.spec import Ruling
 from rulewright.lang.syntax import NUMBERING, hyphenated, is_none
 from rulewright.lang.types import (

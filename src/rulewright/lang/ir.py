@@ -157,6 +157,10 @@ Statement: TypeAlias = Assign | Bind | When | Do
 _Node = TypeVar("_Node", bound=Node)
 
 
+def op(span: Span, type: Type, operator: Operator, *args: Expr) -> Op:
+    return Op(span, type, operator, args)
+
+
 def children(node: Node) -> Iterator[Node]:
     for value in vars(node).values():
         if isinstance(value, Node):

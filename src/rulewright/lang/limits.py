@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rulewright.lang.ir import Node, children
 from rulewright.lang.source import Mistake, Span
-from rulewright.lang.types import MapType, MultisetType, OptionType, RecordType, SetType, Type
+from rulewright.lang.types import Type, parts_of
 
 MAX_NUMBER = 2**63
 MAX_PARTS = 200_000
@@ -69,7 +69,7 @@ class Meter:
 def check_type(span: Span, type: Type) -> None:
     level, parts = [type], 0
     for _ in range(MAX_TYPE_DEPTH):
-        level = [part for each in level for part in _parts_of(each)]
+        level = [part for each in level for part in parts_of(each)]
         parts += len(level)
         if not level:
             return
@@ -77,14 +77,3 @@ def check_type(span: Span, type: Type) -> None:
             break
     hint = f"A type has at most {MAX_TYPE_PARTS:,} parts, nested at most {MAX_TYPE_DEPTH} deep."
     raise Mistake(span, "the type of this is too large", hint)
-
-
-def _parts_of(type: Type) -> tuple[Type, ...]:
-    match type:
-        case RecordType(items=items):
-            return items
-        case MapType(key, item):
-            return key, item
-        case OptionType(item) | SetType(item) | MultisetType(item):
-            return (item,)
-    return ()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from rulewright.lang.ir import Call, Expr, Field, If, Literal, Local, Op, Operator, Variable, walk
+from rulewright.lang.ir import Call, Expr, Field, If, Literal, Local, Op, Variable, op, walk
 from rulewright.lang.limits import MAX_NUMBER, Meter
 from rulewright.lang.modules import AlreadyReported, Meaning, Module
 from rulewright.lang.source import Mistake, Span
@@ -156,10 +156,6 @@ def _present_if(condition: Expr, holds: bool) -> frozenset[Expr]:
         case Op(operator=name, args=parts) if name == ("and" if holds else "or"):
             return frozenset().union(*(_present_if(part, holds) for part in parts))
     return frozenset()
-
-
-def op(span: Span, type: Type, operator: Operator, *args: Expr) -> Op:
-    return Op(span, type, operator, args)
 
 
 def narrowed(option: Expr) -> Expr:

@@ -44,6 +44,20 @@ class Span:
         lines[0] = lines[0][self.column :]
         return "\n".join(lines)
 
+    @property
+    def one_line(self) -> str:
+        return " ".join(self.text.split())
+
+    @property
+    def brief(self) -> str:
+        """The text, short enough to be quoted in a line of a report."""
+        return self.one_line if len(self.one_line) <= 90 else self.one_line[:87] + "..."
+
+    @property
+    def place(self) -> str:
+        """For example `scoring.py:12`, which is the same wherever the project lies."""
+        return f"{self.source.path.name}:{self.line}"
+
     def __str__(self) -> str:
         path, here = self.source.path, Path.cwd()
         return (

@@ -69,7 +69,7 @@ class Guard:
 
 @dataclass(frozen=True)
 class Action:
-    """A kind of move. Its effect takes the actor and then the arguments."""
+    """A kind of move."""
 
     name: str
     rule: str
@@ -84,6 +84,11 @@ class Action:
     @property
     def is_chance(self) -> bool:
         return self.actor.type == CHANCE
+
+    @property
+    def locals(self) -> tuple[Local, ...]:
+        """What the guards and the effect take."""
+        return self.actor, *self.arguments
 
 
 @dataclass(frozen=True)
@@ -146,6 +151,9 @@ class Theorem:
     range_of: str | None = None
     #: It is part of the claim, for it holds `on`, `kept_in` and the rest.
     decorator: Span | None = None
+
+    def speaks_of(self, action: str) -> bool:
+        return not self.actions or action in self.actions
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ from rulewright.errors import nearest
 from rulewright.lang import calls
 from rulewright.lang.annotations import annotation
 from rulewright.lang.expressions import condition, expect, infer
-from rulewright.lang.ir import Assign, Bind, Do, Expr, If, Let, Statement, Variable, When
+from rulewright.lang.ir import Assign, Bind, Do, Expr, If, Let, Statement, Variable, When, op
 from rulewright.lang.modules import Moment, Signature, reporting
-from rulewright.lang.scope import Scope, items_of, op
+from rulewright.lang.scope import Scope, items_of
 from rulewright.lang.source import Mistake, Span
 from rulewright.lang.syntax import assigned_names, without_text
 from rulewright.lang.types import INT, MapType, RecordType, Type

@@ -7,9 +7,9 @@ from typing import cast
 from rulewright.errors import nearest
 from rulewright.lang.expressions import infer
 from rulewright.lang.functions import PROOF_WORDS, Functions, Marked
-from rulewright.lang.ir import Expr, Field, Fold, If, Literal, Local, Variable
+from rulewright.lang.ir import Expr, Field, Fold, If, Literal, Local, Variable, op
 from rulewright.lang.modules import Signature, reporting
-from rulewright.lang.scope import Scope, narrowed, op
+from rulewright.lang.scope import Scope, narrowed
 from rulewright.lang.source import Span
 from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END, Definition, StateVariable, Theorem, TheoremKind
 from rulewright.lang.syntax import hyphenated, is_none, outside_name

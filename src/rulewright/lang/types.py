@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -146,3 +147,31 @@ def is_finite(type: Type) -> bool:
     if isinstance(type, RecordType):
         return all(map(is_finite, type.items))
     return isinstance(type, BoolType | EnumType | IndexType | GridType)
+
+
+def parts_of(type: Type) -> tuple[Type, ...]:
+    match type:
+        case RecordType(items=items):
+            return items
+        case MapType(key, item):
+            return key, item
+        case OptionType(item) | SetType(item) | MultisetType(item):
+            return (item,)
+    return ()
+
+
+def types_in(type: Type) -> Iterator[Type]:
+    """The type, and all that it is made of."""
+    yield type
+    for part in parts_of(type):
+        yield from types_in(part)
+
+
+def sizes_of(type: Type) -> tuple[Expr, ...]:
+    """The formulas that say how many values an index or a grid has."""
+    match type:
+        case IndexType(count=count):
+            return (count,)
+        case GridType(rows=rows, columns=columns):
+            return rows, columns
+    return ()

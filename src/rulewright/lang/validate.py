@@ -4,13 +4,21 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from rulewright.errors import nearest
-from rulewright.lang.analysis import body_of, bounds, callee, function, integer_arguments, reach
-from rulewright.lang.ir import After, Assign, Do, Expr, InForce, Node, Statement, Variable, When, walk
+from rulewright.lang.analysis import (
+    body_of,
+    bounds,
+    callee,
+    function,
+    integer_arguments,
+    reach,
+    rulings_asked,
+)
+from rulewright.lang.ir import After, Assign, Do, Expr, Node, Statement, Variable, When, walk
 from rulewright.lang.limits import Extent, Meter, around
 from rulewright.lang.source import Mistake
 from rulewright.lang.spec import Parameter, Spec, StateVariable
 from rulewright.lang.theorems import within_range
-from rulewright.lang.types import GridType, IndexType
+from rulewright.lang.types import sizes_of
 
 
 def validate(spec: Spec) -> list[Mistake]:
@@ -34,9 +42,7 @@ def _fixed_values(spec: Spec) -> Iterator[Mistake]:
     shape: list[Expr] = [parameter.default for parameter in spec.parameters.values()]
     shape += [spec.definitions[name].body for name in spec.assumptions]
     shape += [values for action in spec.actions.values() for values in action.one_of.values()]
-    for type in spec.types.values():
-        shape += [type.count] if isinstance(type, IndexType) else []
-        shape += [type.rows, type.columns] if isinstance(type, GridType) else []
+    shape += [size for type in spec.types.values() for size in sizes_of(type)]
     constants = [spec.definitions[name].body for name in spec.constants]
     ranged: list[Parameter | StateVariable] = [*spec.parameters.values(), *spec.variables.values()]
     for declared in ranged:
@@ -48,7 +54,7 @@ def _fixed_values(spec: Spec) -> Iterator[Mistake]:
                 expr.span, "this is fixed for a whole game, but reads the state", "Make it a function."
             )
     for expr in shape:
-        if any(isinstance(node, InForce) for node in reach(spec, expr)):
+        if rulings_asked(spec, expr):
             hint = (
                 "The same parameters and moves must make sense under every reading. Use the ruling in a rule."
             )
@@ -60,7 +66,7 @@ def _uses_of_after(spec: Spec) -> Iterator[Mistake]:
         each.function for each in spec.theorems.values() if each.function and each.kind != "transition"
     ]
     names = [*spec.effects, *spec.observables.values(), *spec.views.values(), *about_a_state]
-    for node in reach(spec, *(node for name in names for node in body_of(spec, name))):
+    for node in reach(spec, *body_of(spec, *names)):
         if isinstance(node, After):
             hint = "Read `now`. To go on from the new state, take a further step with `then(...)`."
             yield Mistake(node.span, "only a theorem about a move can read the state after it", hint)

@@ -1,6 +1,6 @@
 """Splitting a proof on the parameters that size a type. All other parameters stay unknown."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -9,7 +9,7 @@ from rulewright.lang import ir
 from rulewright.lang.analysis import reach
 from rulewright.lang.spec import Parameter, Spec
 from rulewright.lang.theorems import within_range
-from rulewright.lang.types import GridType, IndexType, IntType, Type
+from rulewright.lang.types import GridType, IndexType, IntType, Type, types_in
 from rulewright.run.codec import Json
 from rulewright.run.interpreter import Interpreter, Value
 from rulewright.run.setup import Setup
@@ -53,7 +53,7 @@ def parameters_sizing(spec: Spec, type: Type) -> set[str]:
 
 
 def _sizing_all(spec: Spec, types: Iterable[Type]) -> set[str]:
-    parts = {part for type in types for part in _types_in(type)}
+    parts = {part for type in types for part in types_in(type)}
     return {name for part in parts for name in parameters_sizing(spec, part)}
 
 
@@ -65,7 +65,7 @@ def boards_of_any_size(spec: Spec) -> tuple[GridType, ...]:
     """The boards that can stay abstract."""
     indexes = [each for each in spec.types.values() if isinstance(each, IndexType)]
     # An Index needs the values of the parameters that size it, and cells have values only on a real board.
-    real = {part for name in _sizing_all(spec, indexes) for part in _types_in(spec.parameters[name].type)}
+    real = {part for name in _sizing_all(spec, indexes) for part in types_in(spec.parameters[name].type)}
     return tuple(
         each
         for each in spec.types.values()
@@ -98,7 +98,7 @@ def plan(setup: Setup, given: Mapping[str, Json], *, grounded: bool) -> Plan:
         (name, values[name])
         for name in fixed
         if name in sizing
-        or not (name in of_boards or set(abstract) & set(_types_in(spec.parameters[name].type)))
+        or not (name in of_boards or set(abstract) & set(types_in(spec.parameters[name].type)))
     ]
     cases = []
     for chosen in product(*splits.values()):
@@ -127,10 +127,3 @@ def _numbers(setup: Setup, type: Type) -> range:
     ):
         return range(setup.interpreter.value(type.low), setup.interpreter.value(type.high) + 1)
     return range(0)
-
-
-def _types_in(type: Type) -> Iterator[Type]:
-    yield type
-    for part in (getattr(type, "key", None), getattr(type, "item", None), *getattr(type, "items", ())):
-        if part is not None:
-            yield from _types_in(part)

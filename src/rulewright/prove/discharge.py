@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from rulewright.lang.spec import Spec, Theorem
 from rulewright.prove.boards import TooLarge
-from rulewright.prove.cache import Cache, digest, toolkit_digest
 from rulewright.prove.cases import Case
 from rulewright.prove.claims import Claim, Obligation
 from rulewright.prove.evaluation import Model
@@ -19,6 +18,7 @@ from rulewright.prove.solvers import Solver
 from rulewright.prove.symbolic import NeedsGrounding
 from rulewright.prove.system import System
 from rulewright.prove.terms import forget_terms
+from rulewright.run.cache import Cache, digest, toolkit_digest
 from rulewright.run.setup import Setup
 
 #: For questions on the side, where "not shown" does no harm.
@@ -162,8 +162,8 @@ class _Worker:
             for variable, unknown, value in zip(spec.variables.values(), state, witness.state, strict=True):
                 model.assign(variable.type, unknown, value)
         if (action := self.obligations.action) and witness.move:
-            values = (max(witness.move.by, 0), *witness.move.args)
+            values = witness.move.values
             for move in (system.unknown_move(action), system.unknown_move(action, "twin_move")):
-                for part, unknown, value in zip((action.actor, *action.arguments), move, values, strict=True):
+                for part, unknown, value in zip(action.locals, move, values, strict=True):
                     model.assign(part.type, unknown, value)
         return model

@@ -90,7 +90,7 @@ def _lines(
 ) -> Iterator[str]:
     system, spec = obligation.system, obligation.system.spec
     if action:
-        parts = zip((action.actor, *action.arguments), obligation.move, strict=True)
+        parts = zip(action.locals, obligation.move, strict=True)
         yield " ".join(
             [f"move: {action.name}", *(f"{each.name}={show(each.type, value)}" for each, value in parts)]
         )
@@ -100,7 +100,7 @@ def _lines(
             ("" if theorem.range_of else f"{each.name}=") + show(each.type, value)
             for each, value in goal.bound
         )
-        text = goal.meaning or " ".join(goal.span.text.split())
+        text = goal.meaning or goal.span.one_line
         yield f"fails: {', for '.join([text, *bound])} ({goal.span})"
     for title, (type, value) in obligation.values.items():
         yield f"{title}: {show(type, value)}"
@@ -108,9 +108,7 @@ def _lines(
         yield f"parameter {name} = {show(parameter.type, system.parameters[name])}"
 
     functions = [name for name in (theorem.function, action and action.effect) if name]
-    read = (
-        variables_read(spec, *(node for name in functions for node in body_of(spec, name))) or spec.variables
-    )
+    read = variables_read(spec, *body_of(spec, *functions)) or spec.variables
     first: dict[str, str] = {}
     for title, state in obligation.states.items():
         yield f"{title}, where it differs:" if first else f"{title}:"

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from rulewright.lang.spec import Theorem
 from rulewright.run.moves import Move, describe_actor
-from rulewright.run.playing import spelt_out
 from rulewright.run.rules import Rules, State
 
 
@@ -27,7 +26,7 @@ def first_leak(rules: Rules, theorem: Theorem, moves: Sequence[Move], states: Se
 def _twins(rules: Rules, state: State, move: Move) -> Iterator[Move]:
     """The same actor's same action with other arguments: the two extremes, and the next best."""
     kin = [each for each in rules.legal_moves(state) if (each.by, each.action) == (move.by, move.action)]
-    others = [single for each in kin for single in spelt_out(each) if single != move]
+    others = [single for each in kin for single in each.spelt_out() if single != move]
     return iter(dict.fromkeys([*others[:2], *others[-1:]]))
 
 

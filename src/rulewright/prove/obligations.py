@@ -47,7 +47,7 @@ class Obligations:
                     self.system, self.system.assumed(claim.earlier, self.system.now), before
                 )
                 yield from (replace(each, shortcut=corollary if claim.earlier else None) for each in parts)
-            case "transition" if action and action.name in (theorem.actions or self.spec.actions):
+            case "transition" if action and theorem.speaks_of(action.name):
                 yield from self._across(claim, self.system.claim(theorem, self._move.now, self._move.after))
             case "ranking" if action:
                 yield from self._rank_falls(claim)

@@ -9,13 +9,13 @@ from rulewright.files import cache_folder
 from rulewright.lang.ir import Op, walk
 from rulewright.lang.spec import Spec, Theorem
 from rulewright.prove import graphs, solvers
-from rulewright.prove.cache import Cache, digest, toolkit_digest
 from rulewright.prove.cases import boards_of_any_size, parameters_sizing, plan
 from rulewright.prove.induction import Failure, Induction, Job, uses_of, with_what_they_use
 from rulewright.prove.instances import Breadth, Query
 from rulewright.prove.search import SEARCH_MOVES, refute
 from rulewright.prove.solvers import Solver
 from rulewright.prove.verdicts import Verdict, proved, reason_for, refuted, scope_of
+from rulewright.run.cache import Cache, digest, toolkit_digest
 from rulewright.run.codec import Json
 from rulewright.run.setup import Setup, broken_by
 from rulewright.run.workers import Workers

@@ -6,13 +6,12 @@ from random import Random
 
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec
-from rulewright.lang.types import GridType
 from rulewright.run.codec import Json
 from rulewright.run.interpreter import Values
 from rulewright.run.moves import Move
-from rulewright.run.playing import play, random_setup, random_style
+from rulewright.run.parameters import small_setup
+from rulewright.run.playing import play, random_style
 from rulewright.run.rules import rules_for
-from rulewright.run.setup import Setup
 
 _SETUPS, _GAMES, _MOVES = 6, 10, 500
 
@@ -22,13 +21,6 @@ class Witness:
     params: dict[str, Json]
     state: Values
     move: Move | None
-
-
-def small_setup(spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str], random: Random) -> Setup:
-    """The one with the fewest cells among a few random setups."""
-    grids = [each for each in spec.types.values() if isinstance(each, GridType)]
-    setups = [random_setup(spec, params, readings, random) for _ in range(3 if grids else 1)]
-    return min(setups, key=lambda setup: sum(len(setup.interpreter.domain(grid)) for grid in grids))
 
 
 def witnesses(

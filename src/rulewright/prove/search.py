@@ -1,20 +1,22 @@
 """Refuting theorems by play. A solver's model may be unreachable; a game from the opening position never is."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from rulewright.lang.spec import Spec, Theorem
 from rulewright.prove.leaks import first_leak
-from rulewright.prove.sampling import small_setup
+from rulewright.run.audit import first_breach
 from rulewright.run.codec import Json
+from rulewright.run.games import states_of
 from rulewright.run.moves import Move
+from rulewright.run.parameters import small_setup
 from rulewright.run.playing import play, random_style
 from rulewright.run.records import Record, record_of
 from rulewright.run.replay import replay
 from rulewright.run.rules import Rules, State, rules_for
 from rulewright.run.setup import Setup
-from rulewright.run.shrinking import shrink
+from rulewright.run.shrinking import Shows, shrink
 
 #: How many moves a search plays before it gives up. Counting moves and not seconds makes it repeat.
 SEARCH_MOVES = 200_000
@@ -37,41 +39,20 @@ class Violation:
 def violation(
     rules: Rules, theorem: Theorem, moves: Sequence[Move], states: Sequence[State]
 ) -> Violation | None:
-    """The shortest start of a game that breaks a theorem. `states` has the opening, and then one for each move."""
-    match theorem.kind:
-        case "invariant":
-            broken = (at for at, state in enumerate(states) if not rules.holds(theorem, state))
-        case "transition":
-            broken = (
-                at + 1
-                for at, move in enumerate(moves)
-                if move.action in (theorem.actions or rules.spec.actions)
-                and not rules.holds(theorem, states[at], states[at + 1])
-            )
-        case "no-dead-end":
-            is_stuck = rules.winners(states[-1]) is None and not rules.legal_moves(states[-1])
-            return Violation(list(moves)) if is_stuck else None
-        case "ranking":
-            first: dict[State, int] = {}
-            repeats = (
-                (at, start) for at, state in enumerate(states) if (start := first.setdefault(state, at)) < at
-            )
-            return next((Violation(list(moves[:at]), loop=start) for at, start in repeats), None)
-        case "secret":
-            leak = first_leak(rules, theorem, moves, states)
-            return Violation(leak.one, twin=leak.other, note=leak.note) if leak else None
-    return next((Violation(list(moves[:at])) for at in broken), None)
+    """The shortest start of a game that breaks a theorem. `states` are those of `states_of`."""
+    if theorem.kind == "secret":
+        leak = first_leak(rules, theorem, moves[: len(states) - 1], states)
+        return Violation(leak.one, twin=leak.other, note=leak.note) if leak else None
+    breach = first_breach(rules, theorem, moves, states)
+    return Violation(breach.moves, breach.loop) if breach else None
 
 
-def _played(rules: Rules, moves: Iterable[Move]) -> tuple[list[Move], list[State]]:
-    """The moves up to the first illegal one, and their states."""
-    legal, states = [], [rules.opening()]
-    for move in moves:
-        if rules.refusal(states[-1], move):
-            break
-        legal.append(move)
-        states.append(rules.apply(states[-1], move))
-    return legal, states
+def shows_violation(rules: Rules, theorem: Theorem) -> Shows:
+    def shows(moves: list[Move]) -> list[Move] | None:
+        found = violation(rules, theorem, moves, states_of(rules, moves))
+        return found.moves if found else None
+
+    return shows
 
 
 def _games(
@@ -123,17 +104,13 @@ def refute(
 
 
 def _shrunk(rules: Rules, theorem: Theorem, moves: list[Move]) -> list[Move]:
-    def shows(moves: list[Move]) -> list[Move] | None:
-        again = violation(rules, theorem, *_played(rules, moves))
-        return None if again is None else again.moves
-
-    return shrink(rules, moves, shows, attempts=500)
+    return shrink(rules, moves, shows_violation(rules, theorem), attempts=500)
 
 
 def _records(theorem: Theorem, rules: Rules, moves: list[Move]) -> tuple[Record, ...]:
     # The last word is the interpreter's, so that no fault of the compiler can refute a theorem.
     referee = Rules(rules.setup)
-    final = violation(referee, theorem, *_played(referee, moves))
+    final = violation(referee, theorem, moves, states_of(referee, moves))
     assert final is not None, f"the compiled rules break {theorem.id}, but the interpreter does not"
     note = f"Breaks {theorem.id}: {rules.setup.prose(theorem.text)} {final.note}".strip()
     records = tuple(

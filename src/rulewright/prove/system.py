@@ -57,10 +57,7 @@ class System:
         )
 
     def unknown_move(self, action: Action, name: str = "move") -> Values:
-        return tuple(
-            self.universe.unknown(each.type, f"{name}.{each.name}")
-            for each in (action.actor, *action.arguments)
-        )
+        return tuple(self.universe.unknown(each.type, f"{name}.{each.name}") for each in action.locals)
 
     @cached_property
     def allowed(self) -> list[Formula]:
@@ -119,7 +116,7 @@ class System:
 
     def can_play(self, action: Action, state: Values, chosen: Values = ()) -> Formula:
         """Whether the guards can be met, with the actor and the first arguments as chosen."""
-        parts = (action.actor, *action.arguments)
+        parts = action.locals
         if len(chosen) == len(parts):
             return self.guards(action, state, self._with_least_numbers(action, state, chosen))
         part = parts[len(chosen)]
@@ -145,7 +142,7 @@ class System:
         return tuple(least)
 
     def _frame(self, action: Action, state: Values, move: Values) -> Frame:
-        names = (each.name for each in (action.actor, *action.arguments))
+        names = (each.name for each in action.locals)
         return Frame(dict(zip(names, move, strict=True)), state)
 
     def claim(self, theorem: Theorem, now: Values, after: Values = ()) -> list[Conjunct]:

@@ -106,12 +106,7 @@ def scope_of(setup: Setup, fixed: Mapping[str, Json]) -> str:
 
 
 def _readings(setup: Setup) -> str:
-    others = [
-        f"{id}={reading}"
-        for id, reading in setup.readings.items()
-        if reading != setup.spec.rulings[id].default
-    ]
-    return ", ".join(others) if others else "default readings" if setup.readings else ""
+    return setup.describe_readings() or ("default readings" if setup.readings else "")
 
 
 def proved(setup: Setup, proof: Proof) -> Verdict:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from rulewright.lang import ir
-from rulewright.lang.analysis import body_of, callee, reach
+from rulewright.lang.analysis import body_of, playing_functions
 from rulewright.lang.source import Span
 from rulewright.lang.spec import Spec
 from rulewright.run.interpreter import Frame, Interpreter, Value, Values
@@ -29,18 +29,11 @@ class Point(NamedTuple):
     outcome: str
 
 
-def playing_functions(spec: Spec) -> list[str]:
-    """The functions that play can call, which leaves out constants, assumptions and proofs."""
-    roots = [spec.opening, *(action.effect for action in spec.actions.values()), *spec.observables.values()]
-    called = (callee(node) for node in reach(spec, *(node for root in roots for node in body_of(spec, root))))
-    return [name for name in dict.fromkeys([*roots, *called]) if name and name not in spec.constants]
-
-
 @lru_cache(maxsize=8)
 def tests_of(spec: Spec) -> dict[int, Literal["guard", "branch", "condition"]]:
     """The expressions whose truth is a point, by their `id`."""
     tests: dict[int, Literal["guard", "branch", "condition"]] = {}
-    for node in ir.walk(*(node for name in playing_functions(spec) for node in body_of(spec, name))):
+    for node in ir.walk(*body_of(spec, *playing_functions(spec))):
         match node:
             case ir.If(test=test) | ir.When(test=test):
                 tests[id(test)] = "branch"
@@ -54,15 +47,17 @@ def tests_of(spec: Spec) -> dict[int, Literal["guard", "branch", "condition"]]:
 
 
 def points_of(spec: Spec) -> list[Point]:
-    return list(_bits_of(spec))
+    return list(bits_of(spec))
 
 
 @lru_cache(maxsize=8)
-def _bits_of(spec: Spec) -> dict[Point, int]:
+def bits_of(spec: Spec) -> dict[Point, int]:
+    """Each point as a mask of one bit."""
+
     def all_points() -> Iterator[Point]:
         tests = tests_of(spec)
         yield from (Point("rule", rule.span, "used") for rule in spec.rules.values())
-        for node in ir.walk(*(node for name in playing_functions(spec) for node in body_of(spec, name))):
+        for node in ir.walk(*body_of(spec, *playing_functions(spec))):
             if id(node) in tests:
                 yield from (Point(tests[id(node)], node.span, outcome) for outcome in ("true", "false"))
             if isinstance(node, ir.Op) and node.operator in COMPARISONS:
@@ -80,7 +75,7 @@ class Tracer(Interpreter):
         # Constants and the sizes of types are worked out once, which is no part of any move.
         self.domain, self.shape = rules.setup.interpreter.domain, rules.setup.interpreter.shape  # type: ignore[method-assign]
         self._tests = tests_of(rules.spec)
-        self._bits = _bits_of(rules.spec)
+        self._bits = bits_of(rules.spec)
         self._reached: set[Point] = set()
 
     def opening_points(self) -> set[Point]:
@@ -92,12 +87,10 @@ class Tracer(Interpreter):
         """The points of all the move's guards and, if it is legal, of its effects and the observables after."""
         self._reached = set()
         action, now = self.spec.actions[move.action], self.rules.values(state)
-        args = (max(move.by, 0), *move.args)
-        names = {each.name: arg for each, arg in zip((action.actor, *action.arguments), args, strict=True)}
         for guard in action.guards:
-            self.value(guard.condition, Frame(names, now))
+            self.value(guard.condition, self.rules.frame(move, now))
         if self.rules.refusal(state, move) is None:
-            self._observe(self.step(action.effect, args, now))
+            self._observe(self.step(action.effect, move.values, now))
         return self._reached
 
     def opening_mask(self) -> int:

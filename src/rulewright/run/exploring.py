@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import NamedTuple
 
 from rulewright.errors import RulewrightError
@@ -20,6 +20,11 @@ class Survey(NamedTuple):
     games: Counter[frozenset[int]] | None
     #: For each theorem that fails, a game that shows it.
     counterexamples: dict[str, Record]
+
+    @property
+    def results(self) -> list[tuple[list[int], int]]:
+        """`games`, in the order of the players."""
+        return sorted((sorted(winners), count) for winners, count in (self.games or {}).items())
 
 
 class Exploration:
@@ -62,8 +67,7 @@ class Exploration:
             for move in self._moves(state):
                 after = rules.apply(state, move)
                 for theorem in transitions:
-                    applies = theorem.actions is None or move.action in theorem.actions
-                    if applies and not rules.holds(theorem, state, after):
+                    if theorem.speaks_of(move.action) and not rules.holds(theorem, state, after):
                         self._broken.setdefault(theorem.id, (number, [move]))
                 is_new = after not in self._numbers
                 if len(successors) >= self.limit or (is_new and len(self.states) >= self.limit):
@@ -96,14 +100,11 @@ class Exploration:
 
     def _moves(self, state: State) -> Iterator[Move]:
         for move in self.rules.legal_moves(state):
-            if not any(isinstance(arg, Range) for arg in move.args):
+            if any(isinstance(arg, Range) for arg in move.args):
+                # No more than the limit can be tried, however wide a range is.
+                yield from move.spelt_out(lambda arg: arg.numbers[: self.limit + 1])
+            else:
                 yield move
-                continue
-            # No more than the limit can be tried, however wide a range is.
-            choices = (
-                _numbers(arg)[: self.limit + 1] if isinstance(arg, Range) else [arg] for arg in move.args
-            )
-            yield from (move._replace(args=args) for args in product(*choices))
 
     def _next(self, number: int) -> Sequence[int]:
         return self._successors[number] if number < self.visited else ()
@@ -153,12 +154,6 @@ class Exploration:
             list(self._moves(self.states[number]))[self._next(number).index(following)]
             for number, following in pairwise(reversed(way))
         ]
-
-
-def _numbers(numbers: Range) -> range:
-    assert numbers.low is not None
-    assert numbers.high is not None
-    return range(numbers.low, numbers.high + 1)
 
 
 def _refuse_unbounded_arguments(rules: Rules) -> None:

@@ -31,7 +31,7 @@ class Frame(NamedTuple):
         return Frame({**self.names, name: value}, self.now, self.after)
 
 
-def _remove(items: Values, removed: Values) -> Values:
+def remove(items: Values, removed: Values) -> Values:
     rest = list(items)
     for item in removed:
         if item in rest:
@@ -70,7 +70,7 @@ _OPERATORS: dict[ir.Operator, Callable[..., Value]] = {
     "nonempty": bool,
     "multiset": lambda *items: tuple(sorted(items)),
     "merge": lambda left, right: tuple(sorted(left + right)),
-    "remove": _remove,
+    "remove": remove,
     "count": lambda items, item: items.count(item),
 }
 

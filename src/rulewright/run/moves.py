@@ -1,17 +1,22 @@
 """Moves, and how they are written in JSON and for people."""
 
+from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+from operator import attrgetter
 from typing import NamedTuple
 
 from rulewright.errors import nearest
 from rulewright.lang.types import INT
 from rulewright.run.codec import BadValue, Json, bad, brief, fields_of, whole_number
-from rulewright.run.interpreter import Values
+from rulewright.run.interpreter import Value, Values
 from rulewright.run.setup import Setup
 
 #: The actor of a move of chance. A player is their position in the type of the players.
 CHANCE = -1
 #: The integer arguments of well-formed moves lie within plus and minus this.
 MAX_INTEGER = 2**31
+#: How far above its lower limit an integer without an upper one is chosen.
+OPEN_RANGE = 40
 
 
 class Range(NamedTuple):
@@ -20,11 +25,48 @@ class Range(NamedTuple):
     low: int | None
     high: int | None
 
+    @property
+    def example(self) -> int:
+        return next((limit for limit in self if limit is not None), 0)
+
+    @property
+    def limits(self) -> tuple[int, int]:
+        """With an open end cut off."""
+        low = (self.high or 0) - OPEN_RANGE if self.low is None else self.low
+        return low, low + OPEN_RANGE if self.high is None else self.high
+
+    @property
+    def numbers(self) -> range:
+        low, high = self.limits
+        return range(low, high + 1)
+
+    def __str__(self) -> str:
+        return "..".join("" if limit is None else str(limit) for limit in self)
+
 
 class Move(NamedTuple):
     by: int
     action: str
     args: Values = ()
+
+    @property
+    def values(self) -> Values:
+        """The values of `Action.locals`. Chance is the only member of its type."""
+        return max(self.by, 0), *self.args
+
+    def with_arg(self, position: int, value: Value) -> "Move":
+        return self._replace(args=(*self.args[:position], value, *self.args[position + 1 :]))
+
+    def example(self) -> "Move":
+        """One of the single moves that a move with ranges stands for."""
+        return self._replace(args=tuple(arg.example if isinstance(arg, Range) else arg for arg in self.args))
+
+    def spelt_out(
+        self, numbers: Callable[[Range], Iterable[int]] = attrgetter("numbers")
+    ) -> Iterator["Move"]:
+        """The single moves, with each range replaced by each of its `numbers`."""
+        choices = (numbers(arg) if isinstance(arg, Range) else [arg] for arg in self.args)
+        return (self._replace(args=args) for args in product(*choices))
 
 
 def encode_actor(setup: Setup, actor: int) -> Json:
@@ -73,11 +115,15 @@ def describe_actor(setup: Setup, actor: int) -> str:
     return name if isinstance(name, str) else f"{setup.spec.players.name.lower()} {name}"
 
 
+def describe_winners(setup: Setup, winners: Iterable[int]) -> str:
+    return " and ".join(describe_actor(setup, each) for each in sorted(winners)) or "nobody"
+
+
 def describe_move(setup: Setup, move: Move) -> str:
     """For example `seat 0: reserve cell=[2, 3]`."""
     words = [f"{describe_actor(setup, move.by)}:", move.action]
     for (name, data), arg in zip(encode_move(setup, move)["args"].items(), move.args, strict=True):
         if isinstance(arg, Range):
-            data = "..".join("" if limit is None else str(limit) for limit in arg)
+            data = str(arg)
         words.append(f"{name}={data if isinstance(data, str) else brief(data)}")
     return " ".join(words)

@@ -44,9 +44,7 @@ def typed_arguments(setup: Setup, move: Move) -> str:
         return str(data).lower()
 
     return " ".join(
-        "..".join("" if limit is None else str(limit) for limit in arg)
-        if isinstance(arg, Range)
-        else flat(setup.codec.encode(each.type, arg))
+        str(arg) if isinstance(arg, Range) else flat(setup.codec.encode(each.type, arg))
         for each, arg in zip(setup.spec.actions[move.action].arguments, move.args, strict=True)
     )
 

@@ -4,9 +4,11 @@ import hashlib
 import importlib.machinery
 import importlib.util
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from rulewright.errors import RulewrightError, unknown
 from rulewright.lang.load import folder_name, load_spec
@@ -59,6 +61,15 @@ def import_model(spec: Spec, module: str = "__init__") -> ModuleType | None:
         return package if module == "__init__" else importlib.import_module(f"{package.__name__}.{module}")
     except Exception as error:
         raise RulewrightError(f"cannot load {folder / module}.py: {type(error).__name__}: {error}") from error
+
+
+def reference_game(spec: Spec) -> Callable[[dict[str, Any], dict[str, str]], Any] | None:
+    """The class `Game` of the reference engine, which takes parameters and readings."""
+    return getattr(import_model(spec), "Game", None)
+
+
+def no_reference_game(spec: Spec) -> RulewrightError:
+    return RulewrightError(f"{spec.name} has no reference engine: {model_folder(spec)} has no class Game")
 
 
 @cache

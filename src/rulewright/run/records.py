@@ -1,17 +1,20 @@
 """Recorded games: reading, writing and making them."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
-from rulewright.errors import RulewrightError, nearest
+from rulewright.errors import located, nearest
 from rulewright.files import read_text, write_file
+from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json, bad, brief, whole_number
-from rulewright.run.moves import Move, encode_move
+from rulewright.run.games import turns_of
+from rulewright.run.moves import Move, decode_move, encode_move
 from rulewright.run.parsing import parse_json
 from rulewright.run.rules import Rules
+from rulewright.run.setup import Setup
 
 RECORD_FORMAT = 1
 MAX_RECORD_BYTES = 50_000_000
@@ -75,6 +78,21 @@ class Record:
         seed = None if data.get("seed") is None else whole_number(data["seed"], '"seed"')
         return cls(**{key: data[key] for key in shapes if key in data}, loop=loop, seed=seed)
 
+    def setup(
+        self, spec: Spec, params: Mapping[str, Json] | None = None, readings: Mapping[str, str] | None = None
+    ) -> Setup:
+        """The record's own parameters and readings, but for those given."""
+        if self.game != spec.name:
+            raise BadValue(f"it is a game of {self.game}, not of {spec.name}")
+        return Setup(spec, {**self.params, **(params or {})}, {**self.readings, **(readings or {})})
+
+    def decoded(self, setup: Setup) -> list[Move]:
+        moves = []
+        for index, entry in enumerate(self.moves):
+            with located(f"move {index}", BadValue):
+                moves.append(decode_move(setup, entry))
+        return moves
+
     def dumps(self) -> str:
         """One move a line, so that a record can be read, and compared with another."""
         data = self.to_json()
@@ -107,10 +125,8 @@ def _refuse_misspellings(data: dict[str, Json], where: str, keys: Collection[str
 
 def read_record(path: Path) -> Record:
     text = read_text(path, limit=MAX_RECORD_BYTES)
-    try:
+    with located(path):
         return Record.from_json(parse_json(text))
-    except RulewrightError as error:
-        raise RulewrightError(f"{path}: {error}") from None
 
 
 def record_of(rules: Rules, moves: Sequence[Move], *, loop: int | None = None, note: str = "") -> Record:
@@ -118,16 +134,14 @@ def record_of(rules: Rules, moves: Sequence[Move], *, loop: int | None = None, n
 
     A move expects the observables that it changes, and the last move expects them all.
     """
-    state = rules.opening()
-    first = seen = rules.observe(state)
+    first = seen = rules.observe(rules.opening())
     entries = []
-    for index, move in enumerate(moves):
-        entry, before = encode_move(rules.setup, move), seen
-        if rules.refusal(state, move):
-            entry["illegal"] = True
+    for index, turn in enumerate(turns_of(rules, moves)):
+        entry, before = encode_move(rules.setup, turn.move), seen
+        if turn.is_legal:
+            seen = rules.observe(turn.after)
         else:
-            state = rules.apply(state, move)
-            seen = rules.observe(state)
+            entry["illegal"] = True
         expect = {
             name: value for name, value in seen.items() if value != before[name] or index == len(moves) - 1
         }

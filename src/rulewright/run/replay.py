@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rulewright.errors import located
 from rulewright.run.codec import BadValue, Json
 from rulewright.run.moves import Move, decode_move, describe_move
 from rulewright.run.observations import differences
@@ -38,10 +39,8 @@ def replay(rules: Rules, record: Record) -> Replay:
             moves, states, Objection(None, None, f"the opening position is not as expected\n{unmet}")
         )
     for index, entry in enumerate(record.moves):
-        try:
+        with located(f"move {index}", BadValue):
             move = decode_move(rules.setup, entry)
-        except BadValue as error:
-            raise BadValue(f"move {index}: {error}") from None
         rule = rules.refusal(states[-1], move)
         state = states[-1] if rule else rules.apply(states[-1], move)
         if rule and not entry.get("illegal"):
@@ -54,11 +53,8 @@ def replay(rules: Rules, record: Record) -> Replay:
             moves.append(move)
             states.append(state)
             continue
-        return Replay(
-            moves,
-            states,
-            Objection(index, rule, f"move {index} ({describe_move(rules.setup, move)}) {problem}"),
-        )
+        message = f"move {index} ({describe_move(rules.setup, move)}) {problem}"
+        return Replay(moves, states, Objection(index, rule, message))
     if record.loop is not None:
         is_played = any(not entry.get("illegal") for entry in record.moves[record.loop :])
         if states[-1] != states[record.loop] or not is_played:
@@ -81,7 +77,7 @@ def explain(rules: Rules, state: State, move: Move) -> str:
         lines.insert(0, f"Only {'chance' if action.is_chance else 'a player'} makes this move.")
     else:
         span = rules.broken_guards(state, move)[0].span
-        lines.append(f"Not met: {' '.join(span.text.split())} ({span.source.path.name}:{span.line})")
+        lines.append(f"Not met: {span.one_line} ({span.place})")
     return "\n".join(lines)
 
 

@@ -65,7 +65,7 @@ class Rules:
         value, domain = self._interpreter.value, self._interpreter.domain
         domains = [[0] if each.type == INT else domain(each.type) for each in action.arguments]
         for by, *args in product(self.actors(action), *domains):
-            frame = self._frame(Move(by, action.name, tuple(args)), now)
+            frame = self.frame(Move(by, action.name, tuple(args)), now)
             options: list[list[Value]] = [[arg] for arg in args]
             for position, argument in enumerate(action.arguments):
                 if argument.type == INT:
@@ -75,18 +75,17 @@ class Rules:
                     options[position] = (
                         list(numbers_to_try(argument, low, high)) if limits.others else [Range(low, high)]
                     )
-            for chosen in product(*options):
-                example = tuple(example_of(arg) if isinstance(arg, Range) else arg for arg in chosen)
-                frame = self._frame(Move(by, action.name, example), now)
+            for move in (Move(by, action.name, chosen) for chosen in product(*options)):
+                frame = self.frame(move.example(), now)
                 if all(value(guard.condition, frame) for guard in action.guards):
-                    yield Move(by, action.name, chosen)
+                    yield move
 
     def actors(self, action: Action) -> tuple[int, ...]:
         return (CHANCE,) if action.is_chance else self.players
 
     def broken_guards(self, state: State, move: Move) -> list[Guard]:
         """The action's guards that are false. `refusal` also knows of the game's end and the wrong kind of actor."""
-        frame = self._frame(move, self.values(state))
+        frame = self.frame(move, self.values(state))
         guards = self.spec.actions[move.action].guards
         return [guard for guard in guards if not self._interpreter.value(guard.condition, frame)]
 
@@ -102,17 +101,16 @@ class Rules:
     def apply(self, state: State, move: Move) -> State:
         """The state after a legal move."""
         effect = self.spec.actions[move.action].effect
-        return self.state_of(
-            self._interpreter.step(effect, (max(move.by, 0), *move.args), self.values(state))
-        )
+        return self.state_of(self._interpreter.step(effect, move.values, self.values(state)))
 
     def odds(self, state: State, move: Move) -> int:
         weight = self.spec.actions[move.action].odds
-        return (
-            1
-            if weight is None
-            else int(self._interpreter.value(weight, self._frame(move, self.values(state))))
-        )
+        if weight is None:
+            return 1
+        return int(self._interpreter.value(weight, self.frame(move, self.values(state))))
+
+    def is_stuck(self, state: State) -> bool:
+        return self.winners(state) is None and not self.legal_moves(state)
 
     def to_move(self, state: State) -> list[int]:
         return sorted({move.by for move in self.legal_moves(state)})
@@ -133,10 +131,10 @@ class Rules:
         next_values = () if after is None else self.values(after)
         return bool(self._interpreter.call(theorem.function, (), self.values(state), next_values))
 
-    def _frame(self, move: Move, now: Values) -> Frame:
-        action = self.spec.actions[move.action]
-        names = (each.name for each in (action.actor, *action.arguments))
-        return Frame(dict(zip(names, (max(move.by, 0), *move.args), strict=True)), now)
+    def frame(self, move: Move, now: Values) -> Frame:
+        """What the guards of a move are evaluated in."""
+        names = (each.name for each in self.spec.actions[move.action].locals)
+        return Frame(dict(zip(names, move.values, strict=True)), now)
 
 
 def numbers_to_try(argument: Local, low: int, high: int) -> range:
@@ -145,10 +143,6 @@ def numbers_to_try(argument: Local, low: int, high: int) -> range:
         message = f"the values of '{argument.name}' must be tried one by one, and there are more than {MAX_DOMAIN:,}"
         raise SpecError([Mistake(argument.span, message, "Give it closer limits.")])
     return range(low, high + 1)
-
-
-def example_of(numbers: Range) -> int:
-    return next((limit for limit in numbers if limit is not None), 0)
 
 
 @lru_cache(maxsize=64)

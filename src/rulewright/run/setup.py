@@ -22,6 +22,12 @@ def complete_readings(spec: Spec, readings: Mapping[str, str]) -> dict[str, str]
     return {id: readings.get(id, ruling.default) for id, ruling in spec.rulings.items()}
 
 
+def other_readings(spec: Spec, readings: Mapping[str, str] | None = None) -> list[tuple[str, str]]:
+    """Each ruling with each reading of it but the given one, or else the default."""
+    in_force = complete_readings(spec, readings or {})
+    return [(id, each) for id in in_force for each in spec.rulings[id].readings if each != in_force[id]]
+
+
 def check_parameter_names(spec: Spec, params: Mapping[str, Json]) -> None:
     for name in params:
         if name not in spec.parameters:
@@ -52,10 +58,8 @@ class Setup:
             if name in params:
                 data, where = params[name], f"the parameter {name}"
             else:
-                data, where = (
-                    self.codec.encode(type, self.interpreter.value(parameter.default)),
-                    f"the default of {name}",
-                )
+                default = self.interpreter.value(parameter.default)
+                data, where = self.codec.encode(type, default), f"the default of {name}"
             values[name] = self.codec.decode(type, data, where, ranges=True)
             self.params[name] = self.codec.encode(type, values[name])
         for name in spec.assumptions:
@@ -72,6 +76,11 @@ class Setup:
 
     def __reduce__(self) -> tuple[type["Setup"], tuple[Spec, Json, Json]]:
         return Setup, (self.spec, self.params, self.readings)
+
+    def describe_readings(self) -> str:
+        """Those that are not the default, as `--reading` takes them."""
+        rulings = self.spec.rulings
+        return ", ".join(f"{id}={each}" for id, each in self.readings.items() if each != rulings[id].default)
 
     def prose(self, text: str) -> str:
         """A text of the spec, with its numbers and the readings in force filled in."""

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from rulewright.lang.types import INT
-from rulewright.run.moves import Move, Range
-from rulewright.run.rules import Rules, State, example_of
+from rulewright.run.moves import Move
+from rulewright.run.rules import Rules, State
 
 #: Takes a game, and returns the part of it that shows the thing sought, or None.
 Shows = Callable[[list[Move]], list[Move] | None]
@@ -58,14 +58,10 @@ def _repaired(rules: Rules, state: State, moves: list[Move], *, adapts: bool) ->
             if not kin:
                 kept += [move] if index == len(moves) - 1 else []
                 continue
-            move = _plainest(max(kin, key=lambda each: (each.args == move.args, each.by == move.by)))
+            move = max(kin, key=lambda each: (each.args == move.args, each.by == move.by)).example()
         kept.append(move)
         state = rules.apply(state, move)
     return kept
-
-
-def _plainest(move: Move) -> Move:
-    return move._replace(args=tuple(example_of(arg) if isinstance(arg, Range) else arg for arg in move.args))
 
 
 def _with_small_numbers(rules: Rules, moves: list[Move], shows: Shows) -> list[Move]:
@@ -76,9 +72,7 @@ def _with_small_numbers(rules: Rules, moves: list[Move], shows: Shows) -> list[M
         if argument.type == INT and move.args[position] != 0
     )
     for index, position in list(islice(arguments, 100)):
-        move = moves[index]
-        zeroed = move._replace(args=(*move.args[:position], 0, *move.args[position + 1 :]))
-        candidate = [*moves[:index], zeroed, *moves[index + 1 :]]
+        candidate = [*moves[:index], moves[index].with_arg(position, 0), *moves[index + 1 :]]
         if (
             _repaired(rules, rules.opening(), candidate, adapts=False) == candidate
             and shows(candidate) == candidate

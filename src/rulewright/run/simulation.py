@@ -8,11 +8,13 @@ from functools import lru_cache, partial
 from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
-from rulewright.lang.spec import NO_DEAD_END, Theorem
+from rulewright.lang.spec import NO_DEAD_END
+from rulewright.run.audit import checked_invariants
 from rulewright.run.compiler.drawing import invariants_kept, random_move
 from rulewright.run.compiler.rules import CompiledRules
 from rulewright.run.interpreter import Values
-from rulewright.run.playing import MOVE_CAP, OPEN_RANGE
+from rulewright.run.moves import OPEN_RANGE
+from rulewright.run.playing import MOVE_CAP
 from rulewright.run.records import Record, record_of
 from rulewright.run.rules import State
 from rulewright.run.setup import Setup, broken_by
@@ -68,20 +70,6 @@ class Tally:
 
     def would_keep(self, id: str, length: int) -> bool:
         return id not in self.findings or length < len(self.findings[id].moves)
-
-
-def checked_invariants(setup: Setup) -> list[Theorem]:
-    """All but those that the readings declare that they break, and the helpers that serve those."""
-    theorems, broken = setup.spec.theorems, broken_by(setup.spec, setup.readings)
-    pending = [theorems[id] for id in broken if id in theorems]
-    while pending:
-        uses = pending.pop().uses
-        for theorem in setup.spec.invariants:
-            serves = theorem.is_helper and not theorem.range_of and (uses is None or theorem.id in uses)
-            if serves and theorem.id not in broken:
-                broken.add(theorem.id)
-                pending.append(theorem)
-    return [theorem for theorem in setup.spec.invariants if theorem.id not in broken]
 
 
 def simulate(setup: Setup, games: int, *, seed: int, invariants: bool, workers: Workers) -> Iterator[Tally]:

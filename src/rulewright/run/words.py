@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from rulewright.lang import ir, types
-from rulewright.lang.analysis import body_of
+from rulewright.lang.analysis import body_of, playing_functions
 from rulewright.lang.types import Type
 from rulewright.run.codec import Json
-from rulewright.run.coverage import playing_functions
 from rulewright.run.setup import Setup
 
 #: Takes an English text and its gettext context. The toolkit's own texts have no context.
@@ -118,7 +117,7 @@ class Words:
     def _quantities(self) -> set[str]:
         """The Index types that the rules calculate with. Their values are numbers, and the others' are names."""
         spec = self.setup.spec
-        nodes = ir.walk(*(node for name in playing_functions(spec) for node in body_of(spec, name)))
+        nodes = ir.walk(*body_of(spec, *playing_functions(spec)))
         return {
             str(each.args[0].type) for each in nodes if isinstance(each, ir.Op) and each.operator == "as_int"
         }

@@ -14,7 +14,8 @@ from rulewright.lang.load import load_spec
 from rulewright.lang.types import INT
 from rulewright.run.coverage import Tracer, tracer_for
 from rulewright.run.moves import CHANCE, Move
-from rulewright.run.playing import play, random_setup, random_style
+from rulewright.run.parameters import random_setup
+from rulewright.run.playing import play, random_style
 from rulewright.run.project import games_in
 from rulewright.run.rules import Rules, rules_for
 from tests.generated import game_text, random_state

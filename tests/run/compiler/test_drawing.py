@@ -7,7 +7,8 @@ import pytest
 
 from rulewright.run.compiler.drawing import invariants_kept, random_move
 from rulewright.run.moves import CHANCE
-from rulewright.run.playing import UNIFORM, play, random_setup, spelt_out
+from rulewright.run.parameters import random_setup
+from rulewright.run.playing import UNIFORM, play
 from rulewright.run.rules import Rules, rules_for
 from rulewright.run.setup import Setup
 from tests.generated import game_text, random_state
@@ -22,10 +23,11 @@ def exact_odds(rules, state):
     for action in actions:
         moves = [move for move in legal if move.action == action]
         if moves[0].by == CHANCE:
-            weights = {each: max(rules.odds(state, each), 0) for move in moves for each in spelt_out(move)}
+            weights = {each: max(rules.odds(state, each), 0) for move in moves for each in move.spelt_out()}
             weights = weights if any(weights.values()) else dict.fromkeys(weights, 1)
         else:
-            weights = {each: 1 / len(spelt_out(move)) for move in moves for each in spelt_out(move)}
+            groups = [list(move.spelt_out()) for move in moves]
+            weights = {each: 1 / len(group) for group in groups for each in group}
         total = sum(weights.values())
         odds.update({move: weight / total / len(actions) for move, weight in weights.items() if weight})
     return odds

@@ -12,7 +12,6 @@ from rulewright.run.codec import Json
 from rulewright.run.moves import Move
 from rulewright.run.records import Record
 from rulewright.run.rules import Rules, rules_for
-from rulewright.run.setup import Setup
 from rulewright.run.words import Words, capitalised
 
 _LAST_MOVES = 6
@@ -34,7 +33,7 @@ def _moves(edition: Edition, rules: Rules, moves: Sequence[Move]) -> Iterator[Co
 
 
 def counterexample(edition: Edition, record: Record) -> Iterator[Content]:
-    say, rules = edition.say, rules_for(Setup(edition.spec, record.params, record.readings))
+    say, rules = edition.say, rules_for(record.setup(edition.spec))
     game = refereed(rules, record)
     end = game.states[-1]
     if record.loop is not None:
@@ -42,7 +41,7 @@ def counterexample(edition: Edition, record: Record) -> Iterator[Content]:
             "This position arose before move {move} too, so the game can go on like this for ever.",
             move=record.loop + 1,
         )
-    elif rules.winners(end) is None and not rules.legal_moves(end):
+    elif rules.is_stuck(end):
         caption = say("The game is stuck: it has not ended, and nobody has a move.")
     else:
         caption = say("The claim fails here.")
@@ -54,10 +53,7 @@ def witness(
     edition: Edition, record: Record, other_reading: dict[str, str], names: Sequence[str]
 ) -> Iterator[Content]:
     """The moves on which two readings agree, and then what each makes of the last."""
-    both = [
-        rules_for(Setup(edition.spec, record.params, record.readings | change))
-        for change in ({}, other_reading)
-    ]
+    both = [rules_for(record.setup(edition.spec, readings=change)) for change in ({}, other_reading)]
     moves = refereed(both[0], record).moves
     ends, refusals = zip(*(ending(rules, moves) for rules in both), strict=True)
     yield _moves(edition, both[0], moves)

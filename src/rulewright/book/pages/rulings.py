@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from docutils import nodes
 
-from rulewright.book.disputes import Dispute, Inquiry, other_readings
+from rulewright.book.disputes import Dispute, Inquiry
 from rulewright.book.edition import Edition
 from rulewright.book.frequency import Frequency, frequencies
 from rulewright.book.nodes import Content, box, bullets, code, joined, link_to, paragraph, section, strong
@@ -12,6 +12,7 @@ from rulewright.book.pages.common import tag
 from rulewright.book.pages.evidence import counterexample, witness
 from rulewright.book.relations import rulings_of
 from rulewright.lang.spec import Ruling
+from rulewright.run.setup import other_readings
 
 
 def rulings(edition: Edition) -> nodes.section:

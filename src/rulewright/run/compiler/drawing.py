@@ -12,7 +12,7 @@ from rulewright.run.compiler.loops import gather
 from rulewright.run.compiler.lowering import AFTER, NOW, Lowering
 from rulewright.run.compiler.terms import Term, choice, constant, entry, make, variable
 from rulewright.run.interpreter import Value, Values
-from rulewright.run.playing import OPEN_RANGE
+from rulewright.run.moves import OPEN_RANGE
 
 #: Three random numbers from 0 below 1, which decide the action, its finite arguments and its integers.
 _ACTION, _OPTION, _NUMBER = (variable(f"luck {position}") for position in range(3))

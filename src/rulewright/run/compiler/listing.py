@@ -55,7 +55,7 @@ class Choices:
 
 def choices(lowering: Lowering, action: Action, *, spelt_out: bool = False) -> Choices:
     """If `spelt_out`, every integer is tried, even where a range would do."""
-    locals = (action.actor, *action.arguments)
+    locals = action.locals
     unknowns = arguments(len(locals))
     scope = lowering.scope(action.effect, unknowns)
     condition = make(t.AND, *(lowering.value(guard.condition, scope) for guard in action.guards))

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import floor
 from typing import Any
 
-from rulewright.run.interpreter import Value, Values
+from rulewright.run.interpreter import Value, Values, remove
 
 
 class Lazy(dict[Any, Any]):
@@ -52,14 +52,6 @@ def put(entries: Values, position: int, value: Value) -> Values:
     changed = [*entries]
     changed[position] = value
     return tuple(changed)
-
-
-def remove(items: Values, removed: Values) -> Values:
-    rest = [*items]
-    for item in removed:
-        if item in rest:
-            rest.remove(item)
-    return tuple(rest)
 
 
 #: All that generated code can name, apart from its own constants.

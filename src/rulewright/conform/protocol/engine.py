@@ -13,7 +13,7 @@ from rulewright.errors import IllegalMove
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json, bad, brief
 from rulewright.run.moves import decode_move, encode_move
-from rulewright.run.project import import_model
+from rulewright.run.project import reference_game
 from rulewright.run.replay import explain
 from rulewright.run.rules import Rules, rules_for
 from rulewright.run.setup import Setup
@@ -136,5 +136,5 @@ def spec_engine(spec: Spec, readings: Mapping[str, str], *, lists_moves: bool = 
 
 def model_engine(spec: Spec, readings: Mapping[str, str]) -> Engine | None:
     """The project's reference engine, if it has one."""
-    game = getattr(import_model(spec), "Game", None)
+    game = reference_game(spec)
     return None if game is None else GameEngine(lambda params: game(params, dict(readings)))

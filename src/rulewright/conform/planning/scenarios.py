@@ -12,14 +12,15 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from hypothesis.errors import Unsatisfiable
 
-from rulewright.conform.scouting import SPREADS, Manner
+from rulewright.conform.planning.scouting import SPREADS, Manner
 from rulewright.errors import RulewrightError
 from rulewright.files import cache_folder
 from rulewright.lang import types
 from rulewright.lang.spec import Spec
-from rulewright.run.codec import Codec, Json
+from rulewright.run.codec import Json
 from rulewright.run.interpreter import Interpreter, Value
-from rulewright.run.playing import OPEN_RANGE, Style
+from rulewright.run.parameters import chosen_setup, limits_to_try
+from rulewright.run.playing import Style
 from rulewright.run.setup import Setup
 
 
@@ -79,19 +80,12 @@ def _setup(draw: st.DrawFn, spec: Spec, params: Mapping[str, Json], readings: Ma
         id: readings.get(id) or draw(st.sampled_from([ruling.default, *ruling.readings]))
         for id, ruling in spec.rulings.items()
     }
-    values: dict[str, Value] = {}
-    interpreter = Interpreter(spec, values, chosen)
-    codec = Codec(interpreter)
+
+    def any_value(interpreter: Interpreter, type: types.Type, usual: Value) -> Value:
+        return _value(draw, interpreter, type, usual) if draw(_below(4)) else usual
+
     try:
-        for name, parameter in spec.parameters.items():
-            if name in params:
-                values[name] = codec.decode(parameter.type, params[name], name, ranges=True)
-            else:
-                usual = interpreter.value(parameter.default)
-                varies = draw(_below(4)) > 0
-                values[name] = _value(draw, interpreter, parameter.type, usual) if varies else usual
-        given = {name: codec.encode(spec.parameters[name].type, value) for name, value in values.items()}
-        return Setup(spec, given, chosen)
+        return chosen_setup(spec, params, chosen, any_value)
     except RulewrightError:
         hypothesis.reject()
 
@@ -101,12 +95,9 @@ def _value(draw: st.DrawFn, interpreter: Interpreter, type: types.Type, usual: V
         return _value(draw, interpreter, type, usual)
 
     match type:
-        case types.IntType(low, high):
-            least = interpreter.value(low) if low else usual - OPEN_RANGE
-            most = max(least, interpreter.value(high) if high else usual + OPEN_RANGE)
-            # Small boards reach the end of the game, and every rule on the way, in the fewest moves.
-            ceiling = most if draw(_below(10)) == 9 else min(most, max(least, usual) + 1)
-            return least + min(draw(_below(ceiling - least + 1)) for _ in range(2))
+        case types.IntType():
+            least, most = limits_to_try(interpreter, type, usual, is_wide=draw(_below(10)) == 9)
+            return least + min(draw(_below(most - least + 1)) for _ in range(2))
         case types.OptionType(item):
             return (
                 part(item, interpreter.blank(item) if usual is None else usual) if draw(_below(3)) else None

@@ -15,15 +15,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rulewright.conform.chart import one_line
-from rulewright.conform.specialise import specialised
+from rulewright.conform.planning.specialise import specialised
 from rulewright.lang import ir
-from rulewright.lang.analysis import body_of, bounds, callee, function, integer_arguments, reach
-from rulewright.lang.scope import op
+from rulewright.lang.analysis import (
+    body_of,
+    bounds,
+    function,
+    functions_called,
+    integer_arguments,
+    playing_functions,
+)
+from rulewright.lang.ir import op
 from rulewright.lang.source import Span
 from rulewright.lang.spec import Spec
-from rulewright.lang.types import BOOL, INT, EnumType, GridType, IndexType
-from rulewright.run.coverage import playing_functions
+from rulewright.lang.types import BOOL, INT, EnumType, sizes_of
 
 _SWAPS: dict[str, tuple[str, Any, str]] = {
     "lt": ("comparison", "le", "<= for <"),
@@ -54,12 +59,8 @@ class Mutant:
     old: ir.Node
     new: ir.Node
 
-    @property
-    def place(self) -> str:
-        return f"{self.span.source.path.name}:{self.span.line}"
-
     def __str__(self) -> str:
-        return f"{self.place}: {self.change} in `{one_line(self.span)}`"
+        return f"{self.span.place}: {self.change} in `{self.span.brief}`"
 
     def planted(self, spec: Spec) -> Spec:
         def change(node: Any) -> Any:
@@ -84,13 +85,13 @@ def mutants_of(spec: Spec, readings: Mapping[str, str]) -> tuple[Spec, list[Muta
     """The spec without what these readings rule out, and the mistakes to plant in that."""
     base = specialised(spec, readings)
     playing = playing_functions(base)
-    called = map(callee, reach(base, *(node for name in playing for node in body_of(base, name))))
+    called = functions_called(base, *body_of(base, *playing))
     # What sizes a type or bounds a parameter is not a rule of play: with it changed, no move would make sense.
-    sizes = [each for type in base.types.values() for each in _sizes(type)]
-    shaping = set(map(callee, reach(base, *sizes, *(each.default for each in base.parameters.values()))))
-    constants = [name for name in dict.fromkeys(called) if name in base.constants and name not in shaping]
+    sizes = [each for type in base.types.values() for each in sizes_of(type)]
+    shaping = functions_called(base, *sizes, *(each.default for each in base.parameters.values()))
+    constants = [name for name in called if name in base.constants and name not in shaping]
     found: dict[tuple[str, Span, str], Mutant] = {}
-    for name in (*playing, *filter(None, constants)):
+    for name in (*playing, *constants):
         guards = [each.condition for it in base.actions.values() if it.effect == name for each in it.guards]
         changes = [(each, "guard", "no guard", ir.Literal(each.span, BOOL, True)) for each in guards]
         own = function(base, name).body
@@ -117,16 +118,6 @@ def _is_playable(mutant: Mutant, spec: Spec) -> bool:
     return not any(isinstance(each, ir.Literal) and each.value <= 0 for each in divisors)
 
 
-def _sizes(type: object) -> list[ir.Expr]:
-    return (
-        [type.count]
-        if isinstance(type, IndexType)
-        else [type.rows, type.columns]
-        if isinstance(type, GridType)
-        else []
-    )
-
-
 def _changes(spec: Spec, node: ir.Node) -> Iterator[tuple[str, str, ir.Node]]:
     span = node.span
     if isinstance(node, ir.Op) and (swap := _SWAPS.get(node.operator)):
@@ -138,13 +129,13 @@ def _changes(spec: Spec, node: ir.Node) -> Iterator[tuple[str, str, ir.Node]]:
             for other in (value + 1, value - 1):
                 yield "constant", f"{other} for {value}", replace(node, value=other)
         case ir.Op(operator=name, args=(left, right)) if name in _SUMS:
-            yield "arithmetic", f"no `{one_line(right.span)}`", left
+            yield "arithmetic", f"no `{right.span.brief}`", left
         case ir.Op(operator="and" | "or", args=args) if args[1:]:
             for index, arg in enumerate(args):
                 rest = args[:index] + args[index + 1 :]
                 yield (
                     "condition",
-                    f"no `{one_line(arg.span)}`",
+                    f"no `{arg.span.brief}`",
                     replace(node, args=rest) if rest[1:] else rest[0],
                 )
         case ir.Op(operator="not", args=(inner,)):
@@ -152,20 +143,20 @@ def _changes(spec: Spec, node: ir.Node) -> Iterator[tuple[str, str, ir.Node]]:
         case ir.Fold(where=where) if not isinstance(where, ir.Literal):
             yield (
                 "condition",
-                f"no `if {one_line(where.span)}`",
+                f"no `if {where.span.brief}`",
                 replace(node, where=ir.Literal(span, BOOL, True)),
             )
         case ir.If(test=test) | ir.When(test=test) if not isinstance(test, ir.Literal):
             for word, truth in (("always", True), ("never", False)):
                 fixed = replace(node, test=ir.Literal(test.span, BOOL, truth))
-                yield "condition", f"{word} `{one_line(test.span)}`", fixed
+                yield "condition", f"{word} `{test.span.brief}`", fixed
         case ir.Assign() | ir.Do():
             yield "effect", "no effect", ir.When(span, ir.Literal(span, BOOL, True), (), ())
     if isinstance(node, ir.Call | ir.Do) or (isinstance(node, ir.Op) and node.operator == "get"):
         for index, arg in enumerate(node.args):
             if arg.type == spec.players:
                 args = (*node.args[:index], _next_player(spec, arg), *node.args[index + 1 :])
-                yield "player", f"the player after `{one_line(arg.span)}`", replace(node, args=args)
+                yield "player", f"the player after `{arg.span.brief}`", replace(node, args=args)
 
 
 def _next_player(spec: Spec, player: ir.Expr) -> ir.Expr:

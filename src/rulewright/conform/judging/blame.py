@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rulewright.conform.chart import Mask, bits, chart_of
-from rulewright.conform.flow import flow_of
-from rulewright.conform.match import Tally
-from rulewright.conform.referee import Sighting
+from rulewright.conform.judging.flow import flow_of
+from rulewright.conform.judging.match import Tally
+from rulewright.conform.judging.referee import Sighting
+from rulewright.conform.planning.chart import Mask, bits, chart_of
 from rulewright.lang.spec import Spec
 
 PROTOCOL_RULE = "protocol"

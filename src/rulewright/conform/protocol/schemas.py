@@ -3,7 +3,7 @@
 A schema cannot know a game's parameters, so a cell or a seat that it admits may still be off the board.
 """
 
-from rulewright.conform.engine import PROTOCOL
+from rulewright.conform.protocol.engine import PROTOCOL
 from rulewright.lang import ir, types
 from rulewright.lang.spec import Action, Spec
 from rulewright.run.codec import Json

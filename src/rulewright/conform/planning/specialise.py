@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from rulewright.lang import ir
+from rulewright.lang.analysis import playing_functions
 from rulewright.lang.spec import Action, Spec
 from rulewright.lang.types import BOOL
-from rulewright.run.coverage import playing_functions
 
 
 def specialised(spec: Spec, readings: Mapping[str, str]) -> Spec:

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from itertools import compress
 from random import Random
 
-from rulewright.conform.engine import spec_engine
-from rulewright.conform.mutants import Mutant, mutants_of
-from rulewright.conform.rivals import Bench, Noted, Rival
+from rulewright.conform.mutation.mutants import Mutant, mutants_of
+from rulewright.conform.mutation.rivals import Bench, Noted, Rival
+from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
 from rulewright.conform.vectors import vectors
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import Json
-from rulewright.run.moves import decode_move
 from rulewright.run.records import Record
-from rulewright.run.setup import Setup, complete_readings
+from rulewright.run.setup import complete_readings, other_readings
 from rulewright.run.workers import Workers
 
 #: The last is the live test under each other reading in turn, for the mutants that the rest have missed.
@@ -57,9 +56,8 @@ def fates(
     suite = vectors(spec, params, in_force, seed=seed, workers=workers, progress=progress)
     others = [
         Options(params, in_force | {id: reading}, seed, games=max(games // 4, 1))
-        for id, ruling in spec.rulings.items()
-        for reading in ruling.readings
-        if id not in readings and reading != in_force[id]
+        for id, reading in other_readings(spec)
+        if id not in readings
     ]
     progress("noting the games of the live test")
     tests = [(spec, each) for each in (Options(params, in_force, seed, games=games), *others)]
@@ -76,10 +74,8 @@ def fates(
 def _live_games(task: tuple[Spec, Options]) -> list[Noted]:
     """Until it finds something, the live test sends every engine the same moves. So they are noted once."""
     spec, options = task
-    games, tester = (
-        list[Noted](),
-        Tester(spec, spec_engine(spec, options.readings, lists_moves=False), options),
-    )
+    tester = Tester(spec, spec_engine(spec, options.readings, lists_moves=False), options)
+    games: list[Noted] = []
     tester.on_game = lambda script: games.append(Noted(script.params, script.readings, script.moves))
     if tester.run().is_interrupted:
         raise KeyboardInterrupt
@@ -87,11 +83,8 @@ def _live_games(task: tuple[Spec, Options]) -> list[Noted]:
 
 
 def _game_of(spec: Spec, record: Record) -> Noted:
-    setup = Setup(spec, record.params)
     compared = [tuple(record.expect), *(tuple(entry.get("expect", ())) for entry in record.moves)]
-    return Noted(
-        record.params, record.readings, [decode_move(setup, entry) for entry in record.moves], compared
-    )
+    return Noted(record.params, record.readings, record.decoded(record.setup(spec)), compared)
 
 
 def _try(task: tuple[_Trials, int]) -> list[tuple[str, ...]]:

@@ -1,20 +1,21 @@
 """The shortest game that still shows a mistake."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
 from typing import TypeAlias
 
-from rulewright.conform.boards import smallest_setup
-from rulewright.conform.chart import Mask, Table, table_for
-from rulewright.conform.probes import Prober
-from rulewright.conform.referee import Sighting
-from rulewright.conform.scouting import Errand, scout
+from rulewright.conform.judging.referee import Sighting
+from rulewright.conform.planning.chart import Mask, Table, table_for
+from rulewright.conform.planning.probes import Prober
+from rulewright.conform.planning.scouting import Errand, scout
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import Json
+from rulewright.run.games import turns_of
 from rulewright.run.moves import Move
-from rulewright.run.rules import Rules, State
+from rulewright.run.parameters import smallest_setup
+from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
 from rulewright.run.shrinking import shrink
 
@@ -26,18 +27,9 @@ _SeenIn: TypeAlias = Callable[[Sequence[Move]], Sighting | None]
 _SHORT = 20
 
 
-def walk(rules: Rules, moves: Sequence[Move]) -> Iterator[tuple[State, Move, bool]]:
-    """Each move, with the state before it and whether it is legal."""
-    state = rules.opening()
-    for move in moves:
-        is_legal = rules.refusal(state, move) is None
-        yield state, move, is_legal
-        state = rules.apply(state, move) if is_legal else state
-
-
 def probes_in(rules: Rules, moves: Sequence[Move]) -> list[int]:
     """The positions of the illegal moves before the last."""
-    return [index for index, (_, _, is_legal) in enumerate(walk(rules, moves[:-1])) if not is_legal]
+    return [index for index, turn in enumerate(turns_of(rules, moves[:-1])) if not turn.is_legal]
 
 
 class _OutOfTime(Exception):
@@ -85,16 +77,16 @@ class Reducer:
         def shows(moves: list[Move]) -> list[Move] | None:
             if self.is_late():
                 raise _OutOfTime
-            steps = list(walk(rules, moves))
+            turns = list(turns_of(rules, moves))
             # The spec can tell that most candidates are hopeless, and is much faster than the engine.
-            if best.kind == "allows" and not culprits and (not steps or steps[-1][2]):
+            if best.kind == "allows" and not culprits and (not turns or turns[-1].is_legal):
                 return None
             if telltale and not any(
-                table.points(state, move) & telltale for state, move, _ in reversed(steps)
+                table.points(state, move) & telltale for state, move, _ in reversed(turns)
             ):
                 return None
             probed = list[Move]()
-            for state, move, _ in steps:
+            for state, move, _ in turns:
                 probed += [*(each for each in culprits if rules.refusal(state, each)), move]
             if (found := seen_in(probed)) is None:
                 return None
@@ -124,7 +116,7 @@ def _games_that_reach(table: Table, telltale: Mask) -> list[tuple[Move, ...]]:
 def _probed(table: Table, moves: Sequence[Move], action: str, points: Mask) -> tuple[Move, ...]:
     """The game with many probes of one action that reach just these points."""
     prober, probed = Prober(table, Random(0)), list[Move]()
-    for index, (state, move, _) in enumerate(walk(table.rules, moves)):
+    for index, (state, move, _) in enumerate(turns_of(table.rules, moves)):
         legal = table.rules.legal_moves(state)
         probes = (each for _ in range(5) for each in prober.probes(state, legal, moves[:index]))
         probed += dict.fromkeys(

@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from rulewright.conform.chart import Mask, Table
-from rulewright.conform.engine import PROTOCOL, Engine, Fault, Reply
-from rulewright.conform.flow import legality
-from rulewright.conform.probes import Prober, rarest
-from rulewright.conform.referee import Referee, Sighting
-from rulewright.conform.scouting import LONGEST_GAME, Plan, steer
+from rulewright.conform.judging.flow import legality
+from rulewright.conform.judging.referee import Referee, Sighting
+from rulewright.conform.planning.chart import Mask, Table
+from rulewright.conform.planning.probes import Prober, rarest
+from rulewright.conform.planning.scouting import LONGEST_GAME, Plan, steer
+from rulewright.conform.protocol.engine import PROTOCOL, Engine, Fault, Reply
 from rulewright.run.codec import BadValue
+from rulewright.run.games import turns_of
 from rulewright.run.moves import Move, describe_move, encode_move
 from rulewright.run.rules import State
 from rulewright.run.setup import Setup
@@ -82,11 +83,7 @@ class Match:
     def replay(self, moves: Sequence[Move]) -> list[Sighting]:
         """Sends the moves, legal or not, as far as an engine that plays some itself allows."""
         rules, referee = self.table.rules, self.referee
-        pending, state = deque[tuple[Move, bool]](), rules.opening()
-        for move in moves:
-            is_legal = rules.refusal(state, move) is None
-            pending.append((move, is_legal))
-            state = rules.apply(state, move) if is_legal else state
+        pending = deque((turn.move, turn.is_legal) for turn in turns_of(rules, moves))
         self._send(None, pending)
         while pending and self._goes_on():
             move, was_legal = pending.popleft()

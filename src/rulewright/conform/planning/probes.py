@@ -5,12 +5,12 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from rulewright.conform.chart import Mask, Table
+from rulewright.conform.planning.chart import Mask, Table
 from rulewright.lang.spec import Action
 from rulewright.lang.types import INT
 from rulewright.run.interpreter import Value
 from rulewright.run.moves import CHANCE, MAX_INTEGER, Move, Range
-from rulewright.run.rules import State, example_of
+from rulewright.run.rules import State
 
 
 class Probe(NamedTuple):
@@ -61,14 +61,18 @@ class Prober:
                     next_points = self._table.points(state, onward) if is_awaited else 0
                     yield Probe(move, flaw, self._table.points(state, move), next_points)
 
+    def along(self, moves: Sequence[Move], states: Sequence[State]) -> list[list[Probe]]:
+        """The probes that could be sent before each move of a game, and after the last."""
+        legal_moves = self._rules.legal_moves
+        return [list(self.probes(state, legal_moves(state), moves[:at])) for at, state in enumerate(states)]
+
     def _candidates(self, action: Action, legal: Sequence[Move], past: Sequence[Move]) -> Iterator[Move]:
         random, actors = self._random, self._rules.actors(action)
         kin = [move for move in legal if move.action == action.name]
         if kin:
             model = random.choice(kin)
-            plain = tuple(example_of(arg) if isinstance(arg, Range) else arg for arg in model.args)
             others = [actor for actor in (*self._rules.players, CHANCE) if actor != model.by]
-            yield Move(random.choice(others), action.name, plain)
+            yield model.example()._replace(by=random.choice(others))
             for _ in range(3 if model.args else 0):
                 yield Move(model.by, action.name, self._arguments(action, model.args, past))
         awaited = [move.by for move in legal[:1] if move.by in actors]

@@ -13,10 +13,11 @@ from operator import itemgetter
 from random import Random
 from typing import NamedTuple, TypeAlias
 
-from rulewright.conform.chart import Mask, Table, bits, bulk, table_for
+from rulewright.conform.planning.chart import Mask, Table, bits, table_for
 from rulewright.lang.spec import Spec
 from rulewright.lang.types import INT
 from rulewright.run.moves import CHANCE, Move, Range
+from rulewright.run.parameters import bulk
 from rulewright.run.playing import UNIFORM, Style, random_style
 from rulewright.run.rules import State
 from rulewright.run.setup import Setup
@@ -167,8 +168,7 @@ def _variation(parent: _Trial, random: Random) -> tuple[list[Step], list[Move]]:
     change = _gap(parent, random) + random.choice([0, 0, 0, -1, 1]) or random.choice([-1, 1, 2])
     number = move.args[position] + change
     number = number if number >= 0 or move.args[position] < 0 else move.args[position] - change
-    changed = move._replace(args=(*move.args[:position], number, *move.args[position + 1 :]))
-    return parent.steps[:index], [changed, *later]
+    return parent.steps[:index], [move.with_arg(position, number), *later]
 
 
 def _gap(trial: _Trial, random: Random) -> int:

@@ -4,48 +4,12 @@ import json
 from collections.abc import Mapping
 from random import Random
 
-from rulewright.conform.chart import bulk
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec
-from rulewright.lang.types import IntType, MapType, Type
-from rulewright.run.codec import Codec, Json
-from rulewright.run.interpreter import Interpreter, Value
-from rulewright.run.playing import random_setup, random_value
+from rulewright.lang.types import IntType
+from rulewright.run.codec import Json
+from rulewright.run.parameters import bulk, first_setup, random_setup, random_value
 from rulewright.run.setup import Setup
-
-
-def first_setup(spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str]) -> Setup:
-    """The defaults of the other parameters, unless the given ones rule them out."""
-    try:
-        return Setup(spec, params, readings)
-    except RulewrightError:
-        return random_setup(spec, params, readings, Random(0))
-
-
-def smallest_setup(spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str]) -> Setup | None:
-    """Every number that is not given is at its lower limit. None if that is not allowed."""
-    values: dict[str, Value] = {}
-    interpreter = Interpreter(spec, values, {})
-    codec = Codec(interpreter)
-
-    def least(type: Type, usual: Value) -> Value:
-        if isinstance(type, MapType):
-            return tuple(least(type.item, each) for each in usual)
-        return interpreter.value(type.low) if isinstance(type, IntType) and type.low else usual
-
-    try:
-        for name, each in spec.parameters.items():
-            usual = interpreter.value(each.default)
-            values[name] = (
-                codec.decode(each.type, params[name], name) if name in params else least(each.type, usual)
-            )
-        return Setup(
-            spec,
-            {name: codec.encode(it.type, values[name]) for name, it in spec.parameters.items()},
-            readings,
-        )
-    except RulewrightError:
-        return None
 
 
 class Boards:

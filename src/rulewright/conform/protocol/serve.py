@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from rulewright.conform.engine import PROTOCOL, Engine
+from rulewright.conform.protocol.engine import PROTOCOL, Engine
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json, bad, brief

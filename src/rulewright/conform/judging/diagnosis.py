@@ -11,15 +11,14 @@ from itertools import combinations, zip_longest
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from rulewright.conform.blame import Mistake
-from rulewright.conform.chart import table_for
-from rulewright.conform.referee import Exchange, Referee, Sighting
-from rulewright.lang.analysis import body_of, reach
-from rulewright.lang.ir import InForce
+from rulewright.conform.judging.blame import Mistake
+from rulewright.conform.judging.referee import Exchange, Referee, Sighting
+from rulewright.conform.planning.chart import table_for
+from rulewright.lang.analysis import body_of, rulings_asked
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json
 from rulewright.run.moves import Move
-from rulewright.run.setup import Setup
+from rulewright.run.setup import Setup, other_readings
 
 Readings: TypeAlias = dict[str, str]
 
@@ -171,13 +170,8 @@ class Diagnosis:
         self.possible = [each for each in self._alternatives() if self._fits_the_evidence(dict([each]))]
 
     def _alternatives(self) -> list[tuple[str, str]]:
-        in_force = self._asked | self.adopted
-        return [
-            (id, reading)
-            for id, ruling in self._spec.rulings.items()
-            for reading in ruling.readings
-            if reading != in_force[id] and id not in self._pinned
-        ]
+        others = other_readings(self._spec, self._asked | self.adopted)
+        return [(id, reading) for id, reading in others if id not in self._pinned]
 
     def _fits_the_evidence(self, change: Readings) -> bool:
         return all(self._hear(game, change).fit >= self._hear(game, {}).fit for game in self._evidence)
@@ -200,5 +194,4 @@ class Diagnosis:
 
 
 def _asks(spec: Spec, function: str, ruling: str, *, into_rules: bool = True) -> bool:
-    nodes = reach(spec, *body_of(spec, function), into_rules=into_rules)
-    return any(isinstance(node, InForce) and node.ruling == ruling for node in nodes)
+    return ruling in rulings_asked(spec, *body_of(spec, function), into_rules=into_rules)

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
-from rulewright.conform.specialise import specialised
+from rulewright.conform.planning.specialise import specialised
 from rulewright.lang import ir
-from rulewright.lang.analysis import body_of, callee, function
+from rulewright.lang.analysis import body_of, callee, function, playing_functions
 from rulewright.lang.source import Span
 from rulewright.lang.spec import Spec
-from rulewright.lang.types import GridType, IndexType
 from rulewright.run.codec import Json
-from rulewright.run.coverage import Point, Tracer, playing_functions, points_of, tracer_for
+from rulewright.run.coverage import Point, Tracer, bits_of, points_of, tracer_for
 from rulewright.run.moves import Move
 from rulewright.run.rules import State, rules_for
 from rulewright.run.setup import Setup
@@ -50,7 +49,7 @@ class Chart:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         self.points = points_of(spec)
-        self._bits = {point: 1 << position for position, point in enumerate(self.points)}
+        self._bits = bits_of(spec)
 
     def mask(self, points: Iterable[Point]) -> Mask:
         return sum({self._bits.get(point, 0) for point in points})
@@ -102,16 +101,15 @@ class Chart:
 
     def _never(self, position: int) -> str:
         kind, span, outcome = self.points[position]
-        place = f"{span.source.path.name}:{span.line}"
         if kind == "rule":
             (rule,) = self.rules_at(position)
             if actions := [name for name, action in self.spec.actions.items() if action.rule == rule]:
-                return f"{place}: the action {actions[0]} was never played"
-            return f"{place}: the rule {rule} was never used"
+                return f"{span.place}: the action {actions[0]} was never played"
+            return f"{span.place}: the rule {rule} was never used"
         if kind == "boundary":
             relation = "equal to" if outcome == "equal" else outcome
-            return f"{place}: in `{one_line(span)}`, the left was never {relation} the right"
-        return f"{place}: `{one_line(span)}` was never {outcome}"
+            return f"{span.place}: in `{span.brief}`, the left was never {relation} the right"
+        return f"{span.place}: `{span.brief}` was never {outcome}"
 
 
 @lru_cache(maxsize=4)
@@ -119,21 +117,12 @@ def chart_of(spec: Spec) -> Chart:
     return Chart(spec)
 
 
-def one_line(span: Span) -> str:
-    text = " ".join(span.text.split())
-    return text if len(text) <= 90 else text[:87] + "..."
-
-
 class Table:
     """A setup that is ready to be played and traced."""
 
     def __init__(self, setup: Setup) -> None:
-        self.chart, self.spec, self.setup, self.rules = (
-            chart_of(setup.spec),
-            setup.spec,
-            setup,
-            rules_for(setup),
-        )
+        self.spec, self.setup = setup.spec, setup
+        self.chart, self.rules = chart_of(setup.spec), rules_for(setup)
         #: What the moves that engines have written stand for, by their `repr`.
         self.decoded: dict[str, Move] = {}
 
@@ -155,9 +144,3 @@ class Table:
 @lru_cache(maxsize=32)
 def table_for(setup: Setup) -> Table:
     return Table(setup)
-
-
-def bulk(setup: Setup) -> int:
-    """The number of cells, seats and the like. What a move costs grows with it."""
-    sized = (type for type in setup.spec.types.values() if isinstance(type, GridType | IndexType))
-    return sum(len(setup.interpreter.domain(type)) for type in sized)

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from rulewright.conform.audit import breaches, claims_of
-from rulewright.conform.mutants import Mutant
-from rulewright.conform.reducing import walk
-from rulewright.conform.specialise import folded, specialised
+from rulewright.conform.mutation.mutants import Mutant
+from rulewright.conform.planning.specialise import folded, specialised
 from rulewright.errors import RulewrightError
-from rulewright.lang.analysis import body_of, callee, reach
+from rulewright.lang.analysis import all_guards, body_of, functions_called, playing_functions, reach
 from rulewright.lang.spec import Spec
+from rulewright.run.audit import breaches, claims_of
 from rulewright.run.codec import Json
-from rulewright.run.coverage import playing_functions
+from rulewright.run.games import Turn, turns_of
 from rulewright.run.moves import Move
 from rulewright.run.playing import play, random_style
 from rulewright.run.rules import Rules, State, rules_for
@@ -41,11 +40,11 @@ class Bench:
         self.games = [_Original(spec, each) for each in games]
 
     @cached_property
-    def functions(self) -> set[str | None]:
+    def functions(self) -> set[str]:
         """Those that play can call under these readings, constants included."""
         live = specialised(self._spec, self.readings)
         names = playing_functions(live)
-        return {*names, *map(callee, reach(live, *(node for name in names for node in body_of(live, name))))}
+        return {*names, *functions_called(live, *body_of(live, *names))}
 
 
 class _Original:
@@ -59,12 +58,8 @@ class _Original:
         return rules_for(Setup(self._spec, self.game.params, self.game.readings))
 
     @cached_property
-    def steps(self) -> list[tuple[Move, State | None]]:
-        """Each move with the state that it leads to, if it is legal."""
-        return [
-            (move, self.rules.apply(state, move) if is_legal else None)
-            for state, move, is_legal in walk(self.rules, self.game.moves)
-        ]
+    def turns(self) -> list[Turn]:
+        return list(turns_of(self.rules, self.game.moves))
 
 
 class Rival:
@@ -75,12 +70,12 @@ class Rival:
         self._rules: dict[Setup, Rules | None] = {}
 
         def is_touched(name: str) -> bool:
-            return mutant.function in (name, *map(callee, reach(base, *body_of(base, name))))
+            return mutant.function in (name, *functions_called(base, *body_of(base, name)))
 
         self._actions = {name for name, action in base.actions.items() if is_touched(action.effect)}
         self._observables = {name for name, function in base.observables.items() if is_touched(function)}
-        guards = [guard.condition for action in base.actions.values() for guard in action.guards]
-        if "winners" in self._observables or any(node is mutant.old for node in reach(base, *guards)):
+        is_in_a_guard = any(node is mutant.old for node in reach(base, *all_guards(base)))
+        if is_in_a_guard or "winners" in self._observables:
             self._observables.add("to_move")
 
     def matters_on(self, bench: Bench) -> bool:
@@ -119,7 +114,7 @@ class Rival:
 
         if looks_different(0):
             return True
-        for position, (move, after) in enumerate(original.steps, start=1):
+        for position, (_, move, after) in enumerate(original.turns, start=1):
             if state == right and move.action not in self._actions and "winners" not in self._observables:
                 state = state if after is None else after
             elif (theirs.refusal(state, move) is None) != (after is not None):

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
-from rulewright.conform.chart import Mask, Table, one_line
-from rulewright.conform.engine import FaultKind, Reply
-from rulewright.conform.flow import flow_of, legality
-from rulewright.conform.replies import disputed_moves, read_legal, read_observable
+from rulewright.conform.judging.flow import flow_of, legality
+from rulewright.conform.judging.replies import disputed_moves, read_legal, read_observable
+from rulewright.conform.planning.chart import Mask, Table
+from rulewright.conform.protocol.engine import FaultKind, Reply
 from rulewright.run.codec import BadValue, Json
 from rulewright.run.moves import Move, decode_move, describe_move
 from rulewright.run.observations import differences, view_of
@@ -126,8 +126,8 @@ class Referee:
             unmet, why = "actor", "This actor never makes such a move."
         else:
             span = self.rules.broken_guards(self.state, move)[0].condition.span
-            unmet = one_line(span)
-            why = f"Not met: {unmet} ({span.source.path.name}:{span.line})"
+            unmet = span.brief
+            why = f"Not met: {unmet} ({span.place})"
         self.sight("allows", (rule, unmet), f"{words}, which is illegal\n{why}", move, points)
 
     def _compare(self, state: dict[str, Json], legal: list[Json] | None) -> None:

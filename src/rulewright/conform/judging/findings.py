@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from textwrap import indent
 
-from rulewright.conform.blame import PROTOCOL_RULE
-from rulewright.conform.reducing import probes_in, walk
-from rulewright.conform.referee import Sighting
+from rulewright.conform.judging.blame import PROTOCOL_RULE
+from rulewright.conform.judging.reducing import probes_in
+from rulewright.conform.judging.referee import Sighting
 from rulewright.lang.spec import Spec
 from rulewright.pictures import as_text
 from rulewright.run.codec import Json, brief
+from rulewright.run.games import turns_of
 from rulewright.run.moves import describe_move
 from rulewright.run.records import Record, record_of
 from rulewright.run.rules import Rules, rules_for
@@ -63,7 +64,7 @@ def finding_of(spec: Spec, rule: str, sighting: Sighting, times: int, *, is_redu
     rules = rules_for(Setup(spec, sighting.params, sighting.readings))
     kind, subjects, message, moves = str(sighting.kind), sighting.subjects, sighting.message, sighting.moves
     if is_reduced and rule != PROTOCOL_RULE and (probes := probes_in(rules, moves)):
-        state, probe, _ = list(walk(rules, moves))[probes[-1]]
+        state, probe, _ = list(turns_of(rules, moves))[probes[-1]]
         rule, kind, subjects = rules.refusal(state, probe) or rule, "refusal", (probe.action,)
         refused = describe_move(rules.setup, probe)
         message = (
@@ -95,22 +96,22 @@ def finding_of(spec: Spec, rule: str, sighting: Sighting, times: int, *, is_redu
 
 
 def _scene(rules: Rules, sighting: Sighting) -> str:
-    setup, steps = rules.setup, list(walk(rules, sighting.moves))
+    setup, turns = rules.setup, list(turns_of(rules, sighting.moves))
     lines = [f"Parameters: {brief(setup.params, 400)}"] if setup.params else []
-    if others := [f"{id}={it}" for id, it in setup.readings.items() if it != setup.spec.rulings[id].default]:
-        lines.append(f"Readings: {', '.join(others)}")
-    if not steps:
+    if others := setup.describe_readings():
+        lines.append(f"Readings: {others}")
+    if not turns:
         return "\n".join([*lines, "Before the first move:", indent(as_text(rules, rules.opening()), "  ")])
     lines.append(
-        "The game:" if len(steps) <= _MOVES_SHOWN else f"The last {_MOVES_SHOWN} of {len(steps)} moves:"
+        "The game:" if len(turns) <= _MOVES_SHOWN else f"The last {_MOVES_SHOWN} of {len(turns)} moves:"
     )
-    for index, (_, move, is_legal) in list(enumerate(steps))[-_MOVES_SHOWN:]:
-        lines.append(f"{index:5}  {describe_move(setup, move)}{'' if is_legal else '  (illegal)'}")
-    state, move, _ = steps[-1]
+    for index, turn in list(enumerate(turns))[-_MOVES_SHOWN:]:
+        lines.append(f"{index:5}  {describe_move(setup, turn.move)}{'' if turn.is_legal else '  (illegal)'}")
+    before, _, after = turns[-1]
     # A move that scores a round may also clear the table, so the position before it tells more.
     is_after = sighting.kind == "breaks"
     lines.append(f"{'After' if is_after else 'Before'} the last move:")
-    return "\n".join([*lines, indent(as_text(rules, rules.apply(state, move) if is_after else state), "  ")])
+    return "\n".join([*lines, indent(as_text(rules, after if is_after else before), "  ")])
 
 
 def slug(*parts: str) -> str:

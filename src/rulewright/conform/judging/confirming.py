@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
-from rulewright.conform.blame import PROTOCOL_RULE, Mistake
-from rulewright.conform.chart import Table, table_for
-from rulewright.conform.engine import Engine
-from rulewright.conform.findings import Finding, distinct, finding_of
-from rulewright.conform.match import Match
-from rulewright.conform.reducing import Reducer
-from rulewright.conform.referee import Sighting
+from rulewright.conform.judging.blame import PROTOCOL_RULE, Mistake
+from rulewright.conform.judging.findings import Finding, distinct, finding_of
+from rulewright.conform.judging.match import Match
+from rulewright.conform.judging.reducing import Reducer
+from rulewright.conform.judging.referee import Sighting
+from rulewright.conform.planning.chart import Table, table_for
+from rulewright.conform.protocol.engine import Engine
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import Json
 from rulewright.run.moves import Move

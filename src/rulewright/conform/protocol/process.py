@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO
 
-from rulewright.conform.engine import Fault, FaultKind
+from rulewright.conform.protocol.engine import Fault, FaultKind
 from rulewright.errors import RulewrightError
 from rulewright.run.codec import BadValue, Json, brief
 from rulewright.run.parsing import parse_json

@@ -1,0 +1,7 @@
+"""The error that stops a book."""
+
+from rulewright.errors import RulewrightError
+
+
+class BookFault(RulewrightError):
+    """The book would say what the rules do not bear out. That is a finding, where other errors are bad input."""

@@ -1,0 +1,51 @@
+"""The commands, in the order of `--help`.
+
+Each imports what it needs when it runs, so that `--help` loads neither Z3, Hypothesis nor Sphinx.
+"""
+
+import typer
+
+from rulewright.cli import (
+    book,
+    check,
+    explore,
+    mutate,
+    new,
+    play,
+    prove,
+    replay,
+    rulings,
+    schemas,
+    serve,
+    simulate,
+    test,
+    vectors,
+    verify,
+)
+
+app = typer.Typer(
+    help="Exact board-game rules: one spec, checked, proved, printed, and used to test other programs.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+for command in (
+    verify.verify,
+    check.check,
+    prove.prove,
+    test.test,
+    vectors.vectors,
+    mutate.mutate,
+    rulings.rulings,
+    book.book,
+    replay.replay,
+    serve.serve,
+    simulate.simulate,
+    explore.explore,
+    play.play,
+    new.new,
+    schemas.schemas,
+):
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)

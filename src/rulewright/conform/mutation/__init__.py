@@ -1,0 +1,1 @@
+"""Planting mistakes in a spec, to measure how many the checks notice."""
