@@ -29,13 +29,9 @@ def heading(*cells):
 
 
 def rounded(number):
-    return (
-        f"{float(f'{number:.3g}'):,.0f}"
-        if number >= 100
-        else f"{number:.2g}"
-        if number < 10
-        else f"{number:.0f}"
-    )
+    if number >= 100:
+        return f"{float(f'{number:.3g}'):,.0f}"
+    return f"{number:.2g}" if number < 10 else f"{number:.0f}"
 
 
 def medians(rounds, *measures):
@@ -132,7 +128,7 @@ def commands(rounds):
     )
     few, many = rulewright(*simulate(1000, 1)), rulewright(*simulate(10_000, 1))
     row(
-        "`simulate --jobs 1`: 1,000 games, 10,000 games",
+        "Growth of `simulate --jobs 1`, measured once: 1,000 games, 10,000 games",
         f"{few.seconds:.1f} s in {few.megabytes:.0f} MB, {many.seconds:.1f} s in {many.megabytes:.0f} MB",
     )
     with tempfile.TemporaryDirectory() as folder:
@@ -140,7 +136,7 @@ def commands(rounds):
             rulewright("replay", endless_record(Path(folder, "game.json"), n)) for n in (2000, 20_000)
         )
     row(
-        "`replay`: 10,000 moves, 100,000 moves",
+        "Growth of `replay`, measured once: 10,000 moves, 100,000 moves",
         f"{short.seconds:.1f} s in {short.megabytes:.0f} MB, {long.seconds:.1f} s in {long.megabytes:.0f} MB",
     )
 

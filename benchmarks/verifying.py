@@ -40,15 +40,13 @@ def rows():
         yield "`verify`", "empty", *measured(folder, "verify")
         for game in GAMES:
             yield f"`prove {game}`", "full", *measured(folder, "prove", game)
+            yield f"`book {game}`", "full", *measured(folder, "book", game)
             yield f"`book {game} --format pdf`", "full", *measured(folder, "book", game, "--format", "pdf")
     for game in GAMES:
         with tempfile.TemporaryDirectory() as folder:
             yield f"`prove {game}`", "empty", *measured(folder, "prove", game)
-            yield (
-                f"`prove {game} --all-readings`",
-                "the run above",
-                *measured(folder, "prove", game, "--all-readings"),
-            )
+            args = "prove", game, "--all-readings"
+            yield f"`{' '.join(args)}`", "the run above", *measured(folder, *args)
     for game, reading in BREAKING:
         with tempfile.TemporaryDirectory() as folder:
             args = "prove", game, "--reading", reading

@@ -45,6 +45,13 @@ def rulewright(tmp_path):
 
 
 @pytest.fixture
+def project(rulewright, tmp_path):
+    """The folder of a new rules project, whose game is `pile`."""
+    assert rulewright("new", "pile").returncode == 0
+    return tmp_path / "pile"
+
+
+@pytest.fixture
 def edited(tmp_path):
     """Copies this project's games, with each (file, old, new) replaced, and returns the copy's root."""
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -8,10 +9,10 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.fixture
-def project(rulewright, tmp_path):
-    assert rulewright("new", "pile").returncode == 0
-    return tmp_path / "pile"
+def edit(file, old, new):
+    text = file.read_text(encoding="utf-8")
+    assert text.count(old) == 1
+    file.write_text(text.replace(old, new), encoding="utf-8")
 
 
 def test_all_three_parts_are_reported(rulewright, project):
@@ -30,6 +31,20 @@ def test_an_undecided_theorem_is_exit_3_and_the_book_is_still_written(rulewright
     assert result.returncode == 3
     assert "game-ends is undecided: there is no ranking" in result.stdout
     assert (project / "rulebooks" / "pile" / "index.html").is_file()
+
+
+def test_a_game_may_declare_that_it_need_not_end(rulewright, project):
+    edit(project / "spec" / "pile" / "rules.py", "1 <= stones", "0 <= stones")
+    shutil.rmtree(project / "model")
+    refused = rulewright("prove", "pile", "--jobs", 1, cwd=project)
+    assert (refused.returncode, "may_not_end=True" in refused.stdout) == (1, True)
+
+    edit(project / "spec" / "pile" / "__init__.py", "language=1", "language=1, may_not_end=True")
+    result = rulewright("verify", "--json", "--jobs", 1, cwd=project)
+    (game,) = json.loads(result.stdout)["games"]
+    (ends,) = (each for each in game["theorems"] if each["name"] == "game-ends")
+    assert (result.returncode, ends["verdict"], ends["waived"]) == (0, "refuted", True)
+    assert rulewright("explore", "pile", cwd=project).returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -138,8 +138,16 @@ class Ruling:
 # Declarations
 
 
-def game(*, language: int, title: str, players: type, chapters: Sequence[str], credits: str = "") -> None:
-    """Declare a game, in its `__init__.py`."""
+def game(
+    *,
+    language: int,
+    title: str,
+    players: type,
+    chapters: Sequence[str],
+    credits: str = "",
+    may_not_end: bool = False,
+) -> None:
+    """Declare a game, in its `__init__.py`. If it `may_not_end`, a failure of `game-ends` is no finding."""
 
 
 def clauses(paraphrases: dict[str, str]) -> None:

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -35,3 +36,12 @@ def test_a_manifest_cannot_reach_outside_its_folder(tmp_path):
     (tmp_path / "out" / MANIFEST).write_text(json.dumps({"html": {"../precious": digests}}))
     publish({"index.html": b"1"}, tmp_path / "out", group="html")
     assert (tmp_path / "precious").exists()
+
+
+def test_two_runs_at_once_both_keep_track_of_their_files(tmp_path):
+    def book(group):
+        publish({f"{group}.{page}": b"1" for page in range(30)}, tmp_path, group=group)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(book, "abcd"))
+    assert sorted(json.loads((tmp_path / MANIFEST).read_text())) == list("abcd")

@@ -31,4 +31,4 @@ def test_a_finding_is_saved_as_a_record_that_replays(rulewright, tmp_path):
     file.write_text(file.read_text().replace("default=True,", 'default=True, breaks=["game-ends"],'))
     done = rulewright("explore", "pile", cwd=root)
     assert done.returncode == 0
-    assert "game-ends fails, as a reading declares" in done.stdout
+    assert "game-ends fails, as the spec declares" in done.stdout

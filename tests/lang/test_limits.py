@@ -46,7 +46,7 @@ def chain(body, count):
 VAST = {
     "brackets": (nested("(X)", 300), "not valid Python"),
     "a long sum": (nested("X + 1", 100), "nested more than 60 deep"),
-    "a very long sum": (nested("X + 1", 20_000), "not valid Python"),
+    "a very long sum": (nested("X + 1", 20_000), "nested too deeply"),
     "abs of abs": (nested("abs(X)", 40), "more than 200,000 parts"),
     "chained comparisons": (nested("True == (X) == True", 40, "True"), "more than 20,000 parts"),
     "many arguments": (nested("max(X" + ", 1" * 3000 + ")", 1), "nested more than 100 deep"),
@@ -82,10 +82,15 @@ VAST = {
         "the type of this is too large",
     ),
     "a long range": ("R = range(1001)\n", "1 to 1000 numbers"),
-    "a large type": (
-        "class Big(Index):\n    count = 10001\nALL = set(Big)\n"
-        "@assumption\ndef some() -> bool:\n    return bool(ALL)\n",
-        "Big would have 10,001 values",
+    "a large type": ("class Big(Index):\n    count = 10001\n", "Big would have 10,001 values"),
+    "ranges within ranges": (
+        "N = sum(a + b + c for a in range(1000) for b in range(1000) for c in range(1000))\n",
+        "would go round 1,000,000,000 times",
+    ),
+    "a board within itself, through calls": (
+        "SIZE: int = parameter(20)\nclass Cell(Grid):\n    rows = SIZE\n    columns = SIZE\n"
+        + chain("sum(f{last}() for cell in Cell)", 3),
+        "would go round 64,000,000 times",
     ),
 }
 

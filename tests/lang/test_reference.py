@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from rulewright import spec as vocabulary
+from rulewright.book.relations import check_traceability
 from rulewright.lang.load import load_spec
+from rulewright.prove import prove
 from rulewright.run.exploring import Exploration
 from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
@@ -44,6 +46,11 @@ def test_the_examples_have_their_values(prospect):
     rules = rules_for(Setup(prospect))
     for number, (text, value) in enumerate(EXAMPLES):
         assert rules.evaluate(f"examples.EXAMPLE_{number}", rules.opening()) == json.loads(value), text
+
+
+def test_every_theorem_is_proved_and_every_rule_is_traced(prospect):
+    assert {verdict.outcome for verdict in prove(prospect)} == {"proved"}
+    check_traceability(prospect)
 
 
 @pytest.mark.parametrize(("reading", "broken"), [("shared", []), ("nobody", ["someone-wins"])])

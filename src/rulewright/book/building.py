@@ -15,6 +15,7 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from rulewright.book import extension
 from rulewright.book.edition import Edition
+from rulewright.book.examples import unused_records
 from rulewright.book.pages import PARTS
 from rulewright.book.pages.front import missing
 from rulewright.book.pdf import as_pdf
@@ -49,7 +50,7 @@ def build(
     with TemporaryDirectory(prefix="rulebook-") as folder:
         files = _FORMATS[format](edition, Path(folder))
     publish(files, out, group=format if format == "html" else f"{spec.name}.{lang}.{format}")
-    for line in (*missing(edition), *edition.translation.problems()):
+    for line in (*missing(edition), *unused_records(spec), *edition.translation.problems()):
         report(line)
     return out / next(iter(files))
 

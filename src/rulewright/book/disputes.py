@@ -100,5 +100,6 @@ class Inquiry:
             record = confirmed(Record.from_json(data))
         may_keep = self.keeps and not (self.params or self.readings or is_installed(spec))
         if may_keep and record and record != kept:
-            record.save(path)
+            with suppress(RulewrightError):  # In a read-only project, the cache has to do.
+                record.save(path)
         return record

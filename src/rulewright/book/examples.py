@@ -19,6 +19,7 @@ from rulewright.run.records import Record, read_record
 
 #: The moments of the last move that a part can show, besides the start of each rule that is a step of it.
 BEFORE, AFTER = "before", "after"
+WHOLE_GAME = "whole-game.json"
 _MAX_BYTES = 1_000_000
 
 
@@ -78,6 +79,12 @@ class Example:
                     yield text
                 case Figures(caption, columns):
                     yield from (caption, *(each.heading for each in columns))
+
+
+def unused_records(spec: Spec) -> Iterator[str]:
+    for path in sorted((spec_folder(spec) / "examples").glob("[!.]*.json")):
+        if path.name != WHOLE_GAME and not path.with_suffix(".toml").exists():
+            yield f"{path} is no example until {path.stem}.toml stands beside it."
 
 
 def read_examples(spec: Spec) -> list[Example]:

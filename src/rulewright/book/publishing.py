@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from rulewright.errors import RulewrightError
-from rulewright.files import write_file
+from rulewright.files import locked, write_file
 
 #: For each book in the folder, the files that were written and their digests.
 MANIFEST = ".rulebook.json"
@@ -14,6 +14,11 @@ MANIFEST = ".rulebook.json"
 
 def publish(files: Mapping[str, bytes], out: Path, *, group: str) -> None:
     """Replace the files of the last book of this group. No other file, and none edited since, is ever lost."""
+    with locked(out):
+        _replace(files, out, group)
+
+
+def _replace(files: Mapping[str, bytes], out: Path, group: str) -> None:
     manifest = _manifest(out)
     earlier = manifest.get(group, {})
     current = {name: [sha256(content).hexdigest()] for name, content in files.items()}

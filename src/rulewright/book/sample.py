@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rulewright.book.edition import Edition
 from rulewright.book.errors import BookFault
+from rulewright.book.examples import WHOLE_GAME
 from rulewright.book.folders import spec_folder
 from rulewright.book.working import refereed, without_expectations
 from rulewright.errors import RulewrightError, located
@@ -29,7 +30,7 @@ class Sample(NamedTuple):
 @lru_cache(maxsize=1)
 def sample_game(edition: Edition) -> Sample:
     """The game's own `whole-game.json` if the book's rules let it be played to its end, and else a random game."""
-    rules, path = edition.rules, spec_folder(edition.spec) / "examples" / "whole-game.json"
+    rules, path = edition.rules, spec_folder(edition.spec) / "examples" / WHOLE_GAME
     if path.is_file():
         record = read_record(path)
         with located(f"{path}: the example is wrong", BookFault):

@@ -12,7 +12,7 @@ from babel.messages.pofile import PoFileError, read_po, write_po
 from rulewright.book.examples import read_examples
 from rulewright.book.folders import is_installed, spec_folder
 from rulewright.book.messages import Message, messages_of
-from rulewright.errors import RulewrightError, unknown
+from rulewright.errors import RulewrightError
 from rulewright.files import read_text, write_file
 from rulewright.lang.prose import has_stray_brace, quoted
 from rulewright.lang.spec import Spec
@@ -30,7 +30,10 @@ def catalogue_path(spec: Spec, lang: str) -> Path:
 def check_language(spec: Spec, lang: str) -> None:
     paths = [*OWN_CATALOGUES.glob("*.po"), *catalogue_path(spec, ORIGINAL).parent.glob("*.po")]
     if lang not in (known := {ORIGINAL, *(path.stem for path in paths)}):
-        raise unknown("language", lang, known)
+        raise RulewrightError(
+            f"unknown language '{lang}'. There are {', '.join(sorted(known))}."
+            " Start another translation with --update-translation."
+        )
 
 
 def _read(path: Path) -> Catalog:

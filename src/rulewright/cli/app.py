@@ -3,6 +3,8 @@
 Each imports what it needs when it runs, so that `--help` loads neither Z3, Hypothesis nor Sphinx.
 """
 
+from typing import Annotated
+
 import typer
 
 from rulewright.cli import (
@@ -30,6 +32,24 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"rulewright {version('rulewright')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version, and exit.")
+    ] = False,
+) -> None:
+    pass
+
 
 for command in (
     verify.verify,

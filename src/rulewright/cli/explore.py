@@ -36,7 +36,8 @@ def explore(
             if exploration.visited % 1000 == 0:
                 show(f"{exploration.visited:,} of {counted(len(exploration.states), 'state')} visited")
         is_interrupted = False
-    survey, declared = exploration.survey(in_haste=is_interrupted), broken_by(setup.spec, setup.readings)
+    survey = exploration.survey(in_haste=is_interrupted)
+    declared = {*broken_by(setup.spec, setup.readings), *setup.spec.waived}
     files = {
         id: save_unasked(FINDINGS / "explore" / game / f"{id}.json", record.dumps())
         for id, record in survey.counterexamples.items()
@@ -48,7 +49,7 @@ def explore(
     else:
         _print_counts(exploration, survey, is_interrupted=is_interrupted)
         for id, record in survey.counterexamples.items():
-            excuse = ", as a reading declares" if id in declared else ""
+            excuse = ", as the spec declares" if id in declared else ""
             text = f"{id} fails{excuse}, after {counted(len(record.moves), 'move')}"
             say(f"{text}: {files[id]}" if files[id] else text, None if id in declared else Status.FINDING)
         held = [each.id for each in exploration.theorems if each.id not in survey.counterexamples]

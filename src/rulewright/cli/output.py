@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
@@ -66,6 +66,8 @@ def complain(error: RulewrightError, severity: str = "error") -> None:
 
 def printable(text: str) -> str:
     """Text from a file or another program, without the control characters that would steer a terminal."""
+    with suppress(UnicodeError):  # In an ASCII locale, an accent in a path comes as its bytes.
+        text = text.encode(errors="surrogateescape").decode()
     return "".join(each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in text)
 
 

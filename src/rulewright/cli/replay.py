@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def replay(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Records, as JSON.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Records, as JSON.")],
     reading: options.Readings = None,
     param: options.Params = None,
     project: options.Project = None,

@@ -13,7 +13,7 @@ from rulewright.errors import RulewrightError
 
 def schemas(
     game: Annotated[
-        str | None, typer.Argument(metavar="[GAME]", help="Without one, the schemas fit every game.")
+        str | None, typer.Argument(metavar="GAME", help="Without one, the schemas fit every game.")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder for the schemas.")] = None,
     project: options.Project = None,

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 def test(
     game: options.Game,
-    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="Starts the implementation.")],
+    command: Annotated[
+        list[str], typer.Argument(metavar="COMMAND", help="Starts the implementation. Put -- before it.")
+    ],
     budget: Annotated[
         float | None,
         typer.Option(metavar="SECONDS", min=0.1, help="Play for this long. [default: at most 40]"),
@@ -37,7 +39,8 @@ def test(
         typer.Option(metavar="PATH", help="Play just this record, or folder of them. Repeatable."),
     ] = None,
     known: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Known failures. They fail the test only by passing.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Findings to tolerate. One that no longer occurs fails the run."),
     ] = None,
     accept: Annotated[
         bool, typer.Option("--accept", help="Write the findings to the file of --known.")
@@ -63,9 +66,11 @@ def test(
 
     if accept and known is None:
         raise RulewrightError("--accept needs --known FILE, the file to write")
+    if known and not (accept or known.exists()):
+        raise RulewrightError(f"there is no file {known}. Write it with --accept.")
     spec, params, readings = options.chosen(game, project, param, reading)
     setup = first_setup(spec, params, readings)
-    failures = stored.read_known(spec, known, readings) if known and (known.exists() or not accept) else []
+    failures = stored.read_known(spec, known, readings) if known and known.exists() else []
     settings = Options(
         params,
         readings,

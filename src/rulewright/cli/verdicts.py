@@ -51,6 +51,8 @@ def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, o
     scopes = list(dict.fromkeys(each.scope for each in headlines if each.outcome == "proved"))
 
     def remark(verdict: "Verdict") -> str:
+        if verdict.waived and verdict.outcome != "proved":
+            return "not claimed: the game declares that it may not end"
         if verdict.outcome == "refuted":
             length = counted(len(verdict.counterexamples[0].moves), "move")
             return f"by a game of {length}" + (", as the reading declares" if verdict.expected else "")
@@ -85,8 +87,10 @@ def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, o
 
 def report_problems(spec: "Spec", verdicts: "Sequence[Verdict]") -> None:
     """Each theorem that is not proved, with its game or its reason."""
+    from rulewright.lang.spec import GAME_ENDS
+
     headlines = _headlines(verdicts)
-    is_stuck = any(each.outcome == "undecided" for each in headlines)
+    is_stuck = any(each.outcome == "undecided" and not each.waived for each in headlines)
     for verdict in verdicts:
         id, status = verdict.theorem.id, _STATUS[verdict.outcome]
         if verdict.expected and verdict.outcome != "refuted" and verdict.counts:
@@ -94,13 +98,15 @@ def report_problems(spec: "Spec", verdicts: "Sequence[Verdict]") -> None:
                 f"\n{id}: a reading declares that it breaks this, but it is {verdict.outcome}.",
                 Status.FINDING,
             )
-        if verdict.outcome == "proved":
+        if verdict.outcome == "proved" or verdict.waived:
             continue
         if verdict not in headlines and not is_stuck:
             say(f"\nThe helper {id} is {verdict.outcome}, and no proof leans on it.")
         elif verdict.outcome == "refuted":
             say(f"\n{id} is refuted.", status)
             _report_counterexample(spec, verdict)
+            if id == GAME_ENDS and not verdict.expected:
+                say("If the game is meant to allow this, give `game(...)` `may_not_end=True`.", depth=1)
         else:
             summary, _, details = verdict.reason.partition("\n")
             say(f"\n{id} is undecided: {summary}.", status)

@@ -11,7 +11,7 @@ from rulewright.cli import options
 from rulewright.cli.findings import print_findings, with_saved_findings
 from rulewright.cli.output import Cell, Status, counted, finish, print_json, progress, say, table, worst
 from rulewright.cli.verdicts import report_problems, status_of, tally, verdicts_as_json
-from rulewright.errors import unknown
+from rulewright.errors import RulewrightError, unknown
 
 if TYPE_CHECKING:
     from rulewright.conform.check import CheckReport
@@ -36,7 +36,7 @@ class _Result:
 
 def verify(
     games: Annotated[
-        list[str] | None, typer.Argument(metavar="[GAME]...", help="All of the project, if none is named.")
+        list[str] | None, typer.Argument(metavar="GAME", help="All of the project, if none is named.")
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the rulebooks go.")] = Path("rulebooks"),
     reading: options.Readings = None,
@@ -77,12 +77,18 @@ def verify(
         with Workers(jobs, cluster) as workers, progress() as show:
             for choice in choices:
                 _verify(*choice, out, seed, workers, show, results)
-    except KeyboardInterrupt:
-        for result in results:
-            print_findings(result.check.findings)
+    except (KeyboardInterrupt, RulewrightError) as cause:
+        # What has been found so far is not lost, even if a rulebook cannot be written.
+        if as_json and results:
+            is_interrupted = isinstance(cause, KeyboardInterrupt)
+            print_json({"games": list(map(_as_json, results)), "interrupted": is_interrupted})
+        else:
+            for result in results:
+                print_findings(result.check.findings)
+                report_problems(result.spec, result.verdicts)
         raise
     if as_json:
-        print_json({"games": list(map(_as_json, results))})
+        print_json({"games": list(map(_as_json, results)), "interrupted": False})
     else:
         _report(results)
     finish(worst(result.status for result in results))
@@ -101,13 +107,17 @@ def _verify(
     """The result joins the list as soon as it has findings, so that Ctrl-C does not lose them."""
     from rulewright.book import BookFault, build
     from rulewright.conform.check import check
-    from rulewright.prove import prove
+    from rulewright.prove.prover import Interrupted, prove
 
     report = check(spec, params, readings, seed=seed, workers=workers, progress=show)
     results.append(result := _Result(spec, with_saved_findings(report)))
     if report.is_interrupted:
         raise KeyboardInterrupt
-    result.verdicts = prove(spec, params, readings, seed=seed, workers=workers, progress=show)
+    try:
+        result.verdicts = prove(spec, params, readings, seed=seed, workers=workers, progress=show)
+    except Interrupted as interruption:
+        result.verdicts = interruption.verdicts
+        raise
     show(f"writing the rulebook of {spec.name}")
     try:
         result.book = build(

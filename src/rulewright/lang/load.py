@@ -11,7 +11,7 @@ from rulewright.lang.functions import Marked
 from rulewright.lang.modules import Module, reporting
 from rulewright.lang.prose import placeholders_of
 from rulewright.lang.source import MAX_SHOWN, Mistake, Span, SpecError
-from rulewright.lang.spec import LANGUAGE_VERSION, Chapter, Spec
+from rulewright.lang.spec import GAME_ENDS, LANGUAGE_VERSION, Chapter, Spec
 from rulewright.lang.syntax import foreign_constructs, outside_name, parse, text_of
 from rulewright.lang.theorems import theorems_of
 from rulewright.lang.types import BOOL, EnumType, IndexType, OptionType, SetType, Type
@@ -79,7 +79,7 @@ def _read_modules(checker: Checker, root: Path, folder: str) -> dict[str, Module
 def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: str) -> Spec:
     functions, head = checker.functions, modules["__init__"]
     call, clauses = _declarations(modules)
-    given = head.arguments(call, ["language", "title", "players", "chapters"], ["credits"])
+    given = head.arguments(call, ["language", "title", "players", "chapters"], ["credits", "may_not_end"])
     if head.literal(given["language"], 0, "1") != LANGUAGE_VERSION:
         hint = f"This Rulewright reads version {LANGUAGE_VERSION}. A newer spec needs a newer Rulewright."
         raise head.mistake(given["language"], "unknown language version", hint)
@@ -126,6 +126,7 @@ def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: st
         title=head.string(given["title"]),
         text=text_of(head.tree.body),
         credits=head.string(given.get("credits")),
+        waived=(GAME_ENDS,) if head.literal(given.get("may_not_end"), False, "True or False") else (),
         root=root,
         files=tuple(module.source.path for module in modules.values()),
         players=players,

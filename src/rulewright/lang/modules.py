@@ -147,7 +147,7 @@ class Module:
                         alias, "`import *` is not part of the spec language", "List the names."
                     )
                 elif offered is not None and alias.name not in offered:
-                    message = f"'{node.module}' offers a spec no '{alias.name}'"
+                    message = f"a spec cannot import '{alias.name}' from '{node.module}'"
                     yield self.mistake(
                         alias, message, INSTEAD.get(alias.name) or nearest(alias.name, offered)
                     )

@@ -164,6 +164,8 @@ class Spec:
     title: str
     text: str
     credits: str
+    #: The theorems of every game that this one does not claim.
+    waived: tuple[str, ...]
     #: The rules project that it was read from, and the files that were read.
     root: Path
     files: tuple[Path, ...]

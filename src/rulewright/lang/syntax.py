@@ -36,7 +36,7 @@ _REFUSED: dict[type[ast.AST], tuple[str, str]] = {
     ast.Assert: ("`assert`", "Use `require(...)` in an action, or state an `@invariant` in proofs/."),
     ast.With: ("`with`", "A spec touches no files or resources."),
     ast.Match: ("`match`", "Write `if` and `elif`."),
-    ast.Lambda: ("`lambda`", "Define a function, and call it from a comprehension."),
+    ast.Lambda: ("`lambda`", "Define a function. Call it from a comprehension, or name it as `key=`."),
     ast.Yield: _GENERATOR,
     ast.YieldFrom: _GENERATOR,
     ast.Await: _GENERATOR,
@@ -78,10 +78,17 @@ def parse(path: Path) -> tuple[Source, ast.Module]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return source, ast.parse(text, feature_version=(3, 11))
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+    except (RecursionError, MemoryError):
+        # Python does not say where. The longest line is the likely place.
+        line = 1 + source.lines.index(max(source.lines, key=len))
+        span = Span(source, line, 0, line, len(source.lines[line - 1]))
+        raise Mistake(
+            span, "this is nested too deeply to be read", "Gather the values with a comprehension."
+        ) from None
+    except (SyntaxError, ValueError) as error:
         line = min(max(getattr(error, "lineno", None) or 1, 1), len(source.lines))
         column = max((getattr(error, "offset", None) or 1) - 1, 0)
-        cause = getattr(error, "msg", None) or str(error) or "it is nested too deeply"
+        cause = getattr(error, "msg", None) or str(error)
         raise Mistake(
             Span(source, line, column, line, column + 1),
             f"this is not valid Python: {cause}",

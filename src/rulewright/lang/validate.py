@@ -15,6 +15,7 @@ from rulewright.lang.analysis import (
 )
 from rulewright.lang.ir import After, Assign, Do, Expr, Node, Statement, Variable, When, walk
 from rulewright.lang.limits import Extent, Meter, around
+from rulewright.lang.rounds import check_rounds
 from rulewright.lang.source import Mistake
 from rulewright.lang.spec import Parameter, Spec, StateVariable
 from rulewright.lang.theorems import within_range
@@ -24,6 +25,7 @@ from rulewright.lang.types import sizes_of
 def validate(spec: Spec) -> list[Mistake]:
     # The other checks walk the formulas, so they wait until those are known to be of a sane size.
     _check_sizes(spec)
+    check_rounds(spec, {})
     checks = (_fixed_values, _uses_of_after, _double_assignments, _actions, _references)
     return [mistake for check in checks for mistake in check(spec)]
 

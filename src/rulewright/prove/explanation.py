@@ -100,7 +100,7 @@ def _lines(
             ("" if theorem.range_of else f"{each.name}=") + show(each.type, value)
             for each, value in goal.bound
         )
-        text = goal.meaning or goal.span.one_line
+        text = f"the claim that {goal.meaning}" if goal.meaning else goal.span.one_line
         yield f"fails: {', for '.join([text, *bound])} ({goal.span})"
     for title, (type, value) in obligation.values.items():
         yield f"{title}: {show(type, value)}"
@@ -108,7 +108,7 @@ def _lines(
         yield f"parameter {name} = {show(parameter.type, system.parameters[name])}"
 
     functions = [name for name in (theorem.function, action and action.effect) if name]
-    read = variables_read(spec, *body_of(spec, *functions)) or spec.variables
+    read = {*(variables_read(spec, *body_of(spec, *functions)) or spec.variables), *theorem.kept_in}
     first: dict[str, str] = {}
     for title, state in obligation.states.items():
         yield f"{title}, where it differs:" if first else f"{title}:"

@@ -208,6 +208,9 @@ class Query:
         while pending := [each for each in self._universals if each not in done]:
             done.update(pending)
             for quantifier in pending:
+                # No board is empty, so even a query that names no cell has one to try.
+                if (sort := quantifier.args[0].sort) not in {cell.sort for cell in self.cells}:
+                    self.cells[bind("choice", sort, lambda _: True)] = True
                 for cell, level in list(self._cells_for(quantifier)):
                     if self._has_room and self._instantiated.get((quantifier, cell), -1) < level:
                         self._instantiated[quantifier, cell] = level

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rulewright.errors import unknown
 from rulewright.files import cache_folder
+from rulewright.lang.analysis import body_of
 from rulewright.lang.ir import Op, walk
 from rulewright.lang.spec import Spec, Theorem
 from rulewright.prove import graphs, solvers
@@ -22,6 +23,13 @@ from rulewright.run.workers import Workers
 
 #: A few games before any proof, which spare the solver the theorems that are plainly false.
 _FIRST_LOOK = 2_000
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the theorems that had been proved or refuted by then."""
+
+    def __init__(self, verdicts: list[Verdict]) -> None:
+        self.verdicts = verdicts
 
 
 def prove(
@@ -52,21 +60,18 @@ def prove(
     job = Job(spec, setup.readings, seed, solver, cache, workers, progress, keep_scripts)
 
     def verdicts_on(ids: set[str]) -> list[Verdict]:
-        options = (
-            given,
-            setup.readings,
-            sorted(ids),
-            search,
-            seed,
-            solver.name,
-            solver.version,
-            solver.effort,
+        asked = given, setup.readings, sorted(ids), search, seed
+        key = digest(
+            toolkit_digest(), pickle.dumps(spec), repr((asked, solver.name, solver.version, solver.effort))
         )
-        key = digest(toolkit_digest(), pickle.dumps(spec), repr(options))
         if not keep_scripts and (cached := cache.get(key)):
             return [Verdict.from_json(spec, each) for each in cached]
         run = _Run(job, setup, given, [theorem for id, theorem in spec.theorems.items() if id in ids])
-        verdicts = run.verdicts(search=search)
+        try:
+            run.settle(search=search)
+        except KeyboardInterrupt:
+            raise Interrupted(run.verdicts()) from None
+        verdicts = run.verdicts()
         if not run.has_faults:
             cache.put(key, [each.to_json() for each in verdicts])
         return verdicts
@@ -79,6 +84,14 @@ def prove(
     if few != many and any(each.theorem.range_of and each.outcome == "undecided" for each in verdicts):
         return verdicts_on(many)
     return verdicts
+
+
+def scripts_of(spec: Spec, verdicts: list[Verdict]) -> dict[str, str]:
+    """The queries that were kept with the verdicts, and those of the lemmas that they rest on."""
+    scripts = {name: script for each in verdicts for name, script in each.scripts.items()}
+    if scripts and boards_of_any_size(spec):
+        scripts |= {f"lemma.{name}": script for name, script in lemma_scripts().items()}
+    return scripts
 
 
 def lemma_scripts() -> dict[str, str]:
@@ -97,7 +110,16 @@ class _Run:
         self.modelled: set[str] = set()
         self.has_faults = False
 
-    def verdicts(self, *, search: bool) -> list[Verdict]:
+    def verdicts(self) -> list[Verdict]:
+        """Those that are settled so far."""
+        declared, waived = broken_by(self.job.spec, self.job.readings), self.job.spec.waived
+        return [
+            replace(self.settled[each.id], expected=each.id in declared, waived=each.id in waived)
+            for each in self.theorems
+            if each.id in self.settled
+        ]
+
+    def settle(self, *, search: bool) -> None:
         declared = broken_by(self.job.spec, self.job.readings)
         self._search([each for each in self.theorems if each.id not in declared], _FIRST_LOOK)
         self._search([each for each in self.theorems if each.id in declared], SEARCH_MOVES)
@@ -114,7 +136,6 @@ class _Run:
             self.settled[theorem.id] = Verdict(
                 theorem, "undecided", scope, self.given, reason=self.reasons[theorem.id]
             )
-        return [replace(self.settled[each.id], expected=each.id in declared) for each in self.theorems]
 
     def _open(self) -> list[Theorem]:
         return [each for each in self.theorems if each.id not in self.settled]
@@ -163,10 +184,7 @@ class _Run:
         """Whether what fails on an arbitrary graph may yet hold on the board of the stated size."""
         spec = self.job.spec
         boards = boards_of_any_size(spec)
-        nodes = walk(
-            *(each.body for each in spec.definitions.values()),
-            *(node for each in spec.effects.values() for node in each.body),
-        )
+        nodes = walk(*body_of(spec, *spec.definitions, *spec.effects))
         return bool(boards and failures) and (
             any(each.result.kind == "needs grounding" for each in failures.values())
             or any(parameters_sizing(spec, board) <= self.given.keys() for board in boards)

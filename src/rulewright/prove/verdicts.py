@@ -22,7 +22,7 @@ class Verdict:
     scope: str
     #: The parameters that it is limited to. All others range over their allowed values.
     fixed: dict[str, Json] = field(default_factory=dict)
-    #: Whether the variables' types alone make it true, so that it says nothing about the rules.
+    #: Whether it is true of all values of the variables' types, and so needs no induction.
     by_type: bool = False
     #: Why it is undecided. The first line is a summary.
     reason: str = ""
@@ -30,6 +30,8 @@ class Verdict:
     counterexamples: tuple[Record, ...] = ()
     #: Whether a reading in force declares that it breaks the theorem.
     expected: bool = False
+    #: Whether the game does not claim it at all.
+    waived: bool = False
     #: The invariants that the proof assumes, all proved in the same run.
     uses: tuple[str, ...] = ()
     obligations: int = 0
@@ -43,7 +45,7 @@ class Verdict:
     @property
     def counts(self) -> bool:
         """A helper that fails is merely dropped. But a value that leaves its range is a fault of the spec."""
-        return not self.theorem.is_helper or self.theorem.range_of is not None
+        return not self.waived and (not self.theorem.is_helper or self.theorem.range_of is not None)
 
     @property
     def is_a_surprise(self) -> bool:
@@ -71,7 +73,17 @@ class Verdict:
         )
 
 
-_PLAIN = ("fixed", "by_type", "reason", "expected", "uses", "obligations", "unplayed", "released_by")
+_PLAIN = (
+    "fixed",
+    "by_type",
+    "reason",
+    "expected",
+    "waived",
+    "uses",
+    "obligations",
+    "unplayed",
+    "released_by",
+)
 
 
 def scope_of(setup: Setup, fixed: Mapping[str, Json]) -> str:

@@ -33,8 +33,8 @@ def checked_invariants(setup: Setup) -> list[Theorem]:
 
 
 def claims_of(setup: Setup) -> list[Theorem]:
-    """The theorems that one game can refute, and that these readings do not declare broken."""
-    broken = broken_by(setup.spec, setup.readings)
+    """The theorems that one game can refute, and that are not declared broken."""
+    broken = {*broken_by(setup.spec, setup.readings), *setup.spec.waived}
     others = (each for each in setup.spec.theorems.values() if each.kind not in ("invariant", "secret"))
     return [*checked_invariants(setup), *(each for each in others if each.id not in broken)]
 

@@ -82,8 +82,7 @@ def small_setup(spec: Spec, params: Mapping[str, Json], readings: Mapping[str, s
 
 def bulk(setup: Setup) -> int:
     """The number of cells, seats and the like. What a move costs grows with it."""
-    sized = (type for type in setup.spec.types.values() if isinstance(type, types.GridType | types.IndexType))
-    return sum(len(setup.interpreter.domain(type)) for type in sized)
+    return sum(setup.sizes.values())
 
 
 def random_value(interpreter: Interpreter, type: types.Type, usual: Value, random: Random) -> Value:

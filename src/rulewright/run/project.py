@@ -40,7 +40,8 @@ def find_spec(game: str, project: Path | None = None) -> Spec:
     for root in roots:
         if game in games_in(root):
             return load_spec(root, game)
-    raise unknown("game", game, {name for root in roots for name in games_in(root)})
+    error = unknown("game", game, {name for root in roots for name in games_in(root)})
+    raise error if project else RulewrightError(f"{error} For a game of another folder, give --project.")
 
 
 def model_folder(spec: Spec) -> Path:

@@ -1,10 +1,14 @@
 """A spec with its parameters and readings chosen."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rulewright.errors import RulewrightError, unknown
 from rulewright.lang.prose import pieces
+from rulewright.lang.rounds import check_rounds
+from rulewright.lang.source import Mistake, SpecError
 from rulewright.lang.spec import Spec
+from rulewright.lang.types import Type, sizes_of
 from rulewright.run.codec import Codec, Json, brief
 from rulewright.run.interpreter import Interpreter, Value
 
@@ -39,6 +43,14 @@ def broken_by(spec: Spec, readings: Mapping[str, str]) -> set[str]:
     return {name for ruling, id in readings.items() for name in spec.rulings[ruling].readings[id].breaks}
 
 
+@lru_cache(maxsize=256)
+def _check_rounds(spec: Spec, sizes: tuple[tuple[Type, int], ...]) -> None:
+    try:
+        check_rounds(spec, dict(sizes))
+    except Mistake as mistake:
+        raise SpecError([mistake]) from None
+
+
 class Setup:
     """What is left out takes its default, so `params` and `readings` are complete, and valid."""
 
@@ -66,6 +78,10 @@ class Setup:
             if not self.interpreter.call(name):
                 needed = self.prose(spec.definitions[name].text) or f"`{name}` must hold."
                 raise Disallowed(f"the parameters {brief(self.params, 300)} are not allowed. {needed}")
+        sized = (type for type in spec.types.values() if sizes_of(type))
+        #: The number of values of each index and grid.
+        self.sizes = {type: len(self.interpreter.domain(type)) for type in sized}
+        _check_rounds(spec, tuple(self.sizes.items()))
         self._key = spec, tuple(values.values()), tuple(self.readings.values())
 
     def __eq__(self, other: object) -> bool:

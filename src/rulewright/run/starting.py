@@ -16,11 +16,12 @@ TEMPLATE = Path(__file__).parents[1] / "template"
 
 
 def game_name(folder: Path) -> str:
-    name = folder.name.replace("_", "-")
+    given = folder.name or folder.resolve().name
+    name = given.replace("_", "-")
     # The name becomes a Python package, which the game's proofs import.
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) or keyword.iskeyword(name):
         raise RulewrightError(
-            f"'{folder.name}' cannot name a game. Use small letters, digits and hyphens, as in my-game;"
+            f"'{given}' cannot name a game. Use small letters, digits and hyphens, as in my-game;"
             " begin with a letter, and avoid Python's keywords."
         )
     return name

@@ -1,0 +1,56 @@
+"""How often the comprehensions of a formula go round. Loops that are each small can nest to one that never ends."""
+
+from collections.abc import Mapping
+from math import prod
+
+from rulewright.lang import ir
+from rulewright.lang.analysis import body_of, callee
+from rulewright.lang.source import Mistake
+from rulewright.lang.spec import Spec
+from rulewright.lang.types import BOOL, EnumType, RecordType, SetType, Type
+
+MAX_ROUNDS = 10_000_000
+
+
+def check_rounds(spec: Spec, sizes: Mapping[Type, int]) -> None:
+    """Counts only what no state changes: runs through a range, a tuple or a whole type, and no body behind an `if`.
+
+    `sizes` has the numbers of values of indexes and grids. One that it lacks counts as 1.
+    """
+    known: dict[int, int] = {}
+
+    def size(type: Type) -> int:
+        if isinstance(type, RecordType):
+            return prod(map(size, type.items))
+        return len(type.members) if isinstance(type, EnumType) else 2 if type == BOOL else sizes.get(type, 1)
+
+    def length(source: ir.Expr) -> int:
+        match source:
+            case ir.Op(operator="every", type=SetType(item)):
+                return size(item)
+            case ir.Expr(type=RecordType(items=items)):
+                return len(items)
+        return 1
+
+    def rounds(node: ir.Node) -> int:
+        if id(node) not in known:
+            if isinstance(node, ir.Fold):
+                inner = rounds(node.body if isinstance(node.where, ir.Literal) else node.where)
+                count = length(node.source) * max(inner, 1)
+            else:
+                name = callee(node)
+                # A constant is worked out once.
+                count = (
+                    max(map(rounds, body_of(spec, name)), default=0)
+                    if name and name not in spec.constants
+                    else 0
+                )
+            known[id(node)] = max([count, *map(rounds, ir.children(node))])
+            if count > MAX_ROUNDS:
+                message = f"with the comprehensions within it, this would go round {count:,} times"
+                raise Mistake(node.span, message, f"The limit is {MAX_ROUNDS:,}. Run through smaller sets.")
+        return known[id(node)]
+
+    defaults = (each.default for each in spec.parameters.values())
+    for formula in (*defaults, *body_of(spec, *spec.definitions, *spec.effects)):
+        rounds(formula)
