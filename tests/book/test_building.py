@@ -88,10 +88,8 @@ def test_a_formula_shows_the_whole_claim(race, tmp_path, page):
             return True
     """
     build(race(proofs=proofs), tmp_path, verdicts=[])
-    text, helper = (
-        page(tmp_path, "theorems"),
-        "def has_passed(place: int) -> bool: return after.place > place",
-    )
+    text = page(tmp_path, "theorems")
+    helper = "def has_passed(place: int) -> bool: return after.place > place"
     assert f"@transition(on=[step]) def onwards() -> bool: return has_passed(now.place) {helper}" in text
     assert "@secret(kept_in=[now.place], made_by=[step], until=is_told) def hidden(" in text
     assert f"def is_told() -> bool: return has_passed(2) {helper}" in text

@@ -82,12 +82,11 @@ def _worked(example: Example, rules: Rules, record: Record) -> Worked:
         steps.step(rules.spec.actions[last.action].effect, last.values, rules.values(before))
     moments = {rule: rules.state_of(values) for rule, values in steps.starts.items()}
     moments |= {BEFORE: before, AFTER: game.states[-1]}
-    for part in example.parts:
-        for each in (
-            part.columns if isinstance(part, Figures) else [part] if isinstance(part, Picture) else []
-        ):
-            if each.at not in moments:
-                raise RulewrightError(f"the last move has no step {each.at}. It has {', '.join(moments)}.")
+    pictures = [part for part in example.parts if isinstance(part, Picture)]
+    columns = [each for part in example.parts if isinstance(part, Figures) for each in part.columns]
+    for at in [each.at for each in pictures] + [each.at for each in columns]:
+        if at not in moments:
+            raise RulewrightError(f"the last move has no step {at}. It has {', '.join(moments)}.")
     tables = {
         index: _rows(rules, part, moments)
         for index, part in enumerate(example.parts)

@@ -72,11 +72,8 @@ def _test(
 
     if isinstance(engine, str) or not engine:
         raise TypeError('the engine must be a class, or a command as a list, such as ["node", "adapter.js"]')
-    spec, params, readings = (
-        find_spec(game, None if project is None else Path(project)),
-        params or {},
-        readings or {},
-    )
+    spec = find_spec(game, None if project is None else Path(project))
+    params, readings = params or {}, readings or {}
     failures = [] if known is None else [script for _, script in read_known(spec, Path(known), readings)]
     chosen = GameEngine(engine) if callable(engine) else Process(list(map(str, engine)), timeout)
     report = Tester(spec, chosen, Options(params, readings, seed, budget, games, ignore, failures)).run()

@@ -42,7 +42,10 @@ def reach(spec: Spec, *nodes: Node, into_rules: bool = True) -> Iterator[Node]:
 
 
 def callee(node: Node) -> str | None:
-    return node.function if isinstance(node, Call) else node.effect if isinstance(node, Do) else None
+    match node:
+        case Call(function=name) | Do(effect=name):
+            return name
+    return None
 
 
 def functions_called(spec: Spec, *nodes: Node) -> list[str]:

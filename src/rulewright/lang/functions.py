@@ -125,7 +125,8 @@ def _decorator(module: Module, node: ast.FunctionDef) -> str | None:
         hint = f"A function in {'proofs' if module.is_proof else 'spec'}/ takes one of: {', '.join(allowed)}."
         raise module.mistake(decorator, "this decorator does not belong here", hint)
     if isinstance(decorator, ast.Call) == (word in _BARE_WORDS):
-        spelling = "" if word in _BARE_WORDS else '("A title")' if word in RULE_WORDS else "()"
+        arguments = '("A title")' if word in RULE_WORDS else "()"
+        spelling = "" if word in _BARE_WORDS else arguments
         raise module.mistake(decorator, "this decorator is misspelt", f"Write `@{word}{spelling}`.")
     return word
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rulewright.errors import RulewrightError, nearest
 from rulewright.lang.checker import Checker
-from rulewright.lang.functions import Marked
+from rulewright.lang.functions import Functions, Marked
 from rulewright.lang.modules import Module, reporting
 from rulewright.lang.prose import placeholders_of
 from rulewright.lang.source import MAX_SHOWN, Mistake, Span, SpecError
@@ -98,28 +98,17 @@ def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: st
     functions.marked.sort(key=place)
     names = [marked.signature.name for marked in functions.marked]
 
-    def with_word(word: str, takes: list[list[Type]], result: Type | None, shape: str) -> list[Marked]:
-        found = [marked for marked in functions.marked if marked.word == word]
-        for marked in found:
-            signature = marked.signature
-            gives = signature.result is not None if word == "observable" else signature.result == result
-            if [each.type for each in signature.parameters] not in takes or not gives:
-                raise marked.mistake(f"this does not fit @{word}", f"Write `def name{shape}`.")
-        if word in ("opening", "outcome") and len(found) != 1:
+    def the_one(word: str, result: Type | None, shape: str) -> str:
+        found = _marked_as(functions, word, [[]], result, shape)
+        if len(found) != 1:
             hint = f'Write one function as `@{word}("A title")` `def name{shape}`.'
             raise head.mistake(call, f"a game has exactly one @{word}, and this has {len(found)}", hint)
-        return found
+        return found[0].signature.name
 
-    (opening,) = with_word("opening", [[]], None, "() -> None")
-    (outcome,) = with_word("outcome", [[]], OptionType(SetType(players)), f"() -> set[{players}] | None")
-    observables: dict[str, str] = {}
-    views: dict[str, str] = {}
-    for marked in with_word(
-        "observable", [[], [players]], None, f"() -> T`, or `def name(player: {players}) -> T"
-    ):
-        if (name := outside_name(marked.declaration.name)) in (*observables, *views, "to_move", "winners"):
-            raise marked.mistake(f"the observable '{name}' exists already", "Rename the function.")
-        (views if marked.signature.parameters else observables)[name] = marked.signature.name
+    opening = the_one("opening", None, "() -> None")
+    outcome = the_one("outcome", OptionType(SetType(players)), f"() -> set[{players}] | None")
+    observables, views = _observables(functions, players)
+    assumptions = _marked_as(functions, "assumption", [[]], BOOL, "() -> bool")
 
     spec = Spec(
         name=game,
@@ -142,14 +131,39 @@ def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: st
         actions=dict(sorted(functions.actions.items(), key=lambda item: names.index(item[1].effect))),
         theorems=theorems_of(functions, checker.variables, players, head.source.span(call)),
         constants=tuple(checker.constants),
-        assumptions=tuple(each.signature.name for each in with_word("assumption", [[]], BOOL, "() -> bool")),
-        observables=observables | {"winners": outcome.signature.name},
+        assumptions=tuple(each.signature.name for each in assumptions),
+        observables=observables | {"winners": outcome},
         views=views,
-        opening=opening.signature.name,
-        outcome=outcome.signature.name,
+        opening=opening,
+        outcome=outcome,
         placeholders={},
     )
     return replace(spec, placeholders=placeholders_of(checker, spec, head.source.span(call)))
+
+
+def _marked_as(
+    functions: Functions, word: str, takes: list[list[Type]], result: Type | None, shape: str
+) -> list[Marked]:
+    """The functions with this decorator. Each must take one of the lists of arguments, and give the result."""
+    found = [marked for marked in functions.marked if marked.word == word]
+    for marked in found:
+        signature = marked.signature
+        gives = signature.result is not None if word == "observable" else signature.result == result
+        if [each.type for each in signature.parameters] not in takes or not gives:
+            raise marked.mistake(f"this does not fit @{word}", f"Write `def name{shape}`.")
+    return found
+
+
+def _observables(functions: Functions, players: Type) -> tuple[dict[str, str], dict[str, str]]:
+    """The functions of what everybody sees, and of what one player sees, by their outside names."""
+    observables: dict[str, str] = {}
+    views: dict[str, str] = {}
+    shape = f"() -> T`, or `def name(player: {players}) -> T"
+    for marked in _marked_as(functions, "observable", [[], [players]], None, shape):
+        if (name := outside_name(marked.declaration.name)) in (*observables, *views, "to_move", "winners"):
+            raise marked.mistake(f"the observable '{name}' exists already", "Rename the function.")
+        (views if marked.signature.parameters else observables)[name] = marked.signature.name
+    return observables, views
 
 
 def _position(span: Span) -> tuple[Path, int]:

@@ -22,7 +22,9 @@ def check_rounds(spec: Spec, sizes: Mapping[Type, int]) -> None:
     def size(type: Type) -> int:
         if isinstance(type, RecordType):
             return prod(map(size, type.items))
-        return len(type.members) if isinstance(type, EnumType) else 2 if type == BOOL else sizes.get(type, 1)
+        if isinstance(type, EnumType):
+            return len(type.members)
+        return 2 if type == BOOL else sizes.get(type, 1)
 
     def length(source: ir.Expr) -> int:
         match source:

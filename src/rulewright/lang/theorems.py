@@ -102,10 +102,8 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
 def _check_signature(marked: Marked, players: Type) -> None:
     takes, result = [each.type for each in marked.signature.parameters], marked.signature.result
     if marked.word == "secret":
-        fits, shape = (
-            takes == [players] and result is not None,
-            f"(player: {players}) -> what the player may know",
-        )
+        fits = takes == [players] and result is not None
+        shape = f"(player: {players}) -> what the player may know"
     elif marked.word == "ranking":
         items = result.items if isinstance(result, RecordType) else (result,)
         if takes or set(items) != {INT}:

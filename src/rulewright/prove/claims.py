@@ -11,13 +11,7 @@ from rulewright.prove.encoder import Conjunct
 from rulewright.prove.instances import Breadth, Query
 from rulewright.prove.symbolic import Symbolic
 from rulewright.prove.system import System
-from rulewright.prove.terms import (
-    Formula,
-    Term,
-    all_of,
-    digest_of,
-    is_cell,
-)
+from rulewright.prove.terms import Formula, Term, all_of, digest_of, is_cell
 from rulewright.run.interpreter import Values
 
 

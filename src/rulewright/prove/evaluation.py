@@ -104,7 +104,9 @@ class Model:
             if op in ("every", "forall"):
                 return all(self._body(body, {**bound, variable: value}) for value in domain)
             cells = frozenset(cell for cell in domain if self._body(body, {**bound, variable: cell}))
-            return cells if op == "set_of" else min(cells, default=0) if op == "choice" else len(cells)
+            if op == "choice":
+                return min(cells, default=0)
+            return cells if op == "set_of" else len(cells)
         if isinstance(op, Symbol):
             return self._symbols.get((op, *args), False if each.sort == BOOL else 0)
         if op in ("and", "or"):

@@ -10,16 +10,7 @@ from rulewright.prove.counting import counts_changed, counts_compared, counts_in
 from rulewright.prove.encoder import Conjunct
 from rulewright.prove.secrecy import Secrecy
 from rulewright.prove.system import System, Transition
-from rulewright.prove.terms import (
-    Formula,
-    all_of,
-    and_,
-    any_of,
-    eq,
-    le,
-    lt,
-    or_,
-)
+from rulewright.prove.terms import Formula, all_of, and_, any_of, eq, le, lt, or_
 from rulewright.run.interpreter import Values
 
 #: The two steps that are no action. Their names cannot be those of functions.

@@ -9,14 +9,7 @@ from rulewright.prove.claims import Claim, Obligation
 from rulewright.prove.encoder import Conjunct
 from rulewright.prove.symbolic import Symbolic, equal
 from rulewright.prove.system import System, Transition
-from rulewright.prove.terms import (
-    Formula,
-    all_of,
-    any_of,
-    eq,
-    not_,
-    or_,
-)
+from rulewright.prove.terms import Formula, all_of, any_of, eq, not_, or_
 from rulewright.run.interpreter import Values
 
 

@@ -6,18 +6,7 @@ from collections.abc import Sequence
 
 from rulewright.prove.terms import BOOL, INT, OPAQUE, Formula, Number, Symbol, Term, sort_of, visible
 
-_STANDARD = {
-    "not",
-    "and",
-    "or",
-    "ite",
-    "=",
-    "<=",
-    "+",
-    "*",
-    "div",
-    "mod",
-}
+_STANDARD = {"not", "and", "or", "ite", "=", "<=", "+", "*", "div", "mod"}
 
 
 def escaped(name: str) -> str:

@@ -96,14 +96,9 @@ class _Process:
             watchdog.cancel()
             if reply is None:
                 self.stop()
-        why = (
-            f"gave no answer in {seconds:g} s"
-            if is_late.is_set()
-            else "talked nonsense"
-            if line
-            else "crashed"
-        )
-        return {"answer": "fault", "why": why}
+        if is_late.is_set():
+            return {"answer": "fault", "why": f"gave no answer in {seconds:g} s"}
+        return {"answer": "fault", "why": "talked nonsense" if line else "crashed"}
 
     def stop(self) -> None:
         child, self.child = self.child, None

@@ -81,7 +81,9 @@ def forget_terms() -> None:
 
 
 def sort_of(value: Number) -> str:
-    return value.sort if isinstance(value, Term) else BOOL if isinstance(value, bool) else INT
+    if isinstance(value, Term):
+        return value.sort
+    return BOOL if isinstance(value, bool) else INT
 
 
 def subterms(roots: Iterable[Number], enter: Callable[[Term], bool] = lambda _: True) -> Iterator[Term]:

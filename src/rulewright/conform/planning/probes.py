@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rulewright.conform.planning.chart import Mask, Table
 from rulewright.lang.spec import Action
 from rulewright.lang.types import INT
-from rulewright.run.interpreter import Value
+from rulewright.run.interpreter import Interpreter, Value
 from rulewright.run.moves import CHANCE, MAX_INTEGER, Move, Range
 from rulewright.run.rules import State
 
@@ -26,20 +26,20 @@ class Probe(NamedTuple):
         return self.move.action, self.flaw, self.points, self.next_points
 
 
+def _domains(interpreter: Interpreter, action: Action) -> Iterator[Sequence[Value] | None]:
+    """The well-formed values of each argument, or None for an integer."""
+    for each in action.arguments:
+        if each.name in action.one_of:
+            yield sorted(set(interpreter.value(action.one_of[each.name])))
+        else:
+            yield None if each.type == INT else list(interpreter.domain(each.type))
+
+
 class Prober:
     def __init__(self, table: Table, random: Random) -> None:
         self._table, self._rules, self._random = table, table.rules, random
-        interpreter = table.setup.interpreter
-        #: The well-formed values of each argument of each action, or None for an integer.
-        self._domains: dict[str, list[Sequence[Value] | None]] = {
-            name: [
-                sorted(set(interpreter.value(action.one_of[each.name])))
-                if each.name in action.one_of
-                else None
-                if each.type == INT
-                else list(interpreter.domain(each.type))
-                for each in action.arguments
-            ]
+        self._domains = {
+            name: list(_domains(table.setup.interpreter, action))
             for name, action in table.spec.actions.items()
         }
 

@@ -211,7 +211,8 @@ def steer(
     """A move in this manner, and its points. It gives way to one that keeps off `avoid`, or reaches into `seek`."""
     move = manner.choose(table, state, legal, random)
     points = table.points(state, move)
-    for _ in range(4 if points & avoid else 1 if seek and not points & seek else 0):
+    finds_nothing = bool(seek) and not points & seek
+    for _ in range(4 if points & avoid else int(finds_nothing)):
         other = UNIFORM.choose(table.rules, state, legal, random)
         its_points = table.points(state, other)
         if not its_points & avoid and (points & avoid or its_points & seek):

@@ -61,11 +61,9 @@ class _Child:
         except OSError as error:
             raise RulewrightError(f"cannot start {command[0]}: {error.strerror}") from None
         assert self._process.stdin and self._process.stdout and self._process.stderr  # noqa: PT018
-        self._stdin, self._stdout, self._stderr = (
-            self._process.stdin,
-            self._process.stdout,
-            self._process.stderr,
-        )
+        self._stdin = self._process.stdin
+        self._stdout = self._process.stdout
+        self._stderr = self._process.stderr
         for each in (self._stdin, self._stdout, self._stderr):
             os.set_blocking(each.fileno(), False)
         self._selector = selectors.DefaultSelector()

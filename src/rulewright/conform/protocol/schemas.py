@@ -21,16 +21,12 @@ _OBJECT: Schema = {"type": "object"}
 def schemas(spec: Spec | None = None) -> dict[str, Schema]:
     """By the names of their files. Each stands alone. Without a spec, they fit every game."""
     if spec is None:
-        game, params, readings, state = (
-            _STRING,
-            _OBJECT,
-            {"type": "object", "additionalProperties": _STRING},
-            _OBJECT,
-        )
+        game = _STRING
+        params = state = expect = _OBJECT
+        readings = _OBJECT | {"additionalProperties": _STRING}
         move = listed = _object(
             {"by": {"type": ["string", "integer"]}, "action": _STRING, "args": _OBJECT}, "by", "action"
         )
-        expect = state
     else:
         game = {"const": spec.name}
         params = _closed(

@@ -86,4 +86,6 @@ def _solved(chosen: Choices) -> Choices:
 
 
 def _extreme(template: str, limits: list[Term]) -> Term:
-    return make(template, make(t.TUPLE, *limits)) if len(limits) > 1 else limits[0] if limits else t.NONE
+    if len(limits) > 1:
+        return make(template, make(t.TUPLE, *limits))
+    return limits[0] if limits else t.NONE

@@ -151,7 +151,9 @@ def choice(test: Term, yes: Term, no: Term) -> Term:
 
 def parts(op: str, term: Term) -> tuple[Term, ...]:
     """The operands that give the term when the operator joins them."""
-    return term.args if term.op == op else () if term is NEUTRAL[op] else (term,)
+    if term is NEUTRAL[op]:
+        return ()
+    return term.args if term.op == op else (term,)
 
 
 def _logic(op: str, args: tuple[Term, ...]) -> Term:
@@ -180,14 +182,16 @@ def _gathered(op: str, args: tuple[Term, ...]) -> Term:
 
 
 def _joined(op: str, args: tuple[Term, ...]) -> Term:
-    return node(op, args) if len(args) > 1 else args[0] if args else NEUTRAL[op]
+    if len(args) > 1:
+        return node(op, args)
+    return args[0] if args else NEUTRAL[op]
 
 
 def items_of(term: Term) -> tuple[Term, ...] | None:
     """The items of a tuple, if they are known one by one."""
-    return (
-        term.args if term.op == TUPLE else tuple(map(constant, term.value)) if term.op == CONSTANT else None
-    )
+    if term.op == CONSTANT:
+        return tuple(map(constant, term.value))
+    return term.args if term.op == TUPLE else None
 
 
 def _not(term: Term) -> Term | None:
@@ -218,10 +222,17 @@ def _less(left: Term, right: Term) -> Term | None:
     return make(IN, right.args[1], right.args[0]) if left is ZERO and right.op == COUNT else None
 
 
+def _beside(neutral: Term, left: Term, right: Term) -> Term | None:
+    """The other operand, if one of the two is the operator's neutral element."""
+    if left is neutral:
+        return right
+    return left if right is neutral else None
+
+
 def _both(left: Term, right: Term) -> Term | None:
     if ZERO in (left, right):
         return ZERO
-    return right if left is EVERYTHING or left is right else left if right is EVERYTHING else None
+    return left if left is right else _beside(EVERYTHING, left, right)
 
 
 def _without(left: Term, right: Term) -> Term | None:
@@ -254,7 +265,7 @@ _RULES: dict[str, Callable[..., Term | None]] = {
     SAME: _equal,
     AT_MOST: lambda left, right: TRUE if left is right else None,
     LESS: _less,
-    TIMES: lambda left, right: left if right is ONE else right if left is ONE else None,
+    TIMES: lambda left, right: _beside(ONE, left, right),
     NONEMPTY: _nonempty,
     GET: _get,
     BOTH: _both,
