@@ -25,9 +25,10 @@ def explore(
     as_json: options.AsJson = False,
 ) -> None:
     """Visit every reachable state of a small game."""
+    from rulewright.run.audit import not_claimed
     from rulewright.run.exploring import Exploration
     from rulewright.run.rules import rules_for
-    from rulewright.run.setup import Setup, broken_by
+    from rulewright.run.setup import Setup
 
     setup = Setup(*options.chosen(game, project, param, reading))
     exploration, is_interrupted = Exploration(rules_for(setup), limit), True
@@ -37,7 +38,7 @@ def explore(
                 show(f"{exploration.visited:,} of {counted(len(exploration.states), 'state')} visited")
         is_interrupted = False
     survey = exploration.survey(in_haste=is_interrupted)
-    declared = {*broken_by(setup.spec, setup.readings), *setup.spec.waived}
+    declared = not_claimed(setup)
     files = {
         id: save_unasked(FINDINGS / "explore" / game / f"{id}.json", record.dumps())
         for id, record in survey.counterexamples.items()

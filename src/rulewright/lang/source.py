@@ -51,7 +51,8 @@ class Span:
     @property
     def brief(self) -> str:
         """The text, short enough to be quoted in a line of a report."""
-        return self.one_line if len(self.one_line) <= 90 else self.one_line[:87] + "..."
+        text = self.one_line
+        return text if len(text) <= 90 else text[:87] + "..."
 
     @property
     def place(self) -> str:

@@ -32,9 +32,14 @@ def checked_invariants(setup: Setup) -> list[Theorem]:
     return [theorem for theorem in setup.spec.invariants if theorem.id not in broken]
 
 
+def not_claimed(setup: Setup) -> set[str]:
+    """The theorems that the readings declare broken, and those that the game waives."""
+    return {*broken_by(setup.spec, setup.readings), *setup.spec.waived}
+
+
 def claims_of(setup: Setup) -> list[Theorem]:
     """The theorems that one game can refute, and that are not declared broken."""
-    broken = {*broken_by(setup.spec, setup.readings), *setup.spec.waived}
+    broken = not_claimed(setup)
     others = (each for each in setup.spec.theorems.values() if each.kind not in ("invariant", "secret"))
     return [*checked_invariants(setup), *(each for each in others if each.id not in broken)]
 

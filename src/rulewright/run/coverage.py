@@ -87,8 +87,9 @@ class Tracer(Interpreter):
         """The points of all the move's guards and, if it is legal, of its effects and the observables after."""
         self._reached = set()
         action, now = self.spec.actions[move.action], self.rules.values(state)
+        frame = self.rules.frame(move, now)
         for guard in action.guards:
-            self.value(guard.condition, self.rules.frame(move, now))
+            self.value(guard.condition, frame)
         if self.rules.refusal(state, move) is None:
             self._observe(self.step(action.effect, move.values, now))
         return self._reached

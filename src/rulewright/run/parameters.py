@@ -77,7 +77,7 @@ def small_setup(spec: Spec, params: Mapping[str, Json], readings: Mapping[str, s
     """The one with the fewest cells among a few random setups."""
     grids = [each for each in spec.types.values() if isinstance(each, types.GridType)]
     setups = [random_setup(spec, params, readings, random) for _ in range(3 if grids else 1)]
-    return min(setups, key=lambda setup: sum(len(setup.interpreter.domain(grid)) for grid in grids))
+    return min(setups, key=lambda setup: sum(setup.sizes[grid] for grid in grids))
 
 
 def bulk(setup: Setup) -> int:
