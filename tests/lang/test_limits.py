@@ -43,6 +43,11 @@ def chain(body, count):
     return "def f0() -> int:\n    return now.n\n" + lines("def f{this}() -> int:\n    return " + body, count)
 
 
+HUNDRED = "class Hundred(Index):\n    count = 100\nD0 = 0\n" + lines(
+    "D{this} = {{k: D{last} for k in Hundred}}", 5
+)
+FIVE_DEEP = "dict[Hundred, " * 5 + "int" + "]" * 5
+
 VAST = {
     "brackets": (nested("(X)", 300), "not valid Python"),
     "a long sum": (nested("X + 1", 100), "nested more than 60 deep"),
@@ -87,6 +92,11 @@ VAST = {
         "N = sum(a + b + c for a in range(1000) for b in range(1000) for c in range(1000))\n",
         "would go round 1,000,000,000 times",
     ),
+    "a parameter of dicts within dicts": (
+        HUNDRED + f"P: {FIVE_DEEP} = parameter(D5)\n",
+        "would have 10,000,000,000 entries",
+    ),
+    "constants of dicts within dicts": (HUNDRED, "would have 100,000,000 entries"),
     "a board within itself, through calls": (
         "SIZE: int = parameter(20)\nclass Cell(Grid):\n    rows = SIZE\n    columns = SIZE\n"
         + chain("sum(f{last}() for cell in Cell)", 3),
@@ -101,6 +111,11 @@ def test_it_is_refused_at_a_line(toy, name):
     with pytest.raises(RulewrightError, match=rf"rules\.py:\d+:\d+: .*{re.escape(message)}") as caught:
         Setup(toy(GAME + text))
     assert len(str(caught.value)) < 30_000
+
+
+def test_a_variable_of_dicts_within_dicts_is_refused_at_its_declaration(toy):
+    with pytest.raises(RulewrightError, match=r"10,000,000,000 entries\n +n: dict"):
+        Setup(toy(HUNDRED + GAME.replace("n: int", f"n: {FIVE_DEEP}")))
 
 
 def test_a_flood_of_mistakes_is_cut_short(toy):

@@ -66,7 +66,7 @@ def test_other_ways_to_save_a_record_give_the_same(read, data):
         ('"game": "fresh-fish",', "", 'lacks the key "game"'),
         ("[2, 3]", "[" * 60 + "]" * 60, "nested more than 50 deep"),
         ("[2, 3]", "[" * 100_000, "nested more than 50 deep"),
-        ("[2, 3]", "9" * 5000, "too many digits"),
+        pytest.param("[2, 3]", "9" * 200_001, "too many digits", id="a vast number"),
         (TEXT, "\n", "it is empty"),
     ],
     ids=range(14),

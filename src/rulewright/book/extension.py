@@ -20,6 +20,7 @@ from rulewright.book.nodes import link
 from rulewright.book.pages import PARTS
 from rulewright.book.translation import ORIGINAL
 from rulewright.errors import RulewrightError, unknown
+from rulewright.run.limits import long_numbers
 from rulewright.run.project import find_spec, model_folder
 
 _logger = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ class RulebookDirective(SphinxDirective):
         "lang": directives.unchanged_required,
     }
 
+    @long_numbers()
     def run(self) -> list[nodes.Node]:
         """The first part is a section, and any others are sections within it."""
         try:

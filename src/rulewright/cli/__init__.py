@@ -11,7 +11,9 @@ def main() -> None:
         from rulewright.cli.app import app
         from rulewright.cli.output import Status, complain
         from rulewright.errors import RulewrightError
+        from rulewright.run.limits import allow_long_numbers
 
+        allow_long_numbers()
         try:
             app(prog_name="rulewright")
         except RulewrightError as error:

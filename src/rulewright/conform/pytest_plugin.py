@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from rulewright.run.limits import long_numbers
+
 if TYPE_CHECKING:
     from rulewright.conform.check import CheckReport
     from rulewright.conform.report import TestReport
@@ -29,6 +31,7 @@ def rulewright_test() -> Callable[..., "TestReport"]:
     return _test
 
 
+@long_numbers()
 def _check(
     game: str,
     *,
@@ -50,6 +53,7 @@ def _check(
     return report
 
 
+@long_numbers()
 def _test(
     game: str,
     engine: Callable[[dict[str, Any]], Any] | Sequence[_Path],

@@ -1,13 +1,13 @@
 """How often the comprehensions of a formula go round. Loops that are each small can nest to one that never ends."""
 
 from collections.abc import Mapping
-from math import prod
 
 from rulewright.lang import ir
 from rulewright.lang.analysis import body_of, callee
+from rulewright.lang.entries import check_entries, count_values
 from rulewright.lang.source import Mistake
 from rulewright.lang.spec import Spec
-from rulewright.lang.types import BOOL, EnumType, RecordType, SetType, Type
+from rulewright.lang.types import RecordType, SetType, Type
 
 MAX_ROUNDS = 10_000_000
 
@@ -15,21 +15,14 @@ MAX_ROUNDS = 10_000_000
 def check_rounds(spec: Spec, sizes: Mapping[Type, int]) -> None:
     """Counts only what no state changes: runs through a range, a tuple or a whole type, and no body behind an `if`.
 
-    `sizes` has the numbers of values of indexes and grids. One that it lacks counts as 1.
+    Every value's entries are counted too, for to compare or to write it is to go round them all.
     """
     known: dict[int, int] = {}
-
-    def size(type: Type) -> int:
-        if isinstance(type, RecordType):
-            return prod(map(size, type.items))
-        if isinstance(type, EnumType):
-            return len(type.members)
-        return 2 if type == BOOL else sizes.get(type, 1)
 
     def length(source: ir.Expr) -> int:
         match source:
             case ir.Op(operator="every", type=SetType(item)):
-                return size(item)
+                return count_values(item, sizes)
             case ir.Expr(type=RecordType(items=items)):
                 return len(items)
         return 1
@@ -51,8 +44,12 @@ def check_rounds(spec: Spec, sizes: Mapping[Type, int]) -> None:
             if count > MAX_ROUNDS:
                 message = f"with the comprehensions within it, this would go round {count:,} times"
                 raise Mistake(node.span, message, f"The limit is {MAX_ROUNDS:,}. Run through smaller sets.")
+            if isinstance(node, ir.Expr):
+                check_entries(node.span, node.type, sizes)
         return known[id(node)]
 
+    for variable in spec.variables.values():
+        check_entries(variable.span, variable.type, sizes)
     defaults = (each.default for each in spec.parameters.values())
     for formula in (*defaults, *body_of(spec, *spec.definitions, *spec.effects)):
         rounds(formula)

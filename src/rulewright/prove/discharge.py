@@ -71,6 +71,8 @@ def discharge(task: Task) -> dict[str, Result]:
         worker = _Worker(task)
     except NeedsGrounding as error:
         return {claim.theorem.id: Result("needs grounding", str(error)) for claim in task.claims}
+    except TooLarge as error:
+        return {claim.theorem.id: Result("limit", str(error)) for claim in task.claims}
     return {claim.theorem.id: worker.result(claim) for claim in task.claims}
 
 

@@ -39,6 +39,7 @@ from rulewright.prove.terms import (
     total,
 )
 from rulewright.run.interpreter import Frame, Value, Values
+from rulewright.run.limits import multiplied
 
 _OPERATORS: dict[ir.Operator, Callable[..., Symbolic]] = {
     "not": not_,
@@ -48,7 +49,6 @@ _OPERATORS: dict[ir.Operator, Callable[..., Symbolic]] = {
     "ge": lambda a, b: le(b, a),
     "add": lambda a, b: total([a, b]),
     "sub": minus,
-    "mul": times,
     "div": lambda a, b: terms.divided("div", a, b),
     "mod": lambda a, b: terms.divided("mod", a, b),
     "min": lambda a, b: ite(le(a, b), a, b),
@@ -159,6 +159,9 @@ class Encoder:
             return function(*args)
         universe = self.universe
         match expr.operator, expr.type, expr.args[0].type if args else expr.type:
+            case "mul", _, _:
+                are_known = all(isinstance(arg, int) for arg in args)
+                return multiplied(expr.span, *args) if are_known else times(*args)
             case "eq", _, type:
                 return equal(type, *args)
             case "ne", _, type:

@@ -61,6 +61,7 @@ def ask_cvc5(script: str, effort: int, wants_model: bool) -> dict[str, Any]:
 def main() -> None:
     # Ctrl-C reaches the whole process group, and should end this process at once and in silence.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.set_int_max_str_digits(0)  # A model may hold numbers of any length.
     ask = {"z3": ask_z3, "cvc5": ask_cvc5}[sys.argv[1]]
     requests: SimpleQueue[str] = SimpleQueue()
 

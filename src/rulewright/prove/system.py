@@ -6,8 +6,11 @@ from functools import cached_property, reduce
 
 from rulewright.lang import ir, types
 from rulewright.lang.analysis import bounds, integer_arguments
-from rulewright.lang.spec import Action, Spec, Theorem
+from rulewright.lang.entries import count_entries
+from rulewright.lang.spec import Action, Spec, StateVariable, Theorem
+from rulewright.lang.types import types_in
 from rulewright.prove import graphs, terms
+from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import Case, range_of
 from rulewright.prove.encoder import Conjunct, Encoder
 from rulewright.prove.symbolic import Symbolic, Universe
@@ -27,6 +30,9 @@ from rulewright.prove.terms import (
 )
 from rulewright.run.interpreter import Frame, Interpreter, Values
 
+#: For one variable. Each takes a good hundred times the memory that an entry does in play.
+MAX_UNKNOWNS = 1_000_000
+
 
 @dataclass(frozen=True)
 class Transition:
@@ -37,11 +43,22 @@ class Transition:
     after: Values
 
 
+def _check_unknowns(universe: Universe, variable: StateVariable) -> None:
+    sizes = universe.interpreter.sizes(each for each in types_in(variable.type) if each not in universe.sorts)
+    if (count := count_entries(variable.type, sizes, sets_as_tables=True)) > MAX_UNKNOWNS:
+        name = f"'{variable.name}' ({variable.span.place})"
+        raise TooLarge(
+            f"the variable {name} would take {count:,} unknowns, and the limit is {MAX_UNKNOWNS:,}"
+        )
+
+
 class System:
     def __init__(self, spec: Spec, readings: Mapping[str, str], case: Case) -> None:
         self.spec, self.case = spec, case
         known = dict(case.values)
         self.universe = universe = Universe(Interpreter(spec, known, readings), case.abstract)
+        for variable in spec.variables.values():
+            _check_unknowns(universe, variable)
         self.parameters = {
             name: universe.known(each.type, known[name])
             if name in known

@@ -7,6 +7,7 @@ from rulewright.errors import RulewrightError, nearest
 from rulewright.lang import types
 from rulewright.lang.types import Type
 from rulewright.run.interpreter import Interpreter, Value
+from rulewright.run.limits import long_numbers
 
 Json: TypeAlias = Any
 
@@ -15,6 +16,7 @@ class BadValue(RulewrightError):
     """JSON that does not fit its type."""
 
 
+@long_numbers()
 def brief(data: Json, limit: int = 80) -> str:
     text = json.dumps(data, ensure_ascii=False, default=repr)
     return text if len(text) <= limit else text[: limit - 3] + "..."

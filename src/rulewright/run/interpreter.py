@@ -15,6 +15,7 @@ from rulewright.lang import ir, types
 from rulewright.lang.source import Mistake, Span, SpecError
 from rulewright.lang.spec import Spec
 from rulewright.lang.types import GridType, Type
+from rulewright.run.limits import few_enough, multiplied
 
 Value: TypeAlias = Any
 Values: TypeAlias = tuple[Value, ...]
@@ -39,6 +40,14 @@ def remove(items: Values, removed: Values) -> Values:
     return tuple(rest)
 
 
+def _merged(span: Span, multisets: Iterable[Values]) -> Values:
+    merged: list[Value] = []
+    for items in multisets:
+        merged += items
+        few_enough(span, merged)
+    return tuple(sorted(merged))
+
+
 _OPERATORS: dict[ir.Operator, Callable[..., Value]] = {
     "not": operator.not_,
     "eq": operator.eq,
@@ -49,7 +58,6 @@ _OPERATORS: dict[ir.Operator, Callable[..., Value]] = {
     "ge": operator.ge,
     "add": operator.add,
     "sub": operator.sub,
-    "mul": operator.mul,
     "div": operator.floordiv,
     "mod": operator.mod,
     "min": min,
@@ -69,7 +77,6 @@ _OPERATORS: dict[ir.Operator, Callable[..., Value]] = {
     "size": len,
     "nonempty": bool,
     "multiset": lambda *items: tuple(sorted(items)),
-    "merge": lambda left, right: tuple(sorted(left + right)),
     "remove": remove,
     "count": lambda items, item: items.count(item),
 }
@@ -83,7 +90,6 @@ _FOLDS: dict[ir.FoldKind, Callable[[Iterator[Value], Value], Value]] = {
     "first": next,
     "filter": lambda values, _: frozenset(values),
     "union": lambda values, _: frozenset().union(*values),
-    "merge": lambda values, _: tuple(sorted(item for items in values for item in items)),
 }
 
 
@@ -143,6 +149,10 @@ class Interpreter:
         if function := _OPERATORS.get(expr.operator):
             return function(*args)
         match expr.operator, expr.type, expr.args[0].type if args else None:
+            case "mul", _, _:
+                return multiplied(expr.span, *args)
+            case "merge", _, _:
+                return _merged(expr.span, args)
             case "blank", type, _:
                 return self.blank(type)
             case "every", types.SetType(item), _:
@@ -182,6 +192,8 @@ class Interpreter:
         )
         if fold.kind == "map":
             return tuple(map(dict(entries).get, self.domain(fold.item.type)))
+        if fold.kind == "merge":
+            return _merged(fold.span, (items for _, items in entries))
         default = None if fold.default is None else self.value(fold.default, frame)
         return _FOLDS[fold.kind]((value for _, value in entries), default)
 
@@ -250,6 +262,10 @@ class Interpreter:
                     raise TypeError(type)
             self._domains[type] = {value: position for position, value in enumerate(values)}
         return self._domains[type]
+
+    def sizes(self, among: Iterable[Type]) -> dict[Type, int]:
+        """The number of values of each index and grid among these types."""
+        return {type: len(self.domain(type)) for type in among if types.sizes_of(type)}
 
     def _size(self, type: Type, cause: Span, size: int) -> int:
         if not 1 <= size <= MAX_DOMAIN:

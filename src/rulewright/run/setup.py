@@ -1,14 +1,16 @@
 """A spec with its parameters and readings chosen."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 
 from rulewright.errors import RulewrightError, unknown
+from rulewright.lang.entries import check_entries
 from rulewright.lang.prose import pieces
 from rulewright.lang.rounds import check_rounds
 from rulewright.lang.source import Mistake, SpecError
 from rulewright.lang.spec import Spec
-from rulewright.lang.types import Type, sizes_of
+from rulewright.lang.types import Type, types_in
 from rulewright.run.codec import Codec, Json, brief
 from rulewright.run.interpreter import Interpreter, Value
 
@@ -43,12 +45,18 @@ def broken_by(spec: Spec, readings: Mapping[str, str]) -> set[str]:
     return {name for ruling, id in readings.items() for name in spec.rulings[ruling].readings[id].breaks}
 
 
-@lru_cache(maxsize=256)
-def _check_rounds(spec: Spec, sizes: tuple[tuple[Type, int], ...]) -> None:
+@contextmanager
+def _refusing() -> Iterator[None]:
     try:
-        check_rounds(spec, dict(sizes))
+        yield
     except Mistake as mistake:
         raise SpecError([mistake]) from None
+
+
+@lru_cache(maxsize=256)
+def _check_rounds(spec: Spec, sizes: tuple[tuple[Type, int], ...]) -> None:
+    with _refusing():
+        check_rounds(spec, dict(sizes))
 
 
 class Setup:
@@ -67,6 +75,9 @@ class Setup:
         self.params: dict[str, Json] = {}
         for name, parameter in spec.parameters.items():
             type = parameter.type
+            # Its value is about to be written out, and the sizes of later types are not known yet.
+            with _refusing():
+                check_entries(parameter.span, type, self.interpreter.sizes(types_in(type)))
             if name in params:
                 data, where = params[name], f"the parameter {name}"
             else:
@@ -78,9 +89,8 @@ class Setup:
             if not self.interpreter.call(name):
                 needed = self.prose(spec.definitions[name].text) or f"`{name}` must hold."
                 raise Disallowed(f"the parameters {brief(self.params, 300)} are not allowed. {needed}")
-        sized = (type for type in spec.types.values() if sizes_of(type))
         #: The number of values of each index and grid.
-        self.sizes = {type: len(self.interpreter.domain(type)) for type in sized}
+        self.sizes = self.interpreter.sizes(spec.types.values())
         _check_rounds(spec, tuple(self.sizes.items()))
         self._key = spec, tuple(values.values()), tuple(self.readings.values())
 

@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec
+from rulewright.run.limits import allow_long_numbers
 from rulewright.run.processes import ProcessPool, WorkersDied
 
 _Task = TypeVar("_Task")
@@ -108,5 +109,6 @@ def _parcel(function: Callable[[_Task], object], task: _Task) -> bytes:
 
 
 def _run(parcel: bytes) -> Any:
+    allow_long_numbers()
     function, task = pickle.loads(parcel)
     return function(task)

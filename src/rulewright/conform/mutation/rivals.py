@@ -1,6 +1,7 @@
 """Putting a mutant through games that the spec has played."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -9,6 +10,7 @@ from rulewright.conform.mutation.mutants import Mutant
 from rulewright.conform.planning.specialise import folded, specialised
 from rulewright.errors import RulewrightError
 from rulewright.lang.analysis import all_guards, body_of, functions_called, playing_functions, reach
+from rulewright.lang.source import SpecError
 from rulewright.lang.spec import Spec
 from rulewright.run.audit import breaches, claims_of
 from rulewright.run.codec import Json
@@ -87,7 +89,10 @@ class Rival:
         return before != after and self._function in bench.functions
 
     def fails(self, bench: Bench) -> bool:
-        return self.matters_on(bench) and any(map(self._departs_from, bench.games))
+        try:
+            return self.matters_on(bench) and any(map(self._departs_from, bench.games))
+        except SpecError:  # It has passed a limit in a game where the spec keeps within them.
+            return True
 
     def _rules_like(self, original: _Original) -> Rules | None:
         """None if the mistake makes these parameters unfit for play."""
@@ -134,11 +139,10 @@ class Rival:
                 continue
             claims = claims_of(rules.setup)
             for _ in range(_THEOREM_GAMES):
-                moves = [
-                    move for move, _ in play(rules, random_style(self._spec, random), random, _THEOREM_MOVES)
-                ]
-                if any(breaches(rules, claims, moves)):
-                    return True
+                game = play(rules, random_style(self._spec, random), random, _THEOREM_MOVES)
+                with suppress(SpecError):  # A game that passes a limit shows nothing about a theorem.
+                    if any(breaches(rules, claims, [move for move, _ in game])):
+                        return True
         return False
 
 

@@ -12,6 +12,7 @@ from typing import Literal, Protocol, TypeAlias
 from rulewright.errors import IllegalMove
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json, bad, brief
+from rulewright.run.limits import long_numbers
 from rulewright.run.moves import decode_move, encode_move
 from rulewright.run.project import reference_game
 from rulewright.run.replay import explain
@@ -116,6 +117,7 @@ class SpecGame:
     def legal_moves(self) -> list[Json]:
         return [encode_move(self._rules.setup, move) for move in self._rules.legal_moves(self._state)]
 
+    @long_numbers()
     def apply(self, move: dict[str, Json]) -> None:
         decoded = decode_move(self._rules.setup, move)
         if self._rules.refusal(self._state, decoded):

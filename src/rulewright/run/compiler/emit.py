@@ -15,6 +15,7 @@ from rulewright.run.compiler.masks import narrowed
 from rulewright.run.compiler.runtime import NAMESPACE
 from rulewright.run.compiler.terms import Term
 from rulewright.run.interpreter import Value
+from rulewright.run.limits import MAX_ITEMS
 
 Function: TypeAlias = Callable[..., Value]
 
@@ -29,6 +30,8 @@ _LOOPS = {
     t.SUM: "for item in {source}:\n  if {where}: total += {body}\n return total",
     t.UNION: "for item in {source}:\n  if {where}: total |= {body}\n return total",
     t.CONCAT: "total = []\n for item in {source}:\n  if {where}: total += {body}\n return tuple(total)",
+    t.MERGE: "total = []\n for item in {source}:\n  if {where}: total += {body}\n"
+    f"  if len(total) > {MAX_ITEMS}: break\n return tuple(total)",
 }
 
 

@@ -6,7 +6,7 @@ from rulewright.run.compiler import terms as t
 from rulewright.run.compiler.runtime import members
 from rulewright.run.compiler.terms import Term, choice, constant, make
 
-#: The body at the first item that meets the condition. `SUM`, `UNION` and `CONCAT` gather it at all that do.
+#: The body at the first item that meets the condition. The kinds in `NEUTRAL` gather it at all that do.
 FIRST = "first"
 #: The union of the body at every item, up to and with the first that meets the condition.
 UNTIL = "until"
@@ -71,9 +71,9 @@ class Loop(NamedTuple):
             return None
         if self.kind == t.SUM:
             return make(t.TIMES, make(t.SIZE, self.source), self.body)
-        return (
-            None if self.kind == t.CONCAT else choice(make(t.NONEMPTY, self.source), self.body, self.default)
-        )
+        if self.kind in (t.CONCAT, t.MERGE):
+            return None
+        return choice(make(t.NONEMPTY, self.source), self.body, self.default)
 
     def _unrolled(self, items: tuple[Term, ...]) -> Term:
         rounds = []

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from rulewright.lang import ir, types
 from rulewright.lang.analysis import function
+from rulewright.lang.source import Span
 from rulewright.lang.types import GridType, Type, is_finite
 from rulewright.run.compiler import terms as t
 from rulewright.run.compiler.boards import board
@@ -14,6 +15,7 @@ from rulewright.run.compiler.runtime import Lazy
 from rulewright.run.compiler.terms import Term, choice, constant, entry, make, variable
 from rulewright.run.compiler.values import Packing
 from rulewright.run.interpreter import Value
+from rulewright.run.limits import few_enough, multiplied
 from rulewright.run.setup import Setup
 
 NOW, AFTER = variable("now"), variable("after")
@@ -24,7 +26,6 @@ _TEMPLATES: dict[ir.Operator, str] = {
     "le": t.AT_MOST,
     "add": t.SUM,
     "sub": "({} - {})",
-    "mul": t.TIMES,
     "div": "({} // {})",
     "mod": "({} % {})",
     "map": t.TUPLE,
@@ -149,6 +150,8 @@ class Lowering:
         if name in _TEMPLATES:
             return make(_TEMPLATES[name], *args)
         match name:
+            case "mul":
+                return t.call(multiplied, constant(expr.span), *args)
             case "as_int" | "some":
                 return args[0]
             case "eq" | "ne":
@@ -181,8 +184,10 @@ class Lowering:
                 return make(t.NOT, make(t.NONEMPTY, make(t.WITHOUT, *args)))
             case "size":
                 return make(t.SIZE if isinstance(expr.args[0].type, types.SetType) else "len({})", *args)
-            case "multiset" | "merge":
-                return make(t.SORTED, make(t.TUPLE if name == "multiset" else t.CONCAT, *args))
+            case "multiset":
+                return make(t.SORTED, make(t.TUPLE, *args))
+            case "merge":
+                return _multiset(expr.span, make(t.CONCAT, *map(_unsorted, args)))
         return self._on_a_board(expr, args)
 
     def _on_a_board(self, expr: ir.Op, args: list[Term]) -> Term:
@@ -234,7 +239,10 @@ class Lowering:
             case "filter" | "union":
                 return gathered(t.UNION, make(t.BIT, body) if fold.kind == "filter" else body)
             case "merge":
-                return make(t.SORTED, gathered(t.CONCAT, body.args[0] if body.op == t.SORTED else body))
+                # The whole is held to the limit, so a part need not be.
+                part = _unsorted(body)
+                is_checked = part.op == t.CALL and part.args[0].value is few_enough
+                return _multiset(fold.span, gathered(t.MERGE, part.args[-1] if is_checked else part))
         keys = self.every(fold.item.type)
         is_key = where if source is keys else make(t.AND, make(t.HAS, source, item), where)
         return gather(t.CONCAT, item, keys, t.TRUE, make(t.TUPLE, choice(is_key, body, t.NONE)))
@@ -287,6 +295,14 @@ class Lowering:
     def _compiled_step(self, effect: str) -> Function:
         args = arguments(len(self.spec.effects[effect].parameters))
         return compiled(self.step(effect, args), NOW, *args)
+
+
+def _multiset(span: Span, items: Term) -> Term:
+    return make(t.SORTED, items if items.op == t.TUPLE else t.call(few_enough, constant(span), items))
+
+
+def _unsorted(multiset: Term) -> Term:
+    return multiset.args[0] if multiset.op == t.SORTED else multiset
 
 
 def deferred(functions: dict[str, Function], name: str, *args: Term) -> Term:

@@ -14,6 +14,8 @@ from rulewright.run.interpreter import Value
 CONSTANT, VARIABLE, LOOP, IF = "constant", "variable", "loop", "if"
 # These take any number of operands.
 AND, OR, SUM, UNION, CONCAT, TUPLE, CALL = "and", "or", "sum", "union", "concat", "tuple", "call"
+#: As `CONCAT`, but in any order, and a loop stops when it has more items than a multiset may hold.
+MERGE = "merge"
 
 NOT = "(not {})"
 NONEMPTY = "(not not {})"
@@ -41,7 +43,7 @@ SPARE = "{}.spare({})"
 
 #: Python nests a chain of `+` or `|` one level for each operand.
 _MAX_OPERANDS = 16
-_INFIXES = {SAME: " == ", AND: " and ", OR: " or ", SUM: " + ", UNION: " | ", CONCAT: " + "}
+_INFIXES = {SAME: " == ", AND: " and ", OR: " or ", SUM: " + ", UNION: " | ", CONCAT: " + ", MERGE: " + "}
 
 
 class Term:
@@ -84,7 +86,7 @@ def variable(name: str) -> Term:
 
 
 TRUE, FALSE, NONE, ZERO, ONE, EVERYTHING, EMPTY = map(constant, (True, False, None, 0, 1, -1, ()))
-NEUTRAL = {AND: TRUE, OR: FALSE, SUM: ZERO, UNION: ZERO, CONCAT: EMPTY}
+NEUTRAL = {AND: TRUE, OR: FALSE, SUM: ZERO, UNION: ZERO, CONCAT: EMPTY, MERGE: EMPTY}
 
 
 def template(op: str, arity: int) -> str:
@@ -249,13 +251,7 @@ def _connected(board: Term, cells: Term) -> Term | None:
 
 
 def _sorted(items: Term) -> Term | None:
-    if items.op == TUPLE and len(items.args) == 1:
-        return items
-    if items.op == CONCAT and any(part.op == SORTED for part in items.args):
-        return make(
-            SORTED, make(CONCAT, *(part.args[0] if part.op == SORTED else part for part in items.args))
-        )
-    return None
+    return items if items.op == TUPLE and len(items.args) == 1 else None
 
 
 _RULES: dict[str, Callable[..., Term | None]] = {
