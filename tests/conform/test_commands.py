@@ -31,12 +31,13 @@ def test_a_finding_is_printed_saved_and_tried_first_the_next_time(command, progr
         assert (report["games"], report["findings"][0]["record"]) == (1, json.loads(file.read_text()))
 
 
-def test_known_failures_pass_until_they_are_mended(command, program):
+def test_known_failures_pass_until_they_are_mended(command, program, tmp_path):
     known = (*QUICK, "--known", "known.json")
     assert command("test", *known, "--accept", "--", *program("miscounts")).returncode == 0
     still = command("test", *known, "--seed", 5, "--", *program("miscounts"))
     assert (still.returncode, still.stdout.startswith("Known: Keeping")) == (0, True)
-    mended = command("test", *known, "--", *program())
+    mended = command("test", *known, "--junit", "report.xml", "--", *program())
+    assert "it now passes" in ElementTree.parse(tmp_path / "report.xml").find(".//failure").text
     assert (mended.returncode, mended.stdout.startswith("Known failure 0 now passes")) == (1, True)
 
 
@@ -46,9 +47,10 @@ def test_a_programs_own_text_cannot_steer_the_terminal_or_break_the_xml(command,
     assert "out of stones" in ElementTree.parse(tmp_path / "report.xml").find(".//failure").text
 
 
-def test_exit_statuses_and_the_flags_of_another_reading(command, nim):
+def test_exit_statuses_and_the_flags_of_another_reading(command, nim, tmp_path):
     serve = [sys.executable, "-m", "rulewright", "serve", "toy", "--project", nim.root]
-    other = command("test", *QUICK, "--", *serve, "--reading", "last-stone=loses")
+    other = command("test", *QUICK, "--junit", "report.xml", "--", *serve, "--reading", "last-stone=loses")
+    assert "reads last-stone as loses" in ElementTree.parse(tmp_path / "report.xml").find(".//failure").text
     assert (other.returncode, "--reading last-stone=loses" in other.stdout) == (1, True)
     assert command("test", *QUICK, "--param", "heap=3", "--", *serve, "--param", "heap=4").returncode == 3
     missing = command("test", "--", "./nothing")

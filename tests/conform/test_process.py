@@ -76,6 +76,24 @@ def test_a_command_that_cannot_start_is_bad_input(tmp_path):
         Process([str(tmp_path / "nothing")], 1).ask({})
 
 
+def test_a_command_in_one_quoted_word_gets_a_hint():
+    with pytest.raises(RulewrightError, match="no quotes round the whole"):
+        Process(["node adapter.mjs"], 1).ask({})
+
+
+def test_a_crash_is_seen_though_its_child_holds_the_pipe_and_leaves_no_process(tested, tmp_path):
+    (finding,) = tested("dies", tmp_path / "pids").findings
+    assert "it exited with status 1" in finding.message
+    assert not running(tmp_path / "pids")
+
+
+def test_a_system_without_process_groups_will_do(tested, tmp_path, monkeypatch):
+    for name in ("killpg", "getsid", "set_blocking"):
+        monkeypatch.delattr(os, name)
+    assert tested("", tmp_path / "pids").verdict == "conforms"
+    assert not running(tmp_path / "pids")
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_keeps_the_findings_and_leaves_no_process(nim, program, tmp_path, stop):
     pids = tmp_path / "pids"

@@ -7,6 +7,7 @@ from jsonschema import Draft202012Validator
 
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.protocol.schemas import schemas
+from rulewright.conform.protocol.serve import replies
 from rulewright.run.moves import encode_move
 from rulewright.run.playing import UNIFORM, play
 from rulewright.run.records import record_of
@@ -25,13 +26,32 @@ def test_what_the_product_writes_fits_the_games_schemas_and_the_general_ones(req
     moves = [move for move, _ in play(rules, UNIFORM, Random(0), 30)]
     requests = [{"op": "start", "protocol": 1, "game": spec.name, "params": rules.setup.params, "seed": 0}]
     requests += [{"op": "apply", "move": encode_move(rules.setup, move)} for move in moves]
-    replies = list(map(engine.ask, requests))
+    answers = list(map(engine.ask, requests))
     for fits in (validators(spec), validators(None)):
         Draft202012Validator.check_schema(fits["record"].schema)
         fits["record"].validate(record_of(rules, moves).to_json())
-        for asked, reply in list(zip(requests, replies, strict=True))[::3]:
+        for asked, reply in list(zip(requests, answers, strict=True))[::3]:
             fits["request"].validate(asked)
             fits["reply"].validate(reply)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '{"op": "apply"}',
+        '{"op": "apply", "move": {"by": []}}',
+        '{"op": "start", "params": 1}',
+        "{}",
+        "[",
+        "\xff",
+    ],
+)
+def test_the_reply_to_a_malformed_request_fits_too(nim, line):
+    lines = [each.encode("latin-1") for each in (line, '{"op": "start"}', line)]
+    before, _, during = replies(nim, spec_engine(nim, {}), lines, {})
+    for reply in (before, during):
+        validators(nim)["reply"].validate(reply)
+        assert reply["error"] == reply["unsupported" if "start" in line else "illegal"]
 
 
 def test_the_schemas_refuse_what_is_malformed(fresh_fish):

@@ -17,7 +17,8 @@ def junit_xml(spec: Spec, report: TestReport) -> bytes:
     def case(name: str, outcome: str = "", message: str = "", text: str = "") -> None:
         element = ElementTree.SubElement(suite, "testcase", classname=spec.name, name=name)
         if outcome:
-            ElementTree.SubElement(element, outcome, message=_plain(message)).text = _plain(text)
+            # GitLab shows only the text, so that must stand alone.
+            ElementTree.SubElement(element, outcome, message=_plain(message)).text = _plain(text or message)
 
     for rule in (PROTOCOL_RULE, *spec.rules):
         found = [each for each in report.findings if each.rule == rule]
@@ -26,20 +27,19 @@ def junit_xml(spec: Spec, report: TestReport) -> bytes:
         elif found:
             case(rule, "skipped", f"known failure: {found[0].headline}")
         elif rule == PROTOCOL_RULE and report.verdict == "undecided":
-            case(rule, "error", "the test is undecided", "\n".join(report.extent()))
+            case(
+                rule, "error", "the test is undecided", "\n".join(["The test is undecided", *report.extent()])
+            )
         elif rule != PROTOCOL_RULE and not chart_of(spec).of_rules([rule]) & report.tally.reached:
             case(rule, "skipped", "no game reached this rule")
         else:
             case(rule)
     for ruling, reading in report.readings.items():
-        case(
-            f"ruling {ruling}",
-            "failure",
-            f"it follows the reading {reading}",
-            f"--reading {ruling}={reading}",
-        )
+        text = f"It reads {ruling} as {reading}. To accept that: --reading {ruling}={reading}"
+        case(f"ruling {ruling}", "failure", f"it follows the reading {reading}", text)
     for index in report.mended:
-        case(f"known failure {index}", "failure", "it now passes")
+        text = f"Known failure {index}: it now passes. Take it out of its file, or run with --accept."
+        case(f"known failure {index}", "failure", "it now passes", text)
     suite.set("tests", str(len(suite)))
     for outcome, count in (("failure", "failures"), ("error", "errors"), ("skipped", "skipped")):
         suite.set(count, str(len(suite.findall(f"testcase/{outcome}"))))

@@ -2,13 +2,17 @@
 
 import json
 import os
-import selectors
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Thread
 from typing import IO
+
+import psutil
 
 from rulewright.conform.protocol.engine import Fault, FaultKind
 from rulewright.errors import RulewrightError
@@ -17,23 +21,30 @@ from rulewright.run.parsing import parse_json
 
 MAX_REPLY_BYTES = 4_000_000
 _LOG_BYTES, _LOG_LINES = 2000, 12
+_CHUNK = 1 << 16
 #: Seconds that a program gets to exit by itself, and between looks at whether it is alive.
 _GRACE = 0.3
 
 
 class Process:
-    """Starts the command when it is first asked something, and again after a fault."""
+    """Starts the command when it is first asked something, and again after a fault.
 
-    def __init__(self, command: Sequence[str], timeout: float) -> None:
-        self._command, self._timeout = list(command), timeout
+    With `echo`, what the program writes to standard error is passed on to ours.
+    """
+
+    def __init__(self, command: Sequence[str], timeout: float, *, echo: bool = False) -> None:
+        self._command, self._timeout, self._echo = list(command), timeout, echo
         self._child: _Child | None = None
 
     def ask(self, request: dict[str, Json]) -> Json:
-        self._child = self._child or _Child(self._command)
+        self._child = self._child or _Child(self._command, echo=self._echo)
         try:
             line = self._child.exchange(json.dumps(request).encode() + b"\n", self._timeout)
         except Fault as fault:
             raise self._failed(fault.kind, str(fault)) from None
+        except BaseException:
+            self.stop()  # It still owes a reply, and may never stop by itself.
+            raise
         try:
             return parse_json(line.decode("utf-8-sig"))
         except (BadValue, UnicodeDecodeError) as error:
@@ -50,61 +61,81 @@ class Process:
 
 
 class _Child:
-    def __init__(self, command: list[str]) -> None:
-        self._output, self._log, self._logged = bytearray(), b"", 0
+    """Threads wait on the pipes, for not every system can wait on a pipe with a timeout."""
+
+    def __init__(self, command: list[str], *, echo: bool) -> None:
+        self._output, self._log, self._logged, self._echo = b"", b"", 0, echo
+        #: None ends the talk: as a request from our side, and as a reply from the program's.
+        self._requests, self._replies = SimpleQueue[bytes | None](), SimpleQueue[bytes | Fault | None]()
         pipe = subprocess.PIPE
         try:
-            # In a session of its own, so that all that it starts can be ended with it.
+            # Apart from the terminal, so that Ctrl-C does not look like a crash.
             self._process = subprocess.Popen(
-                command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+                command,
+                bufsize=0,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
-            raise RulewrightError(f"cannot start {command[0]}: {error.strerror}") from None
-        assert self._process.stdin and self._process.stdout and self._process.stderr  # noqa: PT018
-        self._stdin = self._process.stdin
-        self._stdout = self._process.stdout
-        self._stderr = self._process.stderr
-        for each in (self._stdin, self._stdout, self._stderr):
-            os.set_blocking(each.fileno(), False)
-        self._selector = selectors.DefaultSelector()
-        self._selector.register(self._stdout, selectors.EVENT_READ, self._stdout)
-        self._selector.register(self._stderr, selectors.EVENT_READ, self._stderr)
+            hint = ". Give each word of the command by itself, with no quotes round the whole"
+            is_one_word = isinstance(error, FileNotFoundError) and len(command[0].split()) > len(command) == 1
+            raise RulewrightError(
+                f"cannot start {command[0]}: {error.strerror}{hint if is_one_word else ''}"
+            ) from None
+        self._logger = Thread(target=self._keep_log, args=[self._process.stderr], daemon=True)
+        self._logger.start()
+        Thread(target=self._talk, args=[self._process.stdin, self._process.stdout], daemon=True).start()
 
     def exchange(self, request: bytes, timeout: float) -> bytes:
-        deadline, logged = time.monotonic() + timeout, self._logged
-        if self._output:
-            self._pump(0)
-            if stray := self._output.strip():
-                raise Fault("floods", f"it wrote more than one reply to a request: {_quoted(stray)}")
-        while True:
-            with suppress(BrokenPipeError):  # It has exited, or will not answer. Either shows below.
-                request = request and request[self._stdin.write(request) or 0 :]
-            has_news = self._pump(min(0.01 if request else _GRACE, max(deadline - time.monotonic(), 0)))
-            line, newline, rest = self._output.lstrip().partition(b"\n")
-            if len(line) > MAX_REPLY_BYTES or len(self._output) > 2 * MAX_REPLY_BYTES:
-                raise Fault("floods", f"its reply is longer than the limit of {MAX_REPLY_BYTES:,} bytes")
-            if newline:
-                self._output = rest
-                return bytes(line)
-            if self._stdout.closed or (not has_news and self._process.poll() is not None):
-                raise Fault("crashes", self._how_it_ended())
-            if time.monotonic() >= deadline:
-                raise self._silence(timeout, self._logged - logged)
+        deadline, logged, has_exited = time.monotonic() + timeout, self._logged, False
+        self._requests.put(request)
+        while (left := deadline - time.monotonic()) > 0:
+            try:
+                reply = self._replies.get(timeout=min(left, _GRACE))
+            except Empty:
+                # A process that it started may hold the pipe open. A last reply gets one more wait to arrive.
+                if has_exited:
+                    raise Fault("crashes", self._how_it_ended()) from None
+                has_exited = self._process.poll() is not None
+                continue
+            if isinstance(reply, bytes):
+                return reply
+            raise reply or Fault("crashes", self._how_it_ended())
+        raise self._silence(timeout, self._logged - logged)
 
-    def _pump(self, seconds: float) -> bool:
-        """Takes in what has been written. Standard error is always drained, or a talkative program would block."""
-        ready = self._selector.select(seconds)
-        for key, _ in ready:
-            pipe: IO[bytes] = key.data
-            data = pipe.read(1 << 16)
-            if data == b"":
-                self._selector.unregister(pipe)
-                pipe.close()
-            elif data and pipe is self._stdout:
-                self._output += data
-            elif data:
+    def _talk(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
+        with stdout:
+            with stdin:
+                while request := self._requests.get():
+                    self._replies.put(self._reply_to(request, stdin, stdout))
+            stdout.read(_CHUNK)  # Its last words must not meet a closed pipe.
+
+    def _reply_to(self, request: bytes, stdin: IO[bytes], stdout: IO[bytes]) -> bytes | Fault | None:
+        if stray := self._output.strip():
+            return Fault("floods", f"it wrote more than one reply to a request: {_quoted(stray)}")
+        with suppress(OSError):  # It has exited, or will not answer. Either shows below.
+            while request:
+                request = request[stdin.write(request) :]
+        while data := stdout.read(_CHUNK):
+            line, newline, rest = (self._output + data).lstrip().partition(b"\n")
+            if len(line) > MAX_REPLY_BYTES:
+                return Fault("floods", f"its reply is longer than the limit of {MAX_REPLY_BYTES:,} bytes")
+            self._output = rest if newline else line
+            if newline:
+                return line
+        return None
+
+    def _keep_log(self, stderr: IO[bytes]) -> None:
+        """Standard error is always drained, or a talkative program would block."""
+        with stderr:
+            while data := stderr.read(_CHUNK):
                 self._log, self._logged = (self._log + data)[-_LOG_BYTES:], self._logged + len(data)
-        return bool(ready)
+                if self._echo:
+                    with suppress(OSError):
+                        print(data.decode(errors="replace"), end="", file=sys.stderr, flush=True)
 
     def _silence(self, timeout: float, logged: int) -> Fault:
         message = f"it gave no reply within {timeout:g} s"
@@ -124,21 +155,34 @@ class _Child:
         return f"it exited with status {status} before it replied"
 
     def end(self) -> str:
+        offspring = set[psutil.Process]()
         try:
-            self._stdin.close()
+            offspring |= _offspring(self._process.pid)  # while they can still be traced to it
+            self._requests.put(None)
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(_GRACE)
         finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+            offspring |= _offspring(self._process.pid)
             self._process.kill()
+            for each in offspring:
+                with suppress(psutil.Error):
+                    each.kill()
             self._process.wait()
-        for _ in range(20):
-            self._pump(0)
-        for each in (self._selector, self._stdout, self._stderr):
-            each.close()
+        self._logger.join(_GRACE)
         return "\n".join(self._log.decode(errors="replace").strip().splitlines()[-_LOG_LINES:])
 
 
-def _quoted(output: bytes | bytearray) -> str:
+def _offspring(pid: int) -> set[psutil.Process]:
+    """All that a process has started. Where there are sessions, its own also holds those who lost their parent."""
+    found = set[psutil.Process]()
+    with suppress(psutil.Error):
+        found.update(psutil.Process(pid).children(recursive=True))
+    for other in psutil.pids() if hasattr(os, "getsid") else ():
+        with suppress(OSError, psutil.Error):
+            if other != pid and os.getsid(other) == pid:
+                found.add(psutil.Process(other))
+    return found
+
+
+def _quoted(output: bytes) -> str:
     return brief(output[:200].decode(errors="replace").strip())

@@ -12,17 +12,19 @@ from rulewright.run.setup import Setup
 
 
 def replies(spec: Spec, engine: Engine, lines: Iterable[bytes], only: Mapping[str, Json]) -> Iterator[Json]:
-    """A reply to each request. The engine sees only those that are well formed; the rest get an `error`.
+    """A reply to each request. The engine sees only those that are well formed; the rest are refused with an `error`.
 
     Games whose parameters differ from `only` are unsupported.
     """
     setup = None
     for line in filter(bytes.strip, lines):
+        refusal = "illegal"
         try:
             request = parse_json(line.decode("utf-8-sig", errors="replace"))
             if not isinstance(request, dict) or request.get("op") not in ("start", "apply"):
                 raise bad("a request", 'an object whose "op" is "start" or "apply"', request)
             if request["op"] == "start":
+                setup, refusal = None, "unsupported"
                 setup, reply = _start(spec, engine, request, only)
                 yield reply
             elif setup is None:
@@ -31,7 +33,7 @@ def replies(spec: Spec, engine: Engine, lines: Iterable[bytes], only: Mapping[st
                 move = decode_move(setup, request.get("move"))
                 yield engine.ask({"op": "apply", "move": encode_move(setup, move)})
         except BadValue as error:
-            yield {"error": str(error)}
+            yield {"error": str(error), refusal: str(error)}
 
 
 def _start(
