@@ -1,11 +1,15 @@
 """Reading text as people's editors save it, and writing files whole or not at all."""
 
+import errno
 import json
 import os
+import stat
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from rulewright.errors import RulewrightError
 
@@ -30,18 +34,90 @@ def read_text(path: Path, *, limit: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
+
+
 def write_file(path: Path, content: str | bytes) -> None:
-    """Replace a file in one step, so that neither Ctrl-C nor a second run can leave half of it."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    """Replace a file in one step, so that neither Ctrl-C nor a second run can leave half of it.
+
+    The file keeps its permissions. A link, a pipe or a device is written through.
+    """
+    with _writing(path):
+        old = _status(path)
+        if old and (descriptor := _own_stream(old)):
+            # Even if it is a file, as in `--junit /dev/stdout > log`, it holds what the command has printed.
+            sys.stdout.flush()
+            with open(descriptor, "wb", closefd=False) as stream:
+                stream.write(as_bytes(content))
+        elif old and not stat.S_ISREG(old.st_mode):
+            path.write_bytes(as_bytes(content))
+        else:
+            _replace(path.resolve(), as_bytes(content), old)
+
+
+def check_writable(path: Path, *, named: Path | None = None) -> None:
+    """Raise now what `write_file` would raise after long work. This changes nothing."""
+    with _writing(named or path):
+        old = _status(path)
+        if old is None or (stat.S_ISREG(old.st_mode) and not _own_stream(old)):
+            TemporaryFile(dir=next(filter(Path.exists, path.resolve().parents))).close()
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    """Whatever links lead there, and even if it is yet to be written."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        return one.samefile(other)
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise RulewrightError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _status(path: Path) -> os.stat_result | None:
+    """Of what is about to be overwritten, if there is anything. It is an error if it may not be."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    if stat.S_ISDIR(status.st_mode):
+        raise OSError(errno.EISDIR, "it is a folder")
+    if not (_own_stream(status) or os.access(path, os.W_OK)):
+        raise OSError(errno.EACCES, "it is read-only")
+    return status
+
+
+def _own_stream(status: os.stat_result) -> int | None:
+    """The descriptor of standard output or standard error, if that is the file."""
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(status, os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+def _replace(path: Path, content: bytes, old: os.stat_result | None) -> None:
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        # Nobody gets to read the draft of a file that they may not read.
+        draft.touch(0o600 if old else 0o666)
+        draft.write_bytes(content)
+        if old:
+            # Only root may give a file away, and some file systems know neither owners nor modes.
+            with suppress(OSError, AttributeError):
+                os.chown(draft, old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
+            with suppress(OSError):
+                draft.chmod(stat.S_IMODE(old.st_mode))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager

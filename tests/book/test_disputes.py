@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -68,17 +69,27 @@ def test_the_shortcuts_of_a_contrast_miss_no_difference(request, game, params):
             assert parting is None if first is None else len(parting) in (first, first + 1)
 
 
-def test_a_stale_or_damaged_witness_is_replaced_but_only_when_asked(race):
+def test_a_stale_witness_is_replaced_but_only_when_asked(race):
     spec = race()
     path = spec.root / "proofs/toy/witnesses/stride.long.json"
     Inquiry(spec).dispute(("stride", "long"))
     assert not path.exists()
+    Inquiry(spec, keeps=True).dispute(("stride", "long"))
+    changed = replace(race(("3 if Stride.long else 2", "2 if Stride.long else 1")), root=spec.root)
+    Inquiry(changed, keeps=True).dispute(("stride", "long"))
+    assert_is_a_witness(changed, "stride", "long", read_record(path))
+
+
+@pytest.mark.parametrize(("length", "is_stale"), [(3, False), (1, True), ("damaged", True)])
+def test_a_witness_of_the_user_s_is_left_as_it_is(race, length, is_stale):
+    spec = race()
+    path = spec.root / "proofs/toy/witnesses/stride.long.json"
     path.parent.mkdir(parents=True)
-    step = {"by": 0, "action": "step", "args": {"length": 1}}
-    for text in ("{", json.dumps({"format": 1, "game": "toy", "moves": [step]})):
-        path.write_text(text)
-        Inquiry(spec, keeps=True).dispute(("stride", "long"))
-        assert_is_a_witness(spec, "stride", "long", read_record(path))
+    step = {"by": 0, "action": "step", "args": {"length": length}}
+    path.write_text(text := json.dumps({"format": 1, "game": "toy", "note": "From a match", "moves": [step]}))
+    dispute = Inquiry(spec, keeps=True).dispute(("stride", "long"))
+    assert_is_a_witness(spec, "stride", "long", dispute.witness)
+    assert (path.read_text(), dispute.stale) == (text, [path] * is_stale)
 
 
 def test_nothing_is_written_into_an_installed_package(race, monkeypatch):

@@ -43,14 +43,21 @@ def test_ctrl_c_keeps_the_refutations_so_far(refutable, monkeypatch, command):
 
 @pytest.mark.parametrize(
     ("command", "status", "finding"),
-    [("explore", 1, "never-three fails"), ("verify", 2, "never-three is refuted"), ("rulings", 0, "Witness")],
+    [("explore", 1, "never-three fails"), ("verify", 1, "never-three is refuted"), ("rulings", 0, "Witness")],
 )
 def test_a_folder_that_cannot_be_written_loses_no_report(rulewright, refutable, command, status, finding):
     # A file in the way stops root too, which a folder's permissions do not.
-    for name in (".rulewright", "rulebooks", "proofs/pile/witnesses"):
+    for name in (".rulewright", "proofs/pile/witnesses"):
         (refutable / name).touch()
     result = rulewright(command, "pile", cwd=refutable)
     assert (result.returncode, finding in result.stdout) == (status, True)
+
+
+def test_a_file_in_the_rulebook_s_way_loses_no_report(rulewright, refutable):
+    (refutable / "rulebooks/pile").mkdir(parents=True)
+    (refutable / "rulebooks/pile/index.html").touch()
+    result = rulewright("verify", cwd=refutable)
+    assert (result.returncode, "never-three is refuted" in result.stdout) == (2, True)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")

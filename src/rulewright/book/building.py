@@ -19,12 +19,12 @@ from rulewright.book.examples import unused_records
 from rulewright.book.pages import PARTS
 from rulewright.book.pages.front import missing
 from rulewright.book.pdf import as_pdf
-from rulewright.book.publishing import publish
 from rulewright.book.translation import ORIGINAL
 from rulewright.errors import RulewrightError, unknown
 from rulewright.files import write_file
 from rulewright.lang.spec import Spec
 from rulewright.prove import Verdict
+from rulewright.publishing import Outlet
 from rulewright.run.codec import Json
 
 
@@ -46,13 +46,19 @@ def build(
     """
     if format not in _FORMATS:
         raise unknown("format", format, _FORMATS)
+    outlet = outlet_for(out, format if format == "html" else f"{spec.name}.{lang}.{format}")
+    outlet.check()
     edition = Edition(spec, params or {}, readings or {}, lang, verdicts)
     with TemporaryDirectory(prefix="rulebook-") as folder:
         files = _FORMATS[format](edition, Path(folder))
-    publish(files, out, group=format if format == "html" else f"{spec.name}.{lang}.{format}")
+    outlet.replace(files)
     for line in (*missing(edition), *unused_records(spec), *edition.translation.problems()):
         report(line)
     return out / next(iter(files))
+
+
+def outlet_for(folder: Path, book: str = "html") -> Outlet:
+    return Outlet(folder, book, manifest=".rulebook.json")
 
 
 def _html(edition: Edition, folder: Path) -> dict[str, bytes]:

@@ -1,12 +1,13 @@
 """For each reading that is not the default: a game that shows the difference, and any that it breaks.
 
 The games are kept as records in `proofs/GAME/witnesses/`. Each is replayed before it is used, and searched for
-again only if it no longer shows what it should.
+again only if it no longer shows what it should. A game that the user has put there is never overwritten.
 """
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from rulewright.book.contrast import Contrast
 from rulewright.book.folders import cached, is_installed
@@ -14,10 +15,11 @@ from rulewright.book.search import shortest_game
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec, Theorem
 from rulewright.prove.search import shows_violation
+from rulewright.publishing import InTheWay, Outlet
 from rulewright.run.codec import Json
 from rulewright.run.games import states_of
 from rulewright.run.project import proofs_folder
-from rulewright.run.records import Record, read_record, record_of
+from rulewright.run.records import Record, is_as_saved, read_record, record_of
 from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup, complete_readings
 from rulewright.run.shrinking import Shows
@@ -31,6 +33,8 @@ class Dispute:
     witness: Record | None
     #: For each theorem that the reading says it breaks, a game under that reading in which it fails.
     failures: dict[str, Record | None]
+    #: The user's own files that do not show what they should, and have been left as they are.
+    stale: list[Path] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -48,23 +52,26 @@ class Inquiry:
         broken = (self.spec.theorems.get(id) for id in self.spec.rulings[ruling].readings[reading].breaks)
         # One game cannot show that a secret is out.
         theorems = [each for each in broken if each and not each.is_helper and each.kind != "secret"]
-        failures = {each.id: self._failure(ruling, reading, each) for each in theorems}
-        return Dispute(ruling, reading, self._witness(ruling, reading), failures)
+        stale: list[Path] = []
+        failures = {each.id: self._failure(ruling, reading, each, stale) for each in theorems}
+        return Dispute(ruling, reading, self._witness(ruling, reading, stale), failures, stale)
 
-    def _witness(self, ruling: str, reading: str) -> Record | None:
+    def _witness(self, ruling: str, reading: str, stale: list[Path]) -> Record | None:
         return self._game(
             f"{ruling}.{reading}",
             {ruling: self.spec.rulings[ruling].default},
             lambda setup: Contrast(setup, ruling, reading).parting,
             f"The reading {ruling}={reading} agrees with this game until its last move.",
+            stale,
         )
 
-    def _failure(self, ruling: str, reading: str, theorem: Theorem) -> Record | None:
+    def _failure(self, ruling: str, reading: str, theorem: Theorem, stale: list[Path]) -> Record | None:
         return self._game(
             f"{ruling}.{reading}.{theorem.id}",
             {ruling: reading},
             lambda setup: shows_violation(rules_for(setup), theorem),
             f"Breaks {theorem.id}.",
+            stale,
             may_loop=theorem.kind == "ranking",
         )
 
@@ -74,6 +81,7 @@ class Inquiry:
         own: dict[str, str],
         shows_in: Callable[[Setup], Shows],
         note: str,
+        stale: list[Path],
         *,
         may_loop: bool = False,
     ) -> Record | None:
@@ -93,13 +101,21 @@ class Inquiry:
             found = shortest_game(spec, self.params, readings, shows_in, self.seed)
             return found.to_json() if found else None
 
+        def is_a_find(file: Path) -> bool:
+            return is_as_saved(file) and read_record(file).note == note
+
         kept = record = None
         with suppress(RulewrightError):
             record = confirmed(kept := read_record(path))
-        if record is None and (data := cached(spec, [name, dict(self.params), readings, self.seed], search)):
+        is_stale = record is None
+        if is_stale and (data := cached(spec, [name, dict(self.params), readings, self.seed], search)):
             record = confirmed(Record.from_json(data))
         may_keep = self.keeps and not (self.params or self.readings or is_installed(spec))
         if may_keep and record and record != kept:
-            with suppress(RulewrightError):  # In a read-only project, the cache has to do.
-                record.save(path)
+            try:
+                Outlet(path.parent, "witnesses", is_a_find).add({path.name: record.dumps()})
+            except InTheWay:
+                stale += [path] if is_stale else []
+            except RulewrightError:
+                pass  # In a read-only project, the cache has to do.
         return record

@@ -43,7 +43,7 @@ class Dialogue:
         self.spec, self.params, self.readings = spec, params, readings
         self.sitting = Sitting(rules_for(Setup(spec, params, readings)), random, rolls=rolls)
         self.is_over = False
-        self._saved: set[Path] = set()
+        self._saved: dict[Path, bytes] = {}
         self._commands: dict[str, Callable[[str], object]] = {
             "help": lambda _: say(HELP),
             "why": self._why,
@@ -153,10 +153,11 @@ class Dialogue:
 
     def _save(self, text: str) -> None:
         file = _path(text, "/save FILE")
-        if os.path.lexists(file) and file.absolute() not in self._saved:
+        is_as_saved = file.is_file() and self._saved.get(file.absolute()) == file.read_bytes()
+        if os.path.lexists(file) and not is_as_saved:
             raise RulewrightError(f"{file} exists already. Choose another name.")
         record_of(self.sitting.rules, self.sitting.moves).save(file)
-        self._saved.add(file.absolute())
+        self._saved[file.absolute()] = file.read_bytes()
         say(f"Saved {counted(len(self.sitting.moves), 'move')} to {file}.")
 
     def _load(self, text: str) -> None:

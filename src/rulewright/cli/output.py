@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum
 from functools import cache
+from itertools import chain, count
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -14,7 +15,8 @@ import typer
 
 from rulewright.cli.terminal import INTERRUPTED
 from rulewright.errors import RulewrightError
-from rulewright.files import write_file
+from rulewright.files import FINDINGS
+from rulewright.publishing import InTheWay, Outlet
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -91,13 +93,22 @@ def print_json(data: dict[str, Any]) -> None:
 
 
 def save_unasked(path: Path, text: str) -> str | None:
-    """Save a result that the user gave no place for. If that fails, the report still matters more: only warn."""
-    try:
-        write_file(path, text)
-    except RulewrightError as error:
-        complain(error, "warning")
-        return None
-    return str(path)
+    """Save a record under `FINDINGS`, by another name if a file of the user's has this one.
+
+    If that fails, the report still matters more: only warn.
+    """
+    from rulewright.run.records import is_as_saved
+
+    outlet = Outlet(FINDINGS, "findings", is_as_saved)
+    for file in chain([path], (path.with_stem(f"{path.stem}.{number}") for number in count(2))):
+        try:
+            with suppress(InTheWay):
+                outlet.add({file.relative_to(FINDINGS).as_posix(): text})
+                return str(file)
+        except RulewrightError as error:
+            complain(error, "warning")
+            break
+    return None
 
 
 def counted(number: int, noun: str) -> str:

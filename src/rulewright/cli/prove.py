@@ -39,8 +39,7 @@ def prove(
     as_json: options.AsJson = False,
 ) -> None:
     """Prove the theorems, or refute them with a game."""
-    from rulewright.files import write_file
-    from rulewright.prove import prover, solvers
+    from rulewright.prove import exporting, prover, solvers
     from rulewright.prove import recheck as second_opinion
     from rulewright.run.setup import other_readings
     from rulewright.run.workers import Workers
@@ -48,6 +47,8 @@ def prove(
     spec, params, readings = options.chosen(game, project, param, reading)
     if all_readings and (export or recheck):
         raise RulewrightError("--export and --recheck take one set of readings, so drop --all-readings")
+    if export:
+        exporting.outlet_for(export).check()
     found = _Found(spec, all_readings, solvers.cvc5() if recheck else None)
     try:
         with Workers(jobs, cluster) as workers, progress() as show:
@@ -74,8 +75,7 @@ def prove(
         if isinstance(interruption, prover.Interrupted) and not found.verdicts:
             found.verdicts = interruption.verdicts
     if export and not found.is_interrupted:
-        for name, script in found.scripts.items():
-            write_file(export / f"{name}.smt2", f"(set-info :status unsat)\n{script}")
+        exporting.outlet_for(export).add(exporting.files_of(found.scripts))
     if as_json:
         print_json(found.to_json())
     else:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from rulewright.cli import options
-from rulewright.cli.output import Status, counted, finish, print_json, progress, say
+from rulewright.cli.output import Status, complain, counted, finish, print_json, progress, say
+from rulewright.errors import RulewrightError
 
 if TYPE_CHECKING:
     from rulewright.book.disputes import Dispute
@@ -38,6 +39,9 @@ def rulings(
         for other in others:
             show(f"looking for a game that shows {'='.join(other)}")
             disputes[other] = next(found)
+    for path in (path for each in disputes.values() for path in each.stale):
+        problem = f"{path} does not show what it should, so another game is used. Delete it to keep that one."
+        complain(RulewrightError(problem), "warning")
 
     def readings_of(ruling: "Ruling") -> list[tuple["Reading", "Dispute | None", "Frequency | None"]]:
         return [

@@ -1,14 +1,21 @@
 """`rulewright schemas`"""
 
 import json
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from rulewright.cli import options
 from rulewright.cli.output import print_json, say
 from rulewright.errors import RulewrightError
+from rulewright.publishing import Outlet
+
+if TYPE_CHECKING:
+    from rulewright.lang.spec import Spec
 
 
 def schemas(
@@ -21,16 +28,35 @@ def schemas(
 ) -> None:
     """Write JSON Schemas for the protocol, records, moves and observables."""
     from rulewright.conform.protocol import schemas as making
-    from rulewright.files import write_file
     from rulewright.run.project import find_spec
 
     if out is None and not as_json:
         raise RulewrightError("give --out DIR to write the schemas, or --json to print them")
     made = making.schemas(None if game is None else find_spec(game, project))
-    for name, schema in made.items():
-        if out is not None:
-            write_file(out / name, json.dumps(schema, indent=2) + "\n")
-            if not as_json:
-                say(str(out / name))
+    if out is not None:
+        Outlet(out, "schemas", partial(_is_a_schema, project)).add(_texts(made))
+        if not as_json:
+            say("\n".join(str(out / name) for name in made))
     if as_json:
         print_json(made)
+
+
+def _texts(made: dict[str, Any]) -> dict[str, str]:
+    return {name: json.dumps(schema, indent=2) + "\n" for name, schema in made.items()}
+
+
+def _is_a_schema(project: Path | None, path: Path) -> bool:
+    """Whether a file is, to the letter, what this command gives for some game or for none."""
+    from rulewright.conform.protocol import schemas as making
+
+    texts = (_texts(making.schemas(spec)).get(path.name) for spec in _specs(project))
+    return path.read_text("utf-8", "replace") in texts
+
+
+def _specs(project: Path | None) -> "Iterator[Spec | None]":
+    from rulewright.run.project import bundled_project, find_project, find_spec, games_in
+
+    yield None
+    for game in {*games_in(find_project(project)), *games_in(bundled_project())}:
+        with suppress(RulewrightError):
+            yield find_spec(game, project)

@@ -68,9 +68,10 @@ def test(
         raise RulewrightError("--accept needs --known FILE, the file to write")
     if known and not (accept or known.exists()):
         raise RulewrightError(f"there is no file {known}. Write it with --accept.")
+    stored.check_outputs(known, accept, junit, records or ())
     spec, params, readings = options.chosen(game, project, param, reading)
     setup = first_setup(spec, params, readings)
-    failures = stored.read_known(spec, known, readings) if known and known.exists() else []
+    failures = stored.read_known(spec, known, readings) if known and (known.is_file() or not accept) else []
     settings = Options(
         params,
         readings,
@@ -85,7 +86,11 @@ def test(
     with Workers(jobs) as workers, progress() as show:
         report = Tester(spec, Process(command, timeout), settings, workers, show).run()
     report = replace(report, findings=saved(report.findings, stored.failures_folder(spec)))
-    is_accepted = accept and not report.is_interrupted and report.verdict != "undecided"
+    # An implementation that could not play a move says nothing about the failures that are known.
+    is_accepted = (
+        accept and report.tally.moves > 0 and not report.is_interrupted and report.verdict != "undecided"
+    )
+    as_played = report
     if is_accepted:
         report = replace(report, mended=[])
 
@@ -98,9 +103,11 @@ def test(
             say(f"Take it out of {known}, or run with --accept.\n", depth=1)
         _print_verdict(setup, report)
     if known and is_accepted:
-        stored.write_known(known, (each.record for each in report.findings))
+        count = stored.accept(known, as_played)
         report = replace(report, findings=[replace(each, is_known=True) for each in report.findings])
-        typer.echo(f"Wrote {counted(len(report.findings), 'known failure')} to {known}", err=True)
+        typer.echo(f"Wrote {counted(count, 'known failure')} to {known}", err=True)
+    elif accept:
+        typer.echo(f"{known} was not written, for the test could not be played to its end", err=True)
     if junit:
         write_file(junit, junit_xml(spec, report))
     otherwise = Status.UNDECIDED if report.verdict == "undecided" else Status.HOLDS

@@ -8,7 +8,6 @@ import typer
 from rulewright.cli import options
 from rulewright.cli.findings import print_coverage
 from rulewright.cli.output import Status, counted, print_json, progress, say
-from rulewright.errors import RulewrightError
 
 
 def vectors(
@@ -26,19 +25,22 @@ def vectors(
     from rulewright.run.workers import Workers
 
     spec, params, readings = options.chosen(game, project, param, reading)
-    if out.exists() and not out.is_dir():
-        raise RulewrightError(f"{out} is not a folder")
+    outlet = making.outlet_for(spec, out)
+    outlet.check()
     with Workers(jobs) as workers, progress() as show:
         suite = making.vectors(spec, params, readings, seed=seed, workers=workers, progress=show)
-    suite.save(out)
+    # An earlier suite of the game gives way, since it may expect what the spec no longer says.
+    outlet.replace({name: record.dumps() for name, record in suite.records.items()})
+    others = sorted({path.name for path in out.glob("[!.]*.json")} - suite.records.keys())
     entries = [move for record in suite.records.values() for move in record.moves]
     illegal = sum("illegal" in move for move in entries)
     if as_json:
         counts = {"moves": len(entries) - illegal, "probes": illegal}
-        print_json(
-            {"game": game, "files": list(suite.records), **counts, "coverage": suite.coverage.to_json()}
-        )
+        files = {"files": list(suite.records), "others": others}
+        print_json({"game": game, **files, **counts, "coverage": suite.coverage.to_json()})
         return
     say(f"{game}: {counted(len(suite.records), 'record')} in {out}", Status.HOLDS)
     say(f"Moves: {len(entries) - illegal:,} legal and {illegal:,} illegal", depth=1)
+    if others:
+        say(f"Left alone, as edited or not of this suite: {', '.join(others)}", Status.UNDECIDED, depth=1)
     print_coverage(suite.coverage)

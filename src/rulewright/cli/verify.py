@@ -48,6 +48,7 @@ def verify(
     as_json: options.AsJson = False,
 ) -> None:
     """Check, prove, and write the rulebooks."""
+    from rulewright.book.building import outlet_for
     from rulewright.run.project import find_project, find_spec, games_in
     from rulewright.run.setup import Setup
     from rulewright.run.workers import Workers
@@ -69,8 +70,10 @@ def verify(
         )
         for spec in specs
     ]
+    # A bad value or folder is refused before any work is done.
     for choice in choices:
-        Setup(*choice)  # A bad value is refused before any work is done.
+        Setup(*choice)
+        outlet_for(out / choice[0].name).check()
 
     results: list[_Result] = []
     try:

@@ -104,6 +104,9 @@ class Tester:
             self._engine.stop()
         in_force = self._asked | self._diagnosis.adopted
         known = [each for shown in self._known.values() for each in shown or ()]
+        if not tally.moves:
+            # An engine that cannot play at all fails on a known record too, but not in the known way.
+            known = [each for each in known if each.kind not in get_args(FaultKind)]
         return TestReport(
             game=self._spec.name,
             tally=tally,

@@ -1,10 +1,10 @@
 """A suite of recorded games that covers a spec, for testing an implementation without Rulewright."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain
 from math import fsum
 from operator import or_
@@ -16,12 +16,12 @@ from rulewright.conform.planning.boards import Boards
 from rulewright.conform.planning.chart import Coverage, Mask, Table, bits, chart_of, table_for
 from rulewright.conform.planning.probes import Probe, Prober, rarest
 from rulewright.conform.planning.scouting import Errand, Plan, scout
-from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec
+from rulewright.publishing import Outlet
 from rulewright.run.codec import Json
 from rulewright.run.games import states_of
 from rulewright.run.moves import Move
-from rulewright.run.records import Record, read_record, record_of
+from rulewright.run.records import Record, is_as_saved, read_record, record_of
 from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup, complete_readings
 from rulewright.run.workers import Workers
@@ -38,19 +38,28 @@ class Suite:
     records: dict[str, Record]
     coverage: Coverage
 
-    def save(self, folder: Path) -> None:
-        """An earlier suite of the game gives way, since it may expect what the spec no longer says."""
-        for name, record in self.records.items():
-            record.save(folder / name)
-        games = {record.game for record in self.records.values()}
-        for file in sorted(folder.glob("[0-9][0-9][0-9]-*.json")):
-            with suppress(RulewrightError):
-                if (
-                    file.name not in self.records
-                    and (old := read_record(file)).game in games
-                    and old.note.startswith(_NOTE)
-                ):
-                    file.unlink(missing_ok=True)
+
+def outlet_for(spec: Spec, folder: Path) -> Outlet:
+    return Outlet(folder, f"vectors of {spec.name}", partial(_is_a_vector, spec))
+
+
+def _is_a_vector(spec: Spec, path: Path) -> bool:
+    """Whether a file is numbered, named and filled in just as a suite of this spec would have it."""
+    if not (re.fullmatch(r"[0-9]{3}-.*\.json", path.name) and is_as_saved(path)):
+        return False
+    number, record = int(path.name[:3]), read_record(path)
+    has_neighbour = any(any(path.parent.glob(f"{number + step:03}-*.json")) for step in (-1, 1))
+    if path.name != _name(number, record.note) or not (number == 1 or has_neighbour):
+        return False
+    setup = record.setup(spec)
+    return record == record_of(rules_for(setup), record.decoded(setup), note=record.note)
+
+
+def _name(number: int, note: str) -> str:
+    rule, _, topic = note.removeprefix(f"{_NOTE} ").partition(" `")
+    formula, _, outcome = topic.rpartition("`: ")
+    words = slug(formula)[:40].removesuffix("-") + f" {outcome}" if topic else ""
+    return f"{number:03}-{slug(rule, words)}.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,8 +149,7 @@ def _chosen(spec: Spec, readings: dict[str, str], candidates: list[_Candidate], 
         record = replace(_record(setup, best, sent, random), note=f"{_NOTE} {rule}{topic}")
         if (room := room - len(record.dumps())) < 0:
             break
-        words = slug(span.brief)[:40].removesuffix("-") + f" {outcome}" if topic else ""
-        records[f"{len(records) + 1:03}-{slug(rule, words)}.json"] = record
+        records[_name(len(records) + 1, record.note)] = record
         titled.add(point)
         counts.update(best.features)
         reached |= best.points

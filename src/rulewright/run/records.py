@@ -18,6 +18,7 @@ from rulewright.run.setup import Setup
 
 RECORD_FORMAT = 1
 MAX_RECORD_BYTES = 50_000_000
+_MOVE_KEYS = ("by", "action", "args", "expect", "illegal")
 
 
 @dataclass(frozen=True)
@@ -94,20 +95,23 @@ class Record:
         return moves
 
     def dumps(self) -> str:
-        """One move a line, so that a record can be read, and compared with another."""
-        data = self.to_json()
-        moves = ",".join(f"\n  {json.dumps(move)}" for move in data.pop("moves"))
-        head = "".join(f"\n {json.dumps(key)}: {json.dumps(value)}," for key, value in data.items())
-        return f'{{{head}\n "moves": [{moves}\n ]\n}}\n'
+        return laid_out(self.to_json())
 
     def save(self, path: Path) -> None:
         write_file(path, self.dumps())
 
 
+def laid_out(record: Mapping[str, Json]) -> str:
+    """One move a line, so that a record can be read, and compared with another."""
+    moves = ",".join(f"\n  {json.dumps(move)}" for move in record["moves"])
+    head = "".join(f"\n {json.dumps(key)}: {json.dumps(record[key])}," for key in record if key != "moves")
+    return f'{{{head}\n "moves": [{moves}\n ]\n}}\n'
+
+
 def _checked_entry(move: Json, where: str) -> dict[str, Json]:
     if not isinstance(move, dict):
         raise bad(where, "an object", move)
-    _refuse_misspellings(move, where, ("by", "action", "args", "expect", "illegal"))
+    _refuse_misspellings(move, where, _MOVE_KEYS)
     entry = {key: value for key, value in move.items() if value is not None}
     if not isinstance(entry.get("illegal", False), bool):
         raise bad(f'{where}: "illegal"', "true or false", move["illegal"])
@@ -127,6 +131,13 @@ def read_record(path: Path) -> Record:
     text = read_text(path, limit=MAX_RECORD_BYTES)
     with located(path):
         return Record.from_json(parse_json(text))
+
+
+def is_as_saved(path: Path) -> bool:
+    """Whether a record is laid out to the letter as Rulewright does it, and has no key of anyone else's."""
+    record = read_record(path)
+    is_plain = all(move.keys() <= set(_MOVE_KEYS) for move in record.moves)
+    return is_plain and read_text(path, limit=MAX_RECORD_BYTES) == record.dumps()
 
 
 def record_of(rules: Rules, moves: Sequence[Move], *, loop: int | None = None, note: str = "") -> Record:

@@ -1,0 +1,22 @@
+"""The queries of proofs as files, for any solver to check."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from rulewright.publishing import Outlet
+
+_STATUS = "(set-info :status unsat)\n"
+_AS_EXPORTED = re.compile(
+    re.escape(_STATUS).encode()
+    + rb"\(set-logic \w+\)\n(\((declare-sort|declare-fun|define-fun) [^;\n]*\)\n)*"
+    + rb"(\(assert [^;\n]*\)\n)*\(check-sat\)\n"
+)
+
+
+def files_of(scripts: Mapping[str, str]) -> dict[str, str]:
+    return {f"{name}.smt2": _STATUS + script for name, script in scripts.items()}
+
+
+def outlet_for(folder: Path) -> Outlet:
+    return Outlet(folder, "queries", lambda path: bool(_AS_EXPORTED.fullmatch(path.read_bytes())))
