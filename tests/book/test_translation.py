@@ -1,3 +1,5 @@
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -7,8 +9,9 @@ import rulewright
 from rulewright.book.edition import Edition
 from rulewright.book.examples import read_examples
 from rulewright.book.messages import messages_of, said_in
-from rulewright.book.translation import OWN_CATALOGUES, Translation, update_catalogue
+from rulewright.book.translation import OWN_CATALOGUES, Translation, catalogue_path, update_catalogue
 from rulewright.errors import RulewrightError
+from rulewright.lang.load import load_spec
 
 ORIGINAL = "Start at 0, and race to {GOAL}."
 
@@ -77,6 +80,99 @@ def test_a_new_language_gets_the_toolkit_s_texts_too(race):
     assert Edition(spec, {}, {}, "fr", []).say("The rules") == "Règles"
 
 
-def test_a_broken_catalogue_is_named(race):
-    with pytest.raises(RulewrightError, match="is not a gettext catalogue"):
-        Edition(race(files={"locale/de.po": "nonsense\n"}), {}, {}, "de", [])
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("nonsense", "line 1 makes no sense"),
+        ('msgid "Setting up"\nmsgstr "Vorbereitung', "line 2 does not end with a closing quote"),
+        ('msgid "a"\nmsgstr ""\n"ein \\"b\\"', "line 3 does not end with a closing quote"),
+        ('msgid "a"\nmsgstr "b"\nmsgstr "c"', "line 3 has a msgstr out of its place"),
+        ('msgid "a"\n\nmsgid "b"\nmsgstr "c"', "line 3 has a msgid out of its place"),
+        ('msgid "a"', "its last entry has no msgstr"),
+    ],
+)
+def test_a_broken_catalogue_is_named_and_left_as_it_is(race, text, problem):
+    spec = race(files={"locale/de.po": text})
+    for use in (lambda: Edition(spec, {}, {}, "de", []), lambda: update_catalogue(spec, "de")):
+        with pytest.raises(RulewrightError, match=f"de.po is not a gettext catalogue: {problem}"):
+            use()
+    assert catalogue_path(spec, "de").read_text() == text
+
+
+@pytest.mark.parametrize("game", ["fresh-fish", "medici-vs-strozzi"])
+def test_an_update_with_nothing_new_changes_no_entry(edited, game):
+    spec = load_spec(edited(), game)
+    before = catalogue_path(spec, "de").read_text("utf-8").strip().split("\n\n")
+    assert sorted(update_catalogue(spec, "de").read_text("utf-8").strip().split("\n\n")) == sorted(before)
+
+
+LONG = "Start at 0, " + "and take care, " * 20 + "and race to {GOAL}."
+WORKED_ON = f"""\
+# Thanks to the club.
+msgid ""
+msgstr ""
+"Language: de\\n"
+"Content-Type: text/plain; charset=ISO-8859-1\\n"
+"X-Generator: an editor\\n"
+
+# Ask about this one.
+msgctxt "rule start"
+msgid "{LONG.replace("0", "1")}"
+msgstr "„Lauft“ bis {{GOAL}}."
+
+#. Short, please.
+#, fuzzy
+#| msgid "" "wrapped in the middle
+#| of a string"
+msgctxt "rule step"
+msgid "Stepping"
+msgstr "Schritt"
+
+msgctxt "rule step"
+msgid "Stepping"
+msgstr "Zweiter Versuch"
+
+msgid "The rules"
+msgstr "Spielregeln"
+
+msgctxt "rule gone"
+msgid "Xyz"
+msgstr "Größe"
+
+#~| msgid "Losing"
+#~ msgctxt "rule winners"
+#~ msgid "Winning"
+#~ msgstr "Sieg"
+"""
+
+
+@pytest.fixture
+def worked_on(race):
+    return race((ORIGINAL, LONG), files={"locale/de.po": WORKED_ON})
+
+
+def test_an_update_loses_nothing_that_the_translator_wrote(worked_on):
+    text = update_catalogue(worked_on, "de").read_text("utf-8")
+    for kept in (
+        "# Thanks",
+        "X-Generator",
+        "# Ask",
+        "#. Short",
+        "„Lauft“",
+        "Zweiter",
+        '#~ msgstr "Größe"',
+        "=utf-8",
+    ):
+        assert kept in text
+    edition = Edition(worked_on, {}, {}, "de", [])
+    assert (edition.say("The rules"), edition.rule_title("winners")) == ("Spielregeln", "Sieg")
+    assert "fuzzy" in sentence_and_problem(worked_on)[1]
+    assert update_catalogue(worked_on, "de").read_text("utf-8") == text
+
+
+@pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs gettext")
+@pytest.mark.parametrize("lang", ["de", "fr"])
+def test_gettext_accepts_an_updated_catalogue(worked_on, tmp_path, lang):
+    subprocess.run(
+        ["msgfmt", "--check", "-o", tmp_path / "mo", update_catalogue(worked_on, lang)], check=True
+    )

@@ -1,26 +1,23 @@
 """Translations, kept as gettext catalogues: a game's in `spec/GAME/locale/`, and the toolkit's beside this file."""
 
 from collections.abc import Sequence
-from io import BytesIO, StringIO
 from pathlib import Path
 from textwrap import shorten
 
 from babel import Locale, UnknownLocaleError
-from babel.messages.catalog import Catalog
-from babel.messages.pofile import PoFileError, read_po, write_po
 
+from rulewright.book.catalogue import read_catalogue, updated
 from rulewright.book.examples import read_examples
 from rulewright.book.folders import is_installed, spec_folder
 from rulewright.book.messages import Message, messages_of
 from rulewright.errors import RulewrightError
-from rulewright.files import read_text, write_file
+from rulewright.files import write_file
 from rulewright.lang.prose import has_stray_brace, quoted
 from rulewright.lang.spec import Spec
 
 #: The language that specs are written in.
 ORIGINAL = "en"
 OWN_CATALOGUES = Path(__file__).with_name("locale")
-_MAX_BYTES = 10_000_000
 
 
 def catalogue_path(spec: Spec, lang: str) -> Path:
@@ -36,21 +33,12 @@ def check_language(spec: Spec, lang: str) -> None:
         )
 
 
-def _read(path: Path) -> Catalog:
-    if not path.is_file():
-        return Catalog()
-    try:
-        return read_po(StringIO(read_text(path, limit=_MAX_BYTES)), abort_invalid=True)
-    except (PoFileError, ValueError, LookupError) as error:
-        raise RulewrightError(f"{path} is not a gettext catalogue: {error}") from None
-
-
 def _entries(path: Path) -> dict[Message, tuple[str, bool]]:
     """Each translation, and whether it is marked as in need of review."""
     return {
-        Message(each.context, each.id): (each.string, each.fuzzy)
-        for each in _read(path)
-        if each.id and isinstance(each.id, str) and each.string and isinstance(each.string, str)
+        each.message: (each.translation, each.is_fuzzy)
+        for each in reversed(read_catalogue(path))
+        if each.message.text and each.translation and not each.is_obsolete
     }
 
 
@@ -116,16 +104,11 @@ def update_catalogue(spec: Spec, lang: str) -> Path:
             f" Copy it with `rulewright new NAME --from {spec.name}`."
         )
     messages = messages_of(spec, read_examples(spec))
-    if not (OWN_CATALOGUES / f"{lang}.po").is_file():
-        messages += _entries(OWN_CATALOGUES / "de.po")
-    path, template = catalogue_path(spec, lang), Catalog()
-    for context, text in messages:
-        template.add(text, context=context)
-    catalogue = (
-        _read(path) if path.is_file() else Catalog(lang, project=spec.name, header_comment="", fuzzy=False)
-    )
-    catalogue.update(template, update_creation_date=False)
-    written = BytesIO()
-    write_po(written, catalogue, width=110, no_location=True, include_previous=True)
-    write_file(path, written.getvalue())
+    path, has_own = catalogue_path(spec, lang), (OWN_CATALOGUES / f"{lang}.po").is_file()
+    entries = read_catalogue(path)
+    # Where the toolkit has the language, a game lists only those of the toolkit's texts that it words otherwise.
+    listed = {each.message for each in entries if not each.is_obsolete}
+    toolkit = (each.message for each in read_catalogue(OWN_CATALOGUES / "de.po") if each.message.text)
+    messages += (each for each in toolkit if each in listed or not has_own)
+    write_file(path, updated(entries, messages, lang))
     return path
