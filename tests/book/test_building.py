@@ -3,11 +3,13 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from rulewright.book import BookFault, build
 from rulewright.errors import RulewrightError
+from rulewright.lang.load import load_spec
 from rulewright.prove import Verdict
 
 NASTY = '<b>x</b> & *ü* `q` #panic() $a$ "z" --'
@@ -178,13 +180,38 @@ def test_moves_are_printed_in_order_across_pages(medici, tmp_path):
     assert numbers == list(range(1, len(numbers) + 1))
 
 
-def test_the_directive_works_in_another_sphinx_project(race, tmp_path, page):
+def test_the_directive_works_in_another_sphinx_project_and_notices_a_new_file(race, tmp_path, page):
+    def sphinx():
+        subprocess.run([sys.executable, "-m", "sphinx", "-qW", tmp_path, tmp_path / "out"], check=True)
+        return page(tmp_path / "out", "index")
+
+    root = race().root
     (tmp_path / "conf.py").write_text(
-        f"extensions = ['rulewright.book']\nhtml_theme = 'furo'\nrulewright_project = {json.dumps(str(race().root))}"
+        f"extensions = ['rulewright.book']\nhtml_theme = 'furo'\nrulewright_project = {json.dumps(str(root))}"
     )
-    (tmp_path / "index.rst").write_text(".. rulebook:: toy\n   :parts: rules rulings\n")
-    subprocess.run([sys.executable, "-m", "sphinx", "-qW", tmp_path, tmp_path / "out"], check=True)
-    assert re.search("Move the stone.*Legs are short", page(tmp_path / "out", "index"))
+    (tmp_path / "index.rst").write_text(".. rulebook:: toy\n   :parts: front rules rulings\n")
+    assert re.search("Move the stone.*Legs are short", sphinx())
+    (root / "spec/toy/more.py").write_text(
+        'from typing import Final\nLANES: Final = 3\n"The lanes of the track."'
+    )
+    assert "The lanes of the track" in sphinx()
+
+
+def test_a_character_that_no_font_has_is_reported(race, tmp_path):
+    notes = []
+    # The last is one that Unicode has not assigned.
+    spec = race(("Move the stone.", "Move the stone: ä → \U0003fff0"))
+    build(spec, tmp_path, format="pdf", verdicts=[], report=notes.append)
+    assert re.findall(r"U\+\w+", "".join(notes)) == ["U+3FFF0"]
+
+
+def test_a_secret_s_verdict_names_the_moves_that_until_excuses(tmp_path, page):
+    spec = load_spec(Path(__file__).parents[1] / "lang/liars_dice", "liars-dice")
+    verdicts = [Verdict(spec.theorems["dice-stay-hidden"], "proved", "", released_by=("doubt",))]
+    for lang, word in (("en", "excused"), ("de", "ausgenommen")):
+        build(spec, tmp_path, lang=lang, verdicts=verdicts)
+        assert re.search(rf"{word}[^.:]*: Doubting \(doubt\)", page(tmp_path, "theorems"))
+        assert word in page(tmp_path, "rules")
 
 
 def test_the_theme_speaks_each_book_s_language(race, tmp_path):

@@ -56,6 +56,9 @@ def test_a_wrong_example_fails_the_command(race, rulewright, tmp_path):
     ("old", "new", "message"),
     [
         ('"step"', '"stepp"', "Did you mean 'step'"),
+        ('"step"', '"left"', "'left' is in the spec, but is no rule .*@rule"),
+        ("expect =", 'at = "left", expect =', "'left' is in the spec, but is no rule .*@rule"),
+        ('"left"', '"step"', "'step' changes the state, and has no value"),
         ("half", "{GAOL}", "Did you mean 'GOAL'"),
         ('"left"', '"lef"', "Did you mean 'left'"),
         ("expect", "expected", "Did you mean 'expect'"),
@@ -67,6 +70,11 @@ def test_a_wrong_example_fails_the_command(race, rulewright, tmp_path):
 def test_a_malformed_example_is_explained(race, old, new, message):
     with pytest.raises(RulewrightError, match=message):
         read_examples(race(files=example(TOML.replace(old, new))))
+
+
+def test_a_line_of_spaces_parts_two_paragraphs(race):
+    toml = TOML.replace('"That is half of the way."', '"""One\ntwo.\n \t\nThree."""')
+    assert read_examples(race(files=example(toml)))[0].parts[0].text == "One two.\n\nThree."
 
 
 def test_figures_follow_house_rules_and_commentary_that_may_be_false_goes(race, tmp_path, page):

@@ -3,9 +3,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from rulewright.cli.output import printable
 from rulewright.errors import RulewrightError
 from rulewright.pictures import Board, Piece, Space, as_svg, as_text
 from rulewright.pictures.svg import draw
+from rulewright.pictures.text import write
 from rulewright.run.moves import Move
 from rulewright.run.playing import UNIFORM, play
 from rulewright.run.rules import rules_for
@@ -153,3 +155,9 @@ def test_the_games_show_each_player_s_money_throughout(request, game, params):
         for picture in (as_text(rules, state), " ".join(texts(as_svg(rules, state)))):
             amounts = money.values() if isinstance(money, dict) else money
             assert all(str(amount) in picture.split() for amount in amounts)
+
+
+def test_a_drawing_for_the_terminal_has_plain_spaces_and_whole_emoji(medici):
+    label = "a\N{NO-BREAK SPACE}b\N{IDEOGRAPHIC SPACE}👩\N{ZERO WIDTH JOINER}🌾"
+    drawn = printable(write(Piece(label=f"{label}\x1b"), Words(Setup(medici))))
+    assert "a b\N{IDEOGRAPHIC SPACE}👩\N{ZERO WIDTH JOINER}🌾\\x1b" in drawn

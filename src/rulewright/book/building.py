@@ -18,7 +18,7 @@ from rulewright.book.edition import Edition
 from rulewright.book.examples import unused_records
 from rulewright.book.pages import PARTS
 from rulewright.book.pages.front import missing
-from rulewright.book.pdf import as_pdf
+from rulewright.book.pdf import as_pdf, as_typst, font_problems
 from rulewright.book.translation import ORIGINAL
 from rulewright.errors import RulewrightError, unknown
 from rulewright.files import write_file
@@ -26,6 +26,9 @@ from rulewright.lang.spec import Spec
 from rulewright.prove import Verdict
 from rulewright.publishing import Outlet
 from rulewright.run.codec import Json
+
+#: The files of a book, the one to open first, and what is wrong with them.
+_Made = tuple[dict[str, bytes], list[str]]
 
 
 def build(
@@ -50,9 +53,9 @@ def build(
     outlet.check()
     edition = Edition(spec, params or {}, readings or {}, lang, verdicts)
     with TemporaryDirectory(prefix="rulebook-") as folder:
-        files = _FORMATS[format](edition, Path(folder))
+        files, problems = _FORMATS[format](edition, Path(folder))
     outlet.replace(files)
-    for line in (*missing(edition), *unused_records(spec), *edition.translation.problems()):
+    for line in (*missing(edition), *unused_records(spec), *edition.translation.problems(), *problems):
         report(line)
     return out / next(iter(files))
 
@@ -61,7 +64,7 @@ def outlet_for(folder: Path, book: str = "html") -> Outlet:
     return Outlet(folder, book, manifest=".rulebook.json")
 
 
-def _html(edition: Edition, folder: Path) -> dict[str, bytes]:
+def _html(edition: Edition, folder: Path) -> _Made:
     front, *others = PARTS
     contents = "\n.. toctree::\n   :hidden:\n\n" + "".join(f"   {each}\n" for each in others)
     pages = {"index": _directive(edition, [front]) + contents} | {
@@ -69,10 +72,10 @@ def _html(edition: Edition, folder: Path) -> dict[str, bytes]:
     }
     built = Path(_run_sphinx(edition, folder, pages, "html").outdir)
     paths = [built / "index.html", *sorted(path for path in built.rglob("[!.]*") if path.is_file())]
-    return {path.relative_to(built).as_posix(): path.read_bytes() for path in paths}
+    return {path.relative_to(built).as_posix(): path.read_bytes() for path in paths}, []
 
 
-def _pdf(edition: Edition, folder: Path) -> dict[str, bytes]:
+def _pdf(edition: Edition, folder: Path) -> _Made:
     pages = {
         "index": _directive(edition, [each for each in PARTS if each != "quick"]),
         "quick": ":orphan:\n\n" + _directive(edition, ["quick"]),
@@ -80,10 +83,13 @@ def _pdf(edition: Edition, folder: Path) -> dict[str, bytes]:
     app = _run_sphinx(edition, folder, pages, "dummy")
     book, quick = (app.env.get_and_resolve_doctree(each, app.builder, tags=app.tags) for each in pages)
     name = f"{edition.spec.name}.{edition.lang}"
-    return {
-        f"{name}.pdf": as_pdf(edition, book, "book"),
-        f"{name}.quick.pdf": as_pdf(edition, quick, "sheet"),
+    sources = {
+        f"{name}.pdf": as_typst(edition, book, "book"),
+        f"{name}.quick.pdf": as_typst(edition, quick, "sheet"),
     }
+    return {file: as_pdf(source) for file, source in sources.items()}, list(
+        font_problems("".join(sources.values()))
+    )
 
 
 _FORMATS = {"html": _html, "pdf": _pdf}

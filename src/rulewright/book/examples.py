@@ -1,7 +1,7 @@
 """Worked examples: a record, and a TOML file that says what to show of it. Building a book plays them."""
 
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from rulewright.files import read_text
 from rulewright.lang.ir import Local
 from rulewright.lang.prose import quoted
 from rulewright.lang.spec import Definition, Spec
+from rulewright.lang.syntax import outside_name, reflowed
 from rulewright.lang.types import is_finite
 from rulewright.pictures.position import find_definition
 from rulewright.run.codec import Json, bad
@@ -94,7 +95,7 @@ def read_examples(spec: Spec) -> list[Example]:
         try:
             given = _fields(tomllib.loads(text), "the example", {"title": str, "rule": str, "part": list})
             if given["rule"] not in spec.rules:
-                raise unknown("rule", given["rule"], spec.rules)
+                raise _no_rule(spec, "rule", given["rule"], spec.rules)
             parts = [_part(spec, each, f"part {number}") for number, each in enumerate(given["part"], 1)]
         except (RulewrightError, tomllib.TOMLDecodeError) as error:
             raise RulewrightError(f"{path}: {error}") from None
@@ -117,8 +118,7 @@ def _check_placeholders(spec: Spec, example: Example) -> None:
 def _part(spec: Spec, data: Json, where: str) -> Part:
     match data:
         case {"text": _}:
-            paragraphs = _fields(data, where, {"text": str})["text"].strip().split("\n\n")
-            return Text("\n\n".join(" ".join(each.split()) for each in paragraphs))
+            return Text(reflowed(_fields(data, where, {"text": str})["text"]))
         case {"moves": _}:
             if (last := _fields(data, where, {"moves": int})["moves"]) < 1:
                 raise bad(f"{where}: moves", "1 or more", last)
@@ -156,8 +156,18 @@ def free_arguments(column: Column) -> Sequence[Local]:
 
 def _moment(spec: Spec, at: str) -> str:
     if at not in (moments := [BEFORE, AFTER, *spec.rules]):
-        raise unknown("moment", at, moments)
+        raise _no_rule(spec, "moment", at, moments)
     return at
+
+
+def _no_rule(spec: Spec, what: str, name: str, known: Iterable[str]) -> RulewrightError:
+    functions = {outside_name(each.rpartition(".")[2]) for each in (*spec.definitions, *spec.effects)}
+    if (id := outside_name(name.rpartition(".")[2])) in functions - spec.rules.keys():
+        return RulewrightError(
+            f"'{name}' is in the spec, but is no rule of the book."
+            f' Name a rule, or make it one with `@rule("A title")` and a docstring, and write "{id}" here.'
+        )
+    return unknown(what, name, known)
 
 
 def _fields(

@@ -8,6 +8,7 @@ from docutils.parsers.rst import directives
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
@@ -21,11 +22,13 @@ from rulewright.book.pages import PARTS
 from rulewright.book.translation import ORIGINAL
 from rulewright.errors import RulewrightError, unknown
 from rulewright.run.limits import long_numbers
-from rulewright.run.project import find_spec, model_folder
+from rulewright.run.project import find_spec, model_folder, proofs_folder
 
 _logger = logging.getLogger(__name__)
 #: The editions of the build that is under way, by game and language, so that each is worked out once.
 editions: dict[tuple[str, str], Edition] = {}
+#: In a page's metadata: the files that its books were made from, by folder.
+_SOURCES = "rulewright-sources"
 
 
 class RulebookDirective(SphinxDirective):
@@ -65,10 +68,12 @@ class RulebookDirective(SphinxDirective):
         return editions[game, lang]
 
     def _note_files(self, edition: Edition) -> None:
-        spec = edition.spec
-        data = (path for pattern in ("examples/*", "locale/*") for path in spec_folder(spec).glob(pattern))
-        for path in (*spec.files, *data, *model_folder(spec).glob("view.py")):
-            self.env.note_dependency(path)
+        folders = [spec_folder(edition.spec), proofs_folder(edition.spec), model_folder(edition.spec)]
+        noted = self.env.metadata[self.env.docname].setdefault(_SOURCES, {})
+        for folder in map(str, folders):
+            noted[folder] = _sources_in(folder)
+            for path in noted[folder]:
+                self.env.note_dependency(path)
 
     def _connect(self, book: nodes.section, prefix: str) -> None:
         """Make each id a label, and each link a reference to one, so that the parts can lie on any pages."""
@@ -92,6 +97,20 @@ class RulebookDirective(SphinxDirective):
                 node.replace_self(reference)
 
 
+def _sources_in(folder: str) -> list[str]:
+    patterns = ("[!.]*.py", "examples/[!.]*", "locale/*.po", "witnesses/*.json")
+    return sorted(str(path) for pattern in patterns for path in Path(folder).glob(pattern))
+
+
+def _pages_with_new_sources(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
+    """Sphinx itself watches only the files that were there when it read a page."""
+    return [
+        page
+        for page, metadata in env.metadata.items()
+        if any(_sources_in(folder) != files for folder, files in metadata.get(_SOURCES, {}).items())
+    ]
+
+
 def _add_static_files(app: Sphinx, config: Config) -> None:
     config.html_static_path.append(str(Path(__file__).with_name("static")))
 
@@ -104,5 +123,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_css_file("rulebook.css")
     app.add_js_file("rulebook.js", loading_method="defer")
     app.connect("config-inited", _add_static_files)
+    app.connect("env-get-outdated", _pages_with_new_sources)
     app.connect("build-finished", lambda *_: editions.clear())
-    return {"env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}
+    return {"env_version": 2, "parallel_read_safe": True, "parallel_write_safe": True}

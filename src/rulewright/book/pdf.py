@@ -3,7 +3,7 @@
 Everything is written in Typst's code mode, and all text as string literals, so none of it can be taken for markup.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import typst
@@ -12,8 +12,10 @@ from docutils import nodes
 from rulewright.book.edition import Edition
 from rulewright.book.nodes import fold, picture, stepper
 
+_MOST_LISTED = 10
 
-def as_pdf(edition: Edition, document: nodes.document, layout: str) -> bytes:
+
+def as_typst(edition: Edition, document: nodes.document, layout: str) -> str:
     writer = _Writer(document)
     body = writer.children(document)
     settings = {
@@ -24,8 +26,29 @@ def as_pdf(edition: Edition, document: nodes.document, layout: str) -> bytes:
         "notes": _array(writer.notes),
     }
     arguments = ", ".join(f"{name}: {value}" for name, value in settings.items())
-    source = f"{Path(__file__).with_name('rulebook.typ').read_text(encoding='utf-8')}\n#{layout}({arguments}, {body})"
+    return f"{Path(__file__).with_name('rulebook.typ').read_text(encoding='utf-8')}\n#{layout}({arguments}, {body})"
+
+
+def as_pdf(source: str) -> bytes:
     return typst.compile(source.encode())
+
+
+def font_problems(text: str) -> Iterator[str]:
+    """Typst prints a box for a character that no font has, and warns of nothing. Only in PDF/A is it an error."""
+    compiler = typst.Compiler()
+
+    def is_printable(character: str) -> bool:
+        probe = f"#set document(date: datetime.today())\n#{_string(character)}"
+        try:
+            compiler.compile(probe.encode(), format="pdf", pdf_standards=["a-2b"])
+        except typst.TypstError:
+            return False
+        return True
+
+    if lacking := [each for each in sorted(set(text)) if not (each.isascii() or is_printable(each))]:
+        listed = ", ".join(f"{each} (U+{ord(each):04X})" for each in lacking[:_MOST_LISTED])
+        more = f" and {len(lacking) - _MOST_LISTED} more" if lacking[_MOST_LISTED:] else ""
+        yield f"no font on this machine has {listed}{more}, so the PDF shows a box there. Install a font that has."
 
 
 def _string(text: str) -> str:

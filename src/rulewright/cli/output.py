@@ -10,6 +10,7 @@ from itertools import chain, count
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, NoReturn
+from unicodedata import category
 
 import typer
 
@@ -70,7 +71,13 @@ def printable(text: str) -> str:
     """Text from a file or another program, without the control characters that would steer a terminal."""
     with suppress(UnicodeError):  # In an ASCII locale, an accent in a path comes as its bytes.
         text = text.encode(errors="surrogateescape").decode()
-    return "".join(each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in text)
+    return "".join(each if _is_harmless(each) else ascii(each)[1:-1] for each in text)
+
+
+def _is_harmless(character: str) -> bool:
+    """Python counts as unprintable the other spaces and the joiners, which ordinary words and emoji need."""
+    joiners = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}\N{SOFT HYPHEN}"
+    return character.isprintable() or character in f"\n\t{joiners}" or category(character) == "Zs"
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:

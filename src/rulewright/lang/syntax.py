@@ -1,7 +1,6 @@
 """Parsing one file, and refusing the parts of Python that are outside the language."""
 
 import ast
-import inspect
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -164,9 +163,13 @@ def text_of(statements: Sequence[ast.stmt]) -> str:
     """The docstring that opens these statements, with each paragraph on one line."""
     match statements[:1]:
         case [ast.Expr(ast.Constant(str(text)))]:
-            paragraphs = re.split(r"\n\s*\n", inspect.cleandoc(text))
-            return "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs).strip()
+            return reflowed(text)
     return ""
+
+
+def reflowed(text: str) -> str:
+    """With each paragraph on one line. A line of nothing but spaces is a blank line."""
+    return "\n\n".join(" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text.strip()))
 
 
 def without_text(statements: Sequence[ast.stmt]) -> list[ast.stmt]:

@@ -49,6 +49,10 @@ class Position:
 def find_definition(spec: Spec, name: str) -> Definition:
     """A definition by its plain name or, if two files have one of that name, as `file.name`."""
     found = [each for each in spec.definitions.values() if name in (each.name, each.name.partition(".")[2])]
+    if not found and any(name in (each, each.partition(".")[2]) for each in spec.effects):
+        raise RulewrightError(
+            f"'{name}' changes the state, and has no value. Name a function that returns one."
+        )
     if not found:
         raise unknown("definition", name, {each.rpartition(".")[2] for each in spec.definitions})
     if len(found) > 1:

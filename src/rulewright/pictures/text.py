@@ -10,7 +10,9 @@ _GROUNDS = {"plain": ".", "tinted": ":", "dark": "###", "point": "+"}
 
 
 def write(shape: Shape, words: Words) -> str:
-    return "\n".join(line.rstrip() for line in _lines(shape, words)).strip("\n")
+    text = "\n".join(line.rstrip() for line in _lines(shape, words)).strip("\n")
+    # Nothing wraps in a drawing, and a plain space fits every encoding.
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _lines(shape: Shape, words: Words) -> list[str]:

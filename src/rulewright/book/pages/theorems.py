@@ -33,10 +33,11 @@ def scope_of(edition: Edition, theorem: Theorem) -> str:
         return say("as the house rules declare") if verdict.expected else say("by a game that was played")
     if verdict.by_type:
         return say("by the types of the spec alone")
+    games = say("for every game, with any allowed parameters")
     if verdict.fixed:
         words = Words(Setup(edition.spec, verdict.fixed), edition.translation)
-        return say("for every game with {settings}", settings=settings(words, verdict.fixed))
-    return say("for every game, with any allowed parameters")
+        games = say("for every game with {settings}", settings=settings(words, verdict.fixed))
+    return say("{games}, but with some moves excused", games=games) if verdict.released_by else games
 
 
 def theorems(edition: Edition) -> nodes.section:
@@ -54,6 +55,17 @@ def _claim(edition: Edition, theorem: Theorem) -> Iterator[Content]:
     say, verdict = edition.say, edition.verdicts.get(theorem.id)
     yield edition.paragraphs(f"theorem {theorem.id}", theorem.text)
     yield paragraph(verdict_tag(edition, theorem), " ", scope_of(edition, theorem))
+    if verdict and verdict.released_by:
+        actions = edition.spec.actions
+        moves = ", ".join(
+            f"{edition.rule_title(actions[each].rule)} ({each})" for each in verdict.released_by
+        )
+        yield paragraph(
+            say(
+                "Whenever its “until” holds, these moves are excused, and may show anything: {moves}.",
+                moves=moves,
+            )
+        )
     if verdict and verdict.outcome == "undecided":
         yield paragraph(say("The prover reports: {reason}", reason=verdict.reason), kind="aside")
     if verdict and verdict.unplayed:
