@@ -1,0 +1,6 @@
+(set-info :status unsat)
+(set-logic QF_UFLIA)
+(declare-fun param.stones () Int)
+(assert (and (<= 1 param.stones) (<= param.stones 30)))
+(assert (not (<= 0 param.stones)))
+(check-sat)
