@@ -64,6 +64,11 @@ def check_writable(path: Path, *, named: Path | None = None) -> None:
             TemporaryFile(dir=next(filter(Path.exists, path.resolve().parents))).close()
 
 
+def has_content(path: Path) -> bool:
+    """Whether an output holds anything to keep. A pipe does not, and reading it would wait for ever."""
+    return path.is_file() and path.stat().st_size > 0
+
+
 def is_same_file(one: Path, other: Path) -> bool:
     """Whatever links lead there, and even if it is yet to be written."""
     try:

@@ -63,8 +63,9 @@ def test_a_doubtful_translation_is_reported_and_not_used(race, files, reason):
     assert reason in problem
 
 
-def test_updating_keeps_a_changed_text_s_translation_for_review(race):
-    spec = race(files=german(original="Start at 1, and race to {GOAL}."))
+@pytest.mark.parametrize("original", ["Start at 1, and race to {GOAL}.", "Go from nought to {GOAL}."])
+def test_updating_keeps_a_changed_text_s_translation_for_review(race, original):
+    spec = race(files=german(original=original))
     text = update_catalogue(spec, "de").read_text("utf-8")
     assert "Lauft bis {GOAL}." in text
     assert "Move the stone." in text

@@ -84,6 +84,7 @@ def test_junit_does_not_overwrite_what_the_test_reads(run, project):
 @pytest.mark.usefixtures("wrong")
 def test_accepting_drops_only_the_known_failures_that_pass(run, project):
     known, accept = project / "known.json", (*TEST, "--known", "known.json", "--accept")
+    known.touch()
     assert run(*accept, *WRONG).returncode == 0
     (failure,) = json.loads(known.read_text())
     mine = failure | {"note": "See our ticket", "ticket": 7}

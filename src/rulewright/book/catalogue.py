@@ -135,12 +135,13 @@ def _header(old: Entry | None, lang: str) -> Entry:
 
 
 def _closest(message: Message, orphans: Sequence[Entry]) -> Entry | None:
-    """The entry that a changed text had: by preference in its own context, else in one that has been renamed."""
-    for candidates in ([each for each in orphans if each.message.context == message.context], orphans):
-        by_text = {each.message.text: each for each in candidates}
-        for text in get_close_matches(message.text, by_text, n=1):
-            return by_text[text]
-    return None
+    """The entry that a changed text had: one of the same rule, say, or else one with much the same words."""
+    of_the_same = [
+        each for each in orphans if message.is_about_one_thing and each.message.context == message.context
+    ]
+    by_text = {each.message.text: each for each in of_the_same or orphans}
+    closest = get_close_matches(message.text, by_text, n=1, cutoff=0 if of_the_same else 0.6)
+    return by_text[closest[0]] if closest else None
 
 
 def _for_review(earlier: Entry, message: Message) -> Entry:

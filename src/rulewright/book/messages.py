@@ -18,6 +18,11 @@ class Message(NamedTuple):
     context: str | None
     text: str
 
+    @property
+    def is_about_one_thing(self) -> bool:
+        """Whether its context names a rule or the like, rather than a heap of unrelated words."""
+        return self.context not in (None, "term", "view")
+
 
 def glossary_of(spec: Spec) -> dict[str, str]:
     """The types, variables and helper definitions that have a docstring, by name."""

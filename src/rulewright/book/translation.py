@@ -63,7 +63,7 @@ class Translation:
         }
         #: The messages that stay in English, each with the reason.
         self.gaps: dict[Message, str] = {}
-        orphaned = {each.context for each in entries.keys() - set(messages)} - {"term", "view"}
+        orphaned = {each.context for each in entries.keys() - set(messages) if each.is_about_one_thing}
         for message in messages if lang != ORIGINAL else ():
             if message in self._texts:
                 continue

@@ -60,7 +60,7 @@ def test(
     from rulewright.conform.junit import junit_xml
     from rulewright.conform.protocol.process import Process
     from rulewright.conform.tester import Options, Tester
-    from rulewright.files import write_file
+    from rulewright.files import has_content, write_file
     from rulewright.run.parameters import first_setup
     from rulewright.run.workers import Workers
 
@@ -71,7 +71,9 @@ def test(
     stored.check_outputs(known, accept, junit, records or ())
     spec, params, readings = options.chosen(game, project, param, reading)
     setup = first_setup(spec, params, readings)
-    failures = stored.read_known(spec, known, readings) if known and (known.is_file() or not accept) else []
+    failures = (
+        stored.read_known(spec, known, readings) if known and (has_content(known) or not accept) else []
+    )
     settings = Options(
         params,
         readings,

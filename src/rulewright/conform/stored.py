@@ -9,7 +9,7 @@ from pathlib import Path
 from rulewright.conform.judging.diagnosis import Script
 from rulewright.conform.report import TestReport
 from rulewright.errors import RulewrightError, located
-from rulewright.files import FINDINGS, check_writable, is_same_file, read_text, write_file
+from rulewright.files import FINDINGS, check_writable, has_content, is_same_file, read_text, write_file
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json, bad
 from rulewright.run.parsing import parse_json
@@ -83,7 +83,7 @@ def accept(file: Path, report: TestReport) -> int:
 
     A record goes only if it was played and passed. The others stay as the user has them, notes and all.
     """
-    earlier = _known_in(file) if file.is_file() else []
+    earlier = _known_in(file) if has_content(file) else []
     records = [each for index, each in enumerate(earlier) if index not in report.mended]
     new = [each.record.to_json() for each in report.findings if not each.is_known]
     records += [each for each in new if each not in records]
