@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -179,13 +180,17 @@ def test_contradictory_hypotheses_are_noticed(spec, monkeypatch):
     assert "may be empty" in verdict.reason
 
 
+GIVES_UP = 'import sys\nfor _ in sys.stdin: print(\'{"answer": "unknown"}\', flush=True)'
+
+
 @pytest.mark.parametrize(
     ("program", "why"),
     [
         ("import time; time.sleep(60)", "gave no answer"),
         ("import os; os.abort()", "crashed"),
+        ("import sys; sys.stderr.write('noise\\n' * 100_000); sys.exit('no licence')", "noise no licence)"),
         ("input(); print('unsat')", "talked nonsense"),
-        ('import sys\nfor _ in sys.stdin: print(\'{"answer": "unknown"}\', flush=True)', "gave up"),
+        (GIVES_UP, "gave up"),
     ],
 )
 def test_a_failing_solver_proves_nothing(spec, program, why):
@@ -197,9 +202,10 @@ def test_a_failing_solver_proves_nothing(spec, program, why):
     assert why in verdict.reason
 
 
-def test_a_fault_is_not_cached(spec):
-    crashing = replace(solvers.z3(), command=(sys.executable, "-c", ""))
-    assert outcomes(spec, search=False, solver=crashing) == {"undecided"}
+@pytest.mark.parametrize("program", ["", GIVES_UP], ids=["crashes", "gives up"])
+def test_what_may_not_repeat_is_not_cached(spec, program):
+    failing = replace(solvers.z3(), command=(sys.executable, "-c", program))
+    assert outcomes(spec, search=False, solver=failing) == {"undecided"}
     assert outcomes(spec, search=False) == {"proved"}
 
 
@@ -233,6 +239,22 @@ def test_the_number_of_workers_does_not_matter(spec, monkeypatch, tmp_path):
         assert prove(spec, readings={"size": "none"}, workers=workers) == alone
 
 
+def test_a_worker_uses_its_own_python_solver_and_cache(spec, cache, monkeypatch, tmp_path):
+    monkeypatch.setenv("RULEWRIGHT_CACHE", str(tmp_path / "theirs"))
+    with Workers(2) as workers:
+        list(workers.map(time.sleep, [0.2, 0.2]))  # Both start now, with that folder.
+        monkeypatch.setenv("RULEWRIGHT_CACHE", str(cache))
+        monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
+        monkeypatch.setattr(solvers, "_SCRIPT", tmp_path / "solver.py")
+        assert outcomes(spec, search=False, workers=workers) == {"proved"}
+    assert list((tmp_path / "theirs" / "proofs").iterdir())
+
+
+def test_a_worker_with_another_version_of_the_solver_proves_nothing():
+    answer = replace(solvers.z3(), version="0.1").ask("(assert false)")
+    assert answer == Answer("fault", f"0.1 is needed, but a worker has {solvers.z3().version}")
+
+
 def test_a_second_solver_that_disagrees_takes_the_proofs_away(spec):
     satisfiable = {"query": "(set-logic QF_LIA)\n(assert true)\n(check-sat)\n"}
     unconfirmed = recheck(satisfiable, solvers.cvc5(), Workers(1))
@@ -246,7 +268,7 @@ def test_export_and_recheck(spec, rulewright, tmp_path):
     result = rulewright(
         "prove", "toy", "--project", spec.root, "--export", "queries", "--recheck", "--json", "--jobs", 1
     )
-    report, files = json.loads(result.stdout), list((tmp_path / "queries").iterdir())
+    report, files = json.loads(result.stdout), list(tmp_path.glob("queries/*.smt2"))
     assert (result.returncode, report["unconfirmed"]) == (0, [])
     assert (
         report["rechecked"]

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import rulewright
-from rulewright.files import cache_folder
 from rulewright.lang.load import folder_name
 from rulewright.lang.spec import Spec
 from rulewright.run.cache import Cache, digest, toolkit_digest
@@ -25,7 +24,7 @@ def cached(spec: Spec, question: object, answer: Callable[[], Json]) -> Json:
     """An answer that holds until the spec, or the code that plays and searches it, changes."""
     files = (*spec.files, *sorted(Path(__file__).parent.glob("*.py")))
     key = digest(json.dumps([spec.name, question]), toolkit_digest(), *(path.read_bytes() for path in files))
-    cache = Cache(cache_folder() / "rulings")
+    cache = Cache("rulings")
     if (kept := cache.get(key)) is None:
         cache.put(key, kept := [answer()])
     return kept[0]

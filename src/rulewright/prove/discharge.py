@@ -118,7 +118,7 @@ class _Worker:
             count += 1
             if self.task.keeps_scripts:
                 proved = obligation.shortcut if obligation.shortcut and attempt.by_shortcut else obligation
-                scripts.append(proved.query(Breadth(attempt.breadth)).script)
+                scripts.append(proved.query(Breadth(attempt.breadth)).exported)
         return Result("proved", "", count, scripts)
 
     def _attempt(self, obligation: Obligation, breadths: list[Breadth]) -> _Attempt:
@@ -131,7 +131,7 @@ class _Worker:
             if attempt.answer != "unsat" or attempt.is_met or self.task.witness is None:
                 return attempt
         attempt = self._solve(obligation, breadths)
-        if attempt.answer != "fault":
+        if attempt.answer in ("sat", "unsat"):
             # That this position fails the premises says nothing about another run, which may have none.
             cache.put(key, attempt._replace(is_met=attempt.is_met or None))
         return attempt

@@ -14,6 +14,7 @@ from itertools import combinations
 from typing import Any
 
 from rulewright.prove import graphs, smtlib
+from rulewright.prove.linear import linearised
 from rulewright.prove.terms import (
     BOOL,
     OPAQUE,
@@ -120,6 +121,11 @@ class Query:
     @property
     def script(self) -> str:
         return smtlib.script([*self.premises, not_(self.goal)])
+
+    @property
+    def exported(self) -> str:
+        """The script for other solvers. Z3 has methods of its own for `div` and `mod`, and so gets them as they are."""
+        return smtlib.script(linearised([*self.premises, not_(self.goal)]))
 
     @property
     def is_exact(self) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 
 from rulewright.errors import unknown
-from rulewright.files import cache_folder
 from rulewright.lang.analysis import body_of
 from rulewright.lang.ir import Op, walk
 from rulewright.lang.spec import Spec, Theorem
@@ -55,7 +54,7 @@ def prove(
     for id in only or ():
         if id not in spec.theorems:
             raise unknown("theorem", id, spec.theorems)
-    solver, cache = solver or solvers.z3(), Cache(cache_folder() / "proofs")
+    solver, cache = solver or solvers.z3(), Cache("proofs")
     workers, progress = workers or Workers(1), progress or (lambda _: None)
     job = Job(spec, setup.readings, seed, solver, cache, workers, progress, keep_scripts)
 
@@ -72,7 +71,7 @@ def prove(
         except KeyboardInterrupt:
             raise Interrupted(run.verdicts()) from None
         verdicts = run.verdicts()
-        if not run.has_faults:
+        if run.would_repeat:
             cache.put(key, [each.to_json() for each in verdicts])
         return verdicts
 
@@ -108,7 +107,8 @@ class _Run:
         self.reasons: dict[str, str] = {}
         #: The theorems whose reason shows a state.
         self.modelled: set[str] = set()
-        self.has_faults = False
+        #: False once the solver has failed or given up, which it may not do another time.
+        self.would_repeat = True
 
     def verdicts(self) -> list[Verdict]:
         """Those that are settled so far."""
@@ -165,7 +165,7 @@ class _Run:
         proofs, failures = induction.prove(wanted, established)
         self.settled |= {id: proved(self.setup, proof) for id, proof in proofs.items()}
         for id, failure in failures.items():
-            self.has_faults |= failure.result.kind == "fault"
+            self.would_repeat &= failure.result.kind not in ("fault", "limit")
             # A step on some board says more than the news that a board of one size is too large.
             if not (grounded and failure.result.kind == "limit" and id in self.modelled):
                 self.reasons[id] = reason_for(job.spec, failure)
@@ -177,7 +177,7 @@ class _Run:
         solver = self.job.solver
         for name, script in lemma_scripts().items():
             if (answer := solver.ask(script)).answer != "unsat":
-                self.has_faults = True
+                self.would_repeat = False
                 yield f"the graph lemma {name} is not proved: {solver.name} {answer.why or 'says ' + answer.answer}"
 
     def _may_need_coordinates(self, failures: Mapping[str, Failure]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from rulewright.prove.linear import is_linear, is_negation
 from rulewright.prove.terms import BOOL, INT, OPAQUE, Formula, Number, Symbol, Term, sort_of, visible
 
 _STANDARD = {"not", "and", "or", "ite", "=", "<=", "+", "*", "div", "mod"}
@@ -33,7 +34,9 @@ def script(assertions: Sequence[Formula]) -> str:
             continue
         if each in each.free:
             continue
-        if isinstance(op, Symbol):
+        if is_negation(each):
+            name, args = "-", args[1:]
+        elif isinstance(op, Symbol):
             name = escaped(op.name)
         elif op in OPAQUE:
             name, args = f"{op}{len(declarations)}", tuple(sorted(each.free, key=text))
@@ -61,6 +64,5 @@ def _is_declared(sort: str) -> bool:
 
 
 def _logic(terms: Sequence[Term]) -> str:
-    is_linear = not any(each.op == "*" and isinstance(each.args[0], Term) for each in terms)
     has_quantifiers = any(each.op == "forall" for each in terms)
-    return f"{'' if has_quantifiers else 'QF_'}UF{'L' if is_linear else 'N'}IA"
+    return f"{'' if has_quantifiers else 'QF_'}UF{'L' if all(map(is_linear, terms)) else 'N'}IA"

@@ -11,10 +11,14 @@ import threading
 from queue import SimpleQueue
 from typing import Any
 
+#: Z3 multiplies out a power of a power without counting the steps.
+_MEGABYTES = 4096
+
 
 def ask_z3(script: str, effort: int, wants_model: bool) -> dict[str, Any]:
     import z3
 
+    z3.set_param(memory_max_size=_MEGABYTES)
     # A fresh context makes the answer depend on the query alone, and not on those before it.
     context = z3.Context()
     # Plain search cancels long sums at once, where Z3's default rewrites them out of shape. The default is the
@@ -47,6 +51,7 @@ def ask_cvc5(script: str, effort: int, wants_model: bool) -> dict[str, Any]:
 
     solver = cvc5.Solver(cvc5.TermManager())
     solver.setOption("rlimit-per", str(effort))
+    solver.setOption("strict-parsing", "true")
     parser = cvc5.InputParser(solver)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "query")
     output = ""
@@ -62,7 +67,7 @@ def main() -> None:
     # Ctrl-C reaches the whole process group, and should end this process at once and in silence.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.set_int_max_str_digits(0)  # A model may hold numbers of any length.
-    ask = {"z3": ask_z3, "cvc5": ask_cvc5}[sys.argv[1]]
+    ask = {"Z3": ask_z3, "cvc5": ask_cvc5}[sys.argv[1]]
     requests: SimpleQueue[str] = SimpleQueue()
 
     def listen() -> None:

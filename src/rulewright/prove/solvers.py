@@ -1,26 +1,32 @@
-"""Asking a solver, under a limit of effort that repeats and a watchdog behind it."""
+"""Asking a solver, under a limit of effort and a watchdog behind it."""
 
 import atexit
 import contextlib
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import threading
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import Literal
+from typing import IO, Literal
 
 from rulewright.errors import RulewrightError
 from rulewright.run.codec import Json
 
 _SCRIPT = Path(__file__).with_name("solver_process.py")
+_PACKAGES = {"Z3": "z3-solver", "cvc5": "cvc5"}
+#: How much of a failed solver's standard error is quoted.
+_LOG_BYTES, _LOG_LINES = 1000, 3
 
 
 @dataclass(frozen=True)
 class Answer:
-    #: A `fault` is a crash, a hang or nonsense. Unlike `unknown` it may not happen again, so it is never cached.
+    #: A `fault` is a crash, a hang or nonsense. It may not happen again, and nor may `unknown`: Z3's default
+    #: strategy gives some of its methods a few seconds each. So neither is ever cached.
     answer: Literal["unsat", "sat", "unknown", "fault"]
     why: str = ""
     #: The values of the constants, with the cells numbered.
@@ -31,29 +37,36 @@ class Answer:
 class Solver:
     name: str
     version: str
-    command: tuple[str, ...]
+    #: None for the installed solver of this name, which each machine of a cluster finds for itself.
+    command: tuple[str, ...] | None
     #: In the solver's own units, which count steps and so do not depend on the machine.
     effort: int
     seconds: float = 120
 
     def ask(self, script: str, *, wants_model: bool = False) -> Answer:
+        if self.command is None and (version := _installed(self.name)) != self.version:
+            return Answer("fault", f"{self.version} is needed, but a worker has {version or 'none'}")
+        command = self.command or (sys.executable, "-P", str(_SCRIPT), self.name)
         request = json.dumps({"script": script, "effort": self.effort, "wants_model": wants_model})
-        return Answer(**_process(self.command, threading.get_ident()).ask(request, self.seconds))
+        return Answer(**_process(command, threading.get_ident()).ask(request, self.seconds))
 
 
 def z3() -> Solver:
-    return Solver("Z3", metadata.version("z3-solver"), (sys.executable, "-P", str(_SCRIPT), "z3"), 50_000_000)
+    return Solver("Z3", metadata.version(_PACKAGES["Z3"]), None, 50_000_000)
 
 
 def cvc5() -> Solver:
+    if (version := _installed("cvc5")) is None:
+        raise RulewrightError("rechecking needs a second solver. Install it with `pip install cvc5`.")
+    return Solver("cvc5", version, None, 20_000_000)
+
+
+@cache
+def _installed(name: str) -> str | None:
     try:
-        return Solver(
-            "cvc5", metadata.version("cvc5"), (sys.executable, "-P", str(_SCRIPT), "cvc5"), 20_000_000
-        )
+        return metadata.version(_PACKAGES[name])
     except metadata.PackageNotFoundError:
-        raise RulewrightError(
-            "rechecking needs a second solver. Install it with `pip install cvc5`."
-        ) from None
+        return None
 
 
 class _Process:
@@ -62,13 +75,16 @@ class _Process:
     def __init__(self, command: tuple[str, ...]) -> None:
         self.command = command
         self.child: subprocess.Popen[bytes] | None = None
+        #: Its standard error. A pipe that nobody reads would fill, and stop it.
+        self.log: IO[bytes] | None = None
         atexit.register(self.stop)
 
     def ask(self, request: str, seconds: float) -> Json:
         try:
-            pipe = subprocess.PIPE
+            pipe, log = subprocess.PIPE, self.log or tempfile.TemporaryFile()  # noqa: SIM115 (`stop` closes it)
+            self.log = log
             child = self.child = self.child or subprocess.Popen(
-                self.command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+                self.command, stdin=pipe, stdout=pipe, stderr=log
             )
         except OSError as error:
             return {"answer": "fault", "why": f"could not start: {error.strerror}"}
@@ -95,17 +111,24 @@ class _Process:
         finally:
             watchdog.cancel()
             if reply is None:
-                self.stop()
-        if is_late.is_set():
-            return {"answer": "fault", "why": f"gave no answer in {seconds:g} s"}
-        return {"answer": "fault", "why": "talked nonsense" if line else "crashed"}
+                said = self.stop()
+        why = "talked nonsense" if line else "crashed"
+        why = f"gave no answer in {seconds:g} s" if is_late.is_set() else why
+        return {"answer": "fault", "why": f"{why} ({said})" if said else why}
 
-    def stop(self) -> None:
-        child, self.child = self.child, None
+    def stop(self) -> str:
+        """Returns the last lines of its standard error, as one."""
+        child, log, self.child, self.log = self.child, self.log, None, None
         if child:
             child.kill()
             with contextlib.suppress(OSError), child:
                 pass
+        if log is None:
+            return ""
+        with log:
+            log.seek(max(log.seek(0, os.SEEK_END) - _LOG_BYTES, 0))
+            lines = log.read().decode(errors="replace").strip().splitlines()
+        return " ".join(line.strip() for line in lines[-_LOG_LINES:])
 
 
 @cache

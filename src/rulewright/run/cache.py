@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from rulewright.errors import RulewrightError
-from rulewright.files import write_file
+from rulewright.files import cache_folder, write_file
 from rulewright.run.codec import Json
 
 
@@ -32,20 +32,21 @@ def toolkit_digest() -> str:
 class Cache:
     """An entry that is damaged, or cannot be read or written, is as good as absent."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self.folder = folder
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def _file(self, key: str) -> Path:
+        # Asked afresh, for a worker on another machine has a folder of its own.
+        return cache_folder() / self._name / key
 
     def get(self, key: str) -> Json:
         try:
-            seal, _, text = (
-                (self.folder / key).read_text("utf-8").partition("\n") if self.folder else ("", "", "")
-            )
+            seal, _, text = self._file(key).read_text("utf-8").partition("\n")
         except (OSError, ValueError):
             return None
         return json.loads(text) if seal == digest(key, text) else None
 
     def put(self, key: str, data: Json) -> None:
-        if self.folder:
-            text = json.dumps(data)
-            with contextlib.suppress(RulewrightError):
-                write_file(self.folder / key, f"{digest(key, text)}\n{text}")
+        text = json.dumps(data)
+        with contextlib.suppress(RulewrightError):
+            write_file(self._file(key), f"{digest(key, text)}\n{text}")
