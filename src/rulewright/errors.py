@@ -1,9 +1,13 @@
 """The errors that a user can cause, and the wording that they share."""
 
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from functools import cache
 from unicodedata import normalize
+
+_MOST_LISTED = 24
 
 
 class RulewrightError(Exception):
@@ -14,16 +18,32 @@ class IllegalMove(Exception):
     """An engine refuses a move, and has changed nothing. The message says why."""
 
 
+@cache
+def warn(message: str) -> None:
+    """Says once what stops nothing. It goes to standard error, unless a program has set up logging of its own."""
+    logging.getLogger("rulewright").warning("%s", message)
+
+
 def nearest(name: str, known: Iterable[str]) -> str:
-    """A hint that leads from a misspelt name to the valid ones."""
+    """A hint that leads from a wrong name to the valid ones, and to the one that was meant if any is like it."""
     names = sorted(known)
     if not names:
         return "There are none."
     # Case and the width of letters say nothing about what was meant, and a vast name would take minutes.
     plain = {each.lower(): each for each in names}
-    closest = plain[get_close_matches(normalize("NFKC", name[:100]).lower(), plain, n=1, cutoff=0)[0]]
-    others = f" The choices are {', '.join(names)}." if 1 < len(names) <= 12 else ""
-    return f"Did you mean '{closest}'?{others}"
+    meant = _most_like(normalize("NFKC", name[:100]).lower(), plain)
+    choices = f"The choices are {', '.join(names)}." if names[1:] else f"The only choice is {names[0]}."
+    if meant is None:
+        return choices if len(names) <= _MOST_LISTED else "No name that is known here is like it."
+    return f"Did you mean '{plain[meant]}'?" + (f" {choices}" if 1 < len(names) <= _MOST_LISTED // 2 else "")
+
+
+def _most_like(name: str, known: Collection[str]) -> str | None:
+    """One that is spelt nearly alike, or else has the same letters, or else begins with the name."""
+    alike = get_close_matches(name, known, n=1, cutoff=0.7)
+    alike += (each for each in known if sorted(each) == sorted(name))
+    alike += (each for each in known if len(name) > 2 and each.startswith(name))
+    return next(iter(alike), None)
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> RulewrightError:

@@ -67,8 +67,8 @@ def test_chance_can_be_chosen_and_an_action_wins_over_a_command(played):
 
 def test_an_unknown_action_leads_to_a_legal_one(played):
     answers = played("medici-vs-strozzi", lines=["rev", "reveall"])
-    assert answers[1].endswith("unknown action 'rev'. Did you mean 'draw'?")
-    assert answers[2].endswith("'reveal' is not legal now. Did you mean 'draw'?")
+    assert answers[1].endswith("unknown action 'rev'. The only choice is draw.")
+    assert answers[2].endswith("'reveal' is not legal now. The only choice is draw.")
 
 
 def test_any_point_of_a_record_can_be_the_start(played, tmp_path):

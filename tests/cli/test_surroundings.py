@@ -1,6 +1,7 @@
 """What has been found reaches the user, whatever happens to the terminal or the disk."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -76,3 +77,14 @@ def test_ctrl_c_in_a_finaliser_is_not_lost():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (130, "")
+
+
+def test_any_name_works_in_an_ascii_locale(rulewright, refutable):
+    folder = refutable / "proofs" / "pile"
+    claims = "from rulewright.spec import invariant\nfrom spec.pile.rules import now\n" + FALSE_CLAIM
+    (folder / "größe.py").write_text(claims.replace("never_three", "得点"), encoding="utf-8")
+    env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    result = rulewright("prove", "pile", "--theorem", "得点", cwd=refutable, env=env)
+    assert (result.returncode, result.stderr) == (1, "")
+    assert result.stdout.isascii()
+    assert (refutable / ".rulewright" / "counterexamples" / "pile.得点.json").exists()

@@ -65,9 +65,8 @@ def corrupted(text, random):
     return data[:at] + junk + data[at + random.choice([0, 1, 30, len(data)]) :]
 
 
-def assert_sound(spec, random):
-    setup = Setup(spec, {"rows": 3} if "rows" in spec.parameters else {})
-    slow, fast = Rules(setup), rules_for(setup)
+def assert_sound(slow, random):
+    setup, spec, fast = slow.setup, slow.spec, rules_for(slow.setup)
     state = slow.opening()
     for move, expected in islice(play(fast, UNIFORM, random), 6):
         state = slow.apply(state, move)
@@ -88,10 +87,13 @@ def test_damage_never_causes_a_traceback(game, rounds, tmp_path):
         text = file.read_text(encoding="utf-8")
         file.write_bytes(random.choice([grafted, grafted, grafted, reworded, corrupted])(text, random))
         try:
-            assert_sound(load_spec(tmp_path, game), random)
-            accepted += 1
+            spec = load_spec(tmp_path, game)
+            rules = Rules(Setup(spec, {"rows": 3} if "rows" in spec.parameters else {}))
         except RulewrightError as error:
             message = str(error)
             assert message.encode()
+        else:
+            assert_sound(rules, random)
+            accepted += 1
         file.write_text(text, encoding="utf-8")
     assert 0 < accepted < rounds

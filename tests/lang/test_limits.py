@@ -118,6 +118,24 @@ def test_a_variable_of_dicts_within_dicts_is_refused_at_its_declaration(toy):
         Setup(toy(HUNDRED + GAME.replace("n: int", f"n: {FIVE_DEEP}")))
 
 
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        (
+            "def step0() -> None:\n    pass\n"
+            + lines("def step{this}() -> None:\n    then(step{last}())", 120),
+            r"a chain of \d+ steps",
+        ),
+        (chain("f{last}()", 120), r"a chain of \d+ calls"),
+        (VAST["many arguments"][0], "gather them with a comprehension"),
+    ],
+    ids=["steps", "calls", "one formula"],
+)
+def test_the_hint_says_what_is_too_deep(toy, text, hint):
+    with pytest.raises(RulewrightError, match=f"hint: .*{hint}"):
+        toy(GAME + text)
+
+
 def test_a_flood_of_mistakes_is_cut_short(toy):
     with pytest.raises(RulewrightError, match="Only the first 50 mistakes") as caught:
         toy(GAME + lines("N{this} = missing", 500))

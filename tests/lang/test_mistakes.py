@@ -12,6 +12,8 @@ import pytest
 from rulewright import spec as vocabulary
 from rulewright.lang.load import load_spec
 from rulewright.lang.source import SpecError
+from rulewright.run.rules import Rules
+from rulewright.run.setup import Setup
 
 CASE = re.compile(r"^=== (?P<title>.*?)\n(?P<text>.*?)^--- *\n(?P<expected>.*?)(?=^=== |\Z)", re.M | re.S)
 WORDS = f"from typing import Annotated, Final, TypeAlias\nfrom rulewright.spec import {', '.join(vocabulary.__all__)}\n"
@@ -87,3 +89,19 @@ def test_the_command_prints_the_mistakes_and_exits_with_2(rulewright, edited):
     assert (done.returncode, done.stdout) == (2, "")
     assert re.findall(r"(\w+\.py):\d+:\d+: ", done.stderr) == ["auction.py", "turn.py"]
     assert "Did you mean 'markers'?" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("items", "deck", "is_warned_of"),
+    [
+        ("{Colour.red: 3, Colour.blue: 0}", ["red", "blue"], True),
+        ("now.prices", [], True),
+        ("COUNTS.keys()", ["red", "blue"], False),
+        ("key for key, n in COUNTS.items() for i in range(9) if i < n", ["red"] * 3, False),
+    ],
+)
+def test_a_multiset_of_a_dict_keeps_its_meaning_with_a_warning(toy, caplog, items, deck, is_warned_of):
+    text = "COUNTS = {Colour.red: 3, Colour.blue: 0}\n@observable\ndef deck() -> Multiset[Colour]:\n"
+    rules = Rules(Setup(toy(f'{BASE}{text}    "The deck."\n    return Multiset({items})\n')))
+    assert rules.observe(rules.opening())["deck"] == deck
+    assert bool(re.search(r"rules\.py:\d+:21: .* each key once.*hint: ", caplog.text, re.S)) == is_warned_of

@@ -1,19 +1,22 @@
 """The `rulewright` command: arguments in, a report out. Each command has a file of its name."""
 
+import logging
 import sys
 
-from rulewright.cli.terminal import well_behaved
+from rulewright.cli.terminal import leave_ascii, well_behaved
 
 
 def main() -> None:
+    leave_ascii()
     with well_behaved():
         # Imported only here, so that Ctrl-C is handled from the first moment.
         from rulewright.cli.app import app
-        from rulewright.cli.output import Status, complain
+        from rulewright.cli.output import Status, Warnings, complain
         from rulewright.errors import RulewrightError
         from rulewright.run.limits import allow_long_numbers
 
         allow_long_numbers()
+        logging.getLogger("rulewright").addHandler(Warnings())
         try:
             app(prog_name="rulewright")
         except RulewrightError as error:

@@ -1,5 +1,6 @@
 """The options that commands share."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -56,8 +57,18 @@ def parse_params(options: list[str] | None) -> dict[str, Any]:
         try:
             params[name] = parse_json(text)
         except RulewrightError as error:
-            raise RulewrightError(f"--param {name}: {error}. A string needs double quotes.") from None
+            raise RulewrightError(f"--param {name}: {error}.{_advice_on(name, text)}") from None
     return params
+
+
+def _advice_on(name: str, text: str) -> str:
+    """For the ways in which people, and shells, commonly spoil JSON."""
+    words = set(re.findall(r"(?<![\w.])[^\W\d][\w-]*", re.sub(r'"[^"]*"?', "", text)))
+    if words & {"True", "False", "None"}:
+        return " JSON has true, false and null."
+    if words - {"true", "false", "null", "NaN", "Infinity"}:
+        return f" A string needs double quotes, which the shell must leave alone: --param '{name}=\"text\"'."
+    return " A list needs square brackets." if re.fullmatch(r"[({]?[-\d ]+(,[-\d ]+)+[)}]?", text) else ""
 
 
 def _pairs(options: list[str] | None, flag: str, shape: str) -> dict[str, str]:

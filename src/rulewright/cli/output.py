@@ -1,6 +1,7 @@
 """What commands print. Reports go to standard output, and progress to standard error."""
 
 import json
+import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -65,6 +66,11 @@ def say(text: str = "", status: Status | None = None, *, depth: int = 0) -> None
 
 def complain(error: RulewrightError, severity: str = "error") -> None:
     print(f"{severity}: {printable(str(error))}", file=sys.stderr)
+
+
+class Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(RulewrightError(record.getMessage()), "warning")
 
 
 def printable(text: str) -> str:

@@ -12,6 +12,16 @@ from contextlib import contextmanager
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
+def leave_ascii() -> None:
+    """Starts the command afresh in UTF-8 mode, if Python could otherwise name no file after `größe`.
+
+    Arguments and file names are then read as UTF-8, of which ASCII is a part. What is printed keeps its encoding.
+    """
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        os.environ.setdefault("PYTHONIOENCODING", "ascii:surrogateescape")
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
 @contextmanager
 def well_behaved() -> Iterator[None]:
     """Goes round the whole of a command."""
@@ -52,9 +62,16 @@ def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
     """Python drops an exception that is raised in a finaliser, and every import runs some."""
     if lost.exc_type is KeyboardInterrupt:
         # A little later, or it would be lost again in this hook.
-        threading.Timer(0.01, os.kill, (os.getpid(), signal.SIGINT)).start()
+        threading.Timer(0.01, _interrupt).start()
     else:
         sys.__unraisablehook__(lost)
+
+
+def _interrupt() -> None:
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)  # There, `os.kill` ends a process on the spot.
+    else:
+        os.kill(os.getpid(), signal.SIGINT)
 
 
 def _discard_output() -> None:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import cast
 
+from rulewright.errors import warn
 from rulewright.lang import calls, expressions
 from rulewright.lang.ir import Call, Expr, Fold, FoldKind, Let, Literal, Local, Op, op
 from rulewright.lang.limits import check_type
 from rulewright.lang.modules import Signature
 from rulewright.lang.scope import Scope, coerce, narrowed, unify
-from rulewright.lang.source import Span
+from rulewright.lang.source import Mistake, Span
 from rulewright.lang.syntax import is_none
 from rulewright.lang.types import (
     BOOL,
@@ -39,6 +40,8 @@ class _Clause:
     item: Local
     source: Expr
     where: Expr
+    #: Whether it runs through the keys of a dict of numbers, without saying `.keys()`.
+    drops_numbers: bool = False
 
     @property
     def takes_all(self) -> bool:
@@ -133,6 +136,10 @@ def collection(scope: Scope, node: ast.expr, kind: type[SetType | MultisetType],
     clauses, body = _parts(scope, node, lambda inner, node: expressions.infer(inner, node, item_hint))
     type = kind(expressions.finite(scope, node, body.type))
     last = clauses[-1]
+    if kind is MultisetType and last.drops_numbers and not isinstance(node, ast.GeneratorExp | ast.ListComp):
+        message = "a multiset made from a dict has each key once, whatever its number"
+        advice = "For copies, write `Multiset(key for key, n in d.items() for i in range(9) if i < n)`, say."
+        warn(str(Mistake(span, message, f"{advice} For the keys alone, write `.keys()`.")))
     if body == last.item and last.source.type == type:
         clauses = clauses[:-1]
         if last.takes_all:
@@ -194,6 +201,8 @@ def _clauses(scope: Scope, generators: list[ast.comprehension]) -> tuple[Scope, 
 def _source(scope: Scope, node: ast.expr, target: ast.expr) -> tuple[_Clause, Expr]:
     """What a `for` runs through, and the item that it yields."""
 
+    view: str | None
+
     def through(source: Expr, type: Type) -> _Clause:
         item = scope.new_local(target, target.id if isinstance(target, ast.Name) else "item", type)
         return _Clause(item, source, Literal(item.span, BOOL, True))
@@ -204,7 +213,7 @@ def _source(scope: Scope, node: ast.expr, target: ast.expr) -> tuple[_Clause, Ex
             if not isinstance(source.type, MapType):
                 raise scope.mistake(node, f"{source.type} has no {view}", "Only a dict has.")
         case _:
-            source, view = whole_type(scope, node) or expressions.infer(scope, node), "keys"
+            source, view = whole_type(scope, node) or expressions.infer(scope, node), None
     span = scope.span(node)
     match source.type:
         case SetType(item) | MultisetType(item):
@@ -218,8 +227,9 @@ def _source(scope: Scope, node: ast.expr, target: ast.expr) -> tuple[_Clause, Ex
             value: Expr = op(span, item, "get", source, clause.item)
             if partial:
                 clause, value = clause.only_if(op(span, BOOL, "is_some", value)), narrowed(value)
+            clause = replace(clause, drops_numbers=view is None and value.type == INT)
             entry = op(span, tuple_of(span, key, value.type), "record", clause.item, value)
-            return clause, {"keys": clause.item, "values": value, "items": entry}[view]
+            return clause, {"keys": clause.item, "values": value, "items": entry}[view or "keys"]
         case OptionType(item):
             coerce(source, item)
     advice = "Run through a finite type, a set, a multiset, a dict, or a tuple whose items have one type."

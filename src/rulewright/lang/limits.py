@@ -16,6 +16,8 @@ MAX_TYPE_DEPTH = 20
 #: How many expressions one function may make the checker visit.
 MAX_VISITS = 20_000
 
+_FLATTEN = "Look values up in a dict, or gather them with a comprehension."
+
 
 class Extent(NamedTuple):
     parts: int
@@ -29,9 +31,9 @@ class Extent(NamedTuple):
             raise too_deep(span)
 
 
-def too_deep(span: Span) -> Mistake:
+def too_deep(span: Span, hint: str = _FLATTEN) -> Mistake:
     message = f"with its names and calls written out, this is nested more than {MAX_DEPTH} deep"
-    return Mistake(span, message, "Look values up in a dict, or gather them with a comprehension.")
+    return Mistake(span, message, hint)
 
 
 def around(inner: list[Extent]) -> Extent:

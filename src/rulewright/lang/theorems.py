@@ -59,6 +59,8 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
             meaning = module.lookup(node) if isinstance(node, ast.Name) else None
             if not isinstance(meaning, Signature) or meaning.name not in known:
                 hint = nearest(ast.unparse(node), [name.rpartition(".")[2] for name in known])
+                if key == "until" and not isinstance(meaning, Signature):
+                    hint = "Name a function that returns a bool. For a secret that is never released, it returns False."
                 raise module.mistake(node, f"expected the name of {what}", hint)
             ids.append(known[meaning.name])
         return tuple(ids)

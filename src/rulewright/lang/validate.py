@@ -14,12 +14,15 @@ from rulewright.lang.analysis import (
     rulings_asked,
 )
 from rulewright.lang.ir import After, Assign, Do, Expr, Node, Statement, Variable, When, walk
-from rulewright.lang.limits import Extent, Meter, around
+from rulewright.lang.limits import MAX_DEPTH, Extent, Meter, around, too_deep
 from rulewright.lang.rounds import check_rounds
 from rulewright.lang.source import Mistake
 from rulewright.lang.spec import Parameter, Spec, StateVariable
 from rulewright.lang.theorems import within_range
 from rulewright.lang.types import sizes_of
+
+#: From this many functions that each call the next, it is they that make a formula too deep.
+_LONG_CHAIN = 15
 
 
 def validate(spec: Spec) -> list[Mistake]:
@@ -33,11 +36,22 @@ def validate(spec: Spec) -> list[Mistake]:
 def _check_sizes(spec: Spec) -> None:
     """The back ends write calls out in full, and a few short functions can make that vast."""
     extents: dict[str, Extent] = {}
+    chains: dict[str, int] = {}
     meter = Meter(lambda node: [extents[name]] if (name := callee(node)) else [])
     # A function is checked, and so listed, before those that call it.
     for name in (*spec.definitions, *spec.effects):
         extents[name] = around([meter.extent(node) for node in body_of(spec, name)])
+        called = {other for node in walk(*body_of(spec, name)) if (other := callee(node))}
+        chains[name] = 1 + max((chains[other] for other in called), default=0)
+        if extents[name].depth > MAX_DEPTH and chains[name] > _LONG_CHAIN:
+            raise too_deep(function(spec, name).span, _shorten(chains[name], are_steps=name in spec.effects))
         extents[name].check(function(spec, name).span)
+
+
+def _shorten(chain: int, *, are_steps: bool) -> str:
+    if are_steps:
+        return f"It sets off a chain of {chain} steps. Join some, or list them side by side in one effect."
+    return f"It begins a chain of {chain} calls. Join some of the functions."
 
 
 def _fixed_values(spec: Spec) -> Iterator[Mistake]:
