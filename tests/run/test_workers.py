@@ -92,6 +92,47 @@ def test_a_cluster_gives_the_same_results_and_survives_a_death(tmp_path):
     assert (tmp_path / "died").exists()
 
 
+@pytest.fixture
+def scheduler(tmp_path):
+    """A scheduler without workers: its process, and its address."""
+    pytest.importorskip("distributed")
+    script = (
+        "from distributed import LocalCluster\n"
+        "cluster = LocalCluster(n_workers=0, host='127.0.0.1', dashboard_address=None, protocol='tcp')\n"
+        "print(cluster.scheduler_address, flush=True)\ninput()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], text=True, cwd=tmp_path, **pipes) as process:
+        yield process, process.stdout.readline().strip()
+        process.kill()
+
+
+def test_a_cluster_without_workers_is_given_up(scheduler, monkeypatch):
+    monkeypatch.setattr("rulewright.run.cluster._PATIENCE_SECONDS", 3)
+    with Workers(cluster=scheduler[1]) as workers, pytest.raises(RulewrightError, match="has no workers"):
+        list(workers.map(abs, [1]))
+
+
+def test_a_scheduler_that_dies_is_an_error_and_no_finding(scheduler, tmp_path):
+    process, address = scheduler
+    command = [
+        sys.executable,
+        "-m",
+        "rulewright",
+        "simulate",
+        "fresh-fish",
+        "--games=9",
+        "--cluster",
+        address,
+    ]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=tmp_path) as client:
+        assert client.stderr.readline().startswith(f"warning: the Dask scheduler at {address} has no workers")
+        process.kill()
+        errors = client.stderr.read()
+    assert client.returncode == 2
+    assert errors == f"error: lost the Dask scheduler at {address}. Start it again, or drop --cluster.\n"
+
+
 def test_a_malformed_address_is_a_clear_error():
     pytest.importorskip("distributed")
     with (

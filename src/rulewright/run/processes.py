@@ -44,6 +44,9 @@ class ProcessPool:
     def submit(self, function: Callable[[Any], Any], argument: object) -> Future[Any]:
         return self._threads.submit(self._delegate, function, argument)
 
+    def result(self, future: Future[Any]) -> Any:
+        return future.result()
+
     def close(self) -> None:
         atexit.unregister(self.close)
         with self._lock:

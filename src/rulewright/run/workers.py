@@ -5,20 +5,18 @@ import os
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future
-from contextlib import ExitStack
+from concurrent.futures import Future
 from functools import lru_cache
 from typing import Any, Self, TypeVar
 
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec
+from rulewright.run.cluster import ClusterPool
 from rulewright.run.limits import allow_long_numbers
 from rulewright.run.processes import ProcessPool, WorkersDied
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
-
-_CONNECT_SECONDS = 10
 
 
 class Workers:
@@ -30,56 +28,34 @@ class Workers:
 
     def __init__(self, jobs: int | None = None, cluster: str | None = None) -> None:
         self.jobs, self.cluster = jobs or _cores(), cluster
-        self._pool: ProcessPool | Executor | None = None
-        self._cleanup = ExitStack()
-        self._death: type[Exception] = WorkersDied
+        self._pool: ProcessPool | ClusterPool | None = None
 
     def map(self, function: Callable[[_Task], _Result], tasks: Sequence[_Task]) -> Iterator[_Result]:
         if self.cluster is None and (self.jobs == 1 or len(tasks) <= 1):
             return map(function, tasks)
         if self._pool is None:
-            self._pool = self._local_pool() if self.cluster is None else self._cluster_pool(self.cluster)
-        return self._results(deque(self._pool.submit(_run, _parcel(function, task)) for task in tasks))
-
-    def _results(self, pending: deque[Future[Any]]) -> Iterator[Any]:
-        try:
-            while pending:
-                yield pending.popleft().result()
-        except self._death:
-            raise RulewrightError(
-                "the worker processes keep dying. If memory is short, try --jobs 1."
-            ) from None
-        finally:
-            # A caller that has seen enough frees the pool for its next work.
-            for future in pending:
-                future.cancel()
-
-    def _local_pool(self) -> ProcessPool:
-        pool = ProcessPool(self.jobs)
-        self._cleanup.callback(pool.close)
-        return pool
-
-    def _cluster_pool(self, address: str) -> Executor:
-        try:
-            from distributed import Client, KilledWorker
-        except ImportError:
-            raise RulewrightError("--cluster needs Dask. Install the extra: rulewright[cluster]") from None
-        try:
-            client = self._cleanup.enter_context(
-                Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-            )
-        except (OSError, ValueError) as error:
-            raise RulewrightError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-        self._death = KilledWorker
-        executor: Executor = client.get_executor(pure=False)
-        return executor
+            self._pool = ProcessPool(self.jobs) if self.cluster is None else ClusterPool(self.cluster)
+        return _results(self._pool, deque(self._pool.submit(_run, _parcel(function, task)) for task in tasks))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pool = None
-        self._cleanup.close()
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.close()
+
+
+def _results(pool: ProcessPool | ClusterPool, pending: deque[Future[Any]]) -> Iterator[Any]:
+    try:
+        while pending:
+            yield pool.result(pending.popleft())
+    except WorkersDied:
+        raise RulewrightError("the worker processes keep dying. If memory is short, try --jobs 1.") from None
+    finally:
+        # A caller that has seen enough frees the pool for its next work.
+        for future in pending:
+            future.cancel()
 
 
 def _cores() -> int:
