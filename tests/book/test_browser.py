@@ -23,7 +23,7 @@ def browser():
 def phone(browser):
     """A narrow page that must raise no error and ask for nothing but files."""
     tab, troubles = browser.new_page(viewport={"width": 360, "height": 700}, offline=True), []
-    tab.on("pageerror", troubles.append)
+    tab.on("pageerror", lambda error: troubles.append(error))
     tab.on(
         "request", lambda request: request.url.startswith(("file:", "data:")) or troubles.append(request.url)
     )
