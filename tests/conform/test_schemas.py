@@ -66,4 +66,4 @@ def test_the_schemas_refuse_what_is_malformed(fresh_fish):
 
 def test_the_command_writes_a_file_for_each(command, tmp_path):
     assert command("schemas", "--out", "schemas").returncode == 0
-    assert len([json.loads(each.read_text()) for each in (tmp_path / "schemas").iterdir()]) == 6
+    assert len([json.loads(each.read_text()) for each in (tmp_path / "schemas").glob("*.json")]) == 6
