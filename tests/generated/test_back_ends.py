@@ -1,0 +1,129 @@
+"""The interpreter, the compiled code and the SMT encoding must agree on whatever type-checks."""
+
+import json
+import typing
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from rulewright.lang import ir, types
+from rulewright.lang.analysis import body_of
+from rulewright.prove.symbolic import NeedsGrounding
+from rulewright.prove.terms import forget_terms
+from rulewright.run.moves import CHANCE
+from rulewright.run.rules import Rules, rules_for
+from tests.generated import any_move, any_setup, formula_names, game_text, random_state, seeds
+from tests.generated.agreement import (
+    compare_encoded_move,
+    compare_moves,
+    compare_openings,
+    compare_states,
+    model_for,
+    state_in,
+    system_for,
+)
+
+#: The slow tier has a million formulas.
+FORMULAS_A_GAME, GAMES = 250, 4_000
+
+
+def small_setup(spec, random):
+    sides = {"rows": random.randint(1, 2), "columns": random.randint(1, 3)}
+    return any_setup(spec, random, {"seats": random.randint(1, 3), **sides})
+
+
+@pytest.mark.parametrize("seed", seeds(6, GAMES))
+def test_formulas(toy, seed):
+    spec, random = (
+        toy(game_text(seed, formulas=FORMULAS_A_GAME, actions=0, depth=3 if seed % 6 == 5 else 2)),
+        Random(seed),
+    )
+    setup = small_setup(spec, random)
+    slow, fast, system = Rules(setup), rules_for(setup), system_for(setup, grounded=True)
+    for values in (random_state(setup, random) for _ in range(2)):
+        state, model = fast.state_of(values), model_for(system, setup, values)
+        for name in formula_names(spec):
+            definition = spec.definitions[name]
+            encoded = model.concrete(definition.body.type, system.encoder.call(name, (), system.now))
+            answers = {
+                "interpreter": slow.evaluate(name, values),
+                "compiler": fast.evaluate(name, state),
+                "encoding": setup.codec.encode(definition.body.type, encoded),
+            }
+            assert len(set(map(json.dumps, answers.values()))) == 1, (answers, definition.span.text)
+    forget_terms()
+
+
+@pytest.mark.parametrize("seed", seeds(10, 300))
+def test_whole_games_compiled(toy, seed):
+    spec, random = toy(game_text(seed)), Random(seed)
+    for _ in range(2):
+        slow, fast = compare_openings(any_setup(spec, random))
+        for _ in range(4):
+            values = random_state(slow.setup, random)
+            compare_states(slow, fast, values)
+            for action in spec.actions.values():
+                move = any_move(slow.setup, action, random)
+                compare_moves(slow, fast, values, move)
+                assert (
+                    fast.refusal(fast.state_of(values), move._replace(by=0 if action.is_chance else CHANCE))
+                    is not None
+                )
+
+
+@pytest.mark.parametrize("seed", seeds(6, 200))
+def test_whole_games_encoded(toy, seed):
+    spec, random = toy(game_text(seed, formulas=0, actions=3)), Random(seed)
+    setup = small_setup(spec, random)
+    rules, system = Rules(setup), system_for(setup, grounded=True)
+    assert state_in(model_for(system, setup, rules.opening()), spec, system.opening()) == rules.opening()
+    for values in (random_state(setup, random) for _ in range(3)):
+        playable = {move.action for move in rules.legal_moves(values)}
+        for action in spec.actions.values():
+            compare_encoded_move(system, rules, values, any_move(setup, action, random))
+            if rules.winners(values) is None:
+                can_play = model_for(system, setup, values).value(system.can_play(action, system.now))
+                assert can_play == (action.name in playable)
+
+
+@pytest.mark.parametrize("seed", seeds(3, 100))
+def test_formulas_on_a_board_of_any_size(toy, seed):
+    # Games of even seeds hide no cell within a key.
+    spec, random = toy(game_text(2 * seed, formulas=100, actions=0, depth=3)), Random(seed)
+    setup = small_setup(spec, random)
+    system, compared = system_for(setup, grounded=False), 0
+    states = [random_state(setup, random) for _ in range(3)]
+    models = [model_for(system, setup, state) for state in states]
+    for name in formula_names(spec):
+        definition = spec.definitions[name]
+        with suppress(NeedsGrounding):
+            encoded = system.encoder.call(name, (), system.now)
+            got = [model.concrete(definition.body.type, encoded) for model in models]
+            assert got == [setup.interpreter.call(name, (), state) for state in states], definition.span.text
+            compared += 1
+    assert compared >= 20
+
+
+def test_the_generator_uses_every_construct_and_nests_every_type(toy):
+    specs = [toy(game_text(seed, formulas=40)) for seed in range(8)]
+    nodes = [
+        node for spec in specs for node in ir.walk(*body_of(spec, *spec.definitions, *spec.effects))
+    ]  # fmt: skip
+    assert {node.operator for node in nodes if isinstance(node, ir.Op)} == set(typing.get_args(ir.Operator))
+    assert {node.kind for node in nodes if isinstance(node, ir.Fold)} == set(typing.get_args(ir.FoldKind))
+    # Only a claim reads the state after a move.
+    assert set(map(type, nodes)) == {*ir.Expr.__subclasses__(), *typing.get_args(ir.Statement)} - {ir.After}
+
+    wholes = {node.type for node in nodes if isinstance(node, ir.Expr)}
+    nested = {(type(whole), type(part)) for whole in wholes for part in types.parts_of(whole)[-1:]}
+    every = set(typing.get_args(types.Type))
+    finite = {types.BoolType, types.EnumType, types.IndexType, types.GridType, types.RecordType}
+    allowed = {
+        types.RecordType: every,
+        types.MapType: every,
+        types.OptionType: every - {types.OptionType},
+        types.SetType: finite,
+        types.MultisetType: finite,
+    }
+    assert nested == {(whole, part) for whole, parts in allowed.items() for part in parts}

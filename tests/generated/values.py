@@ -1,0 +1,42 @@
+"""Random setups, states and moves of any game, whether play could reach them or not."""
+
+from rulewright.lang import types
+from rulewright.run.moves import CHANCE, Move
+from rulewright.run.parameters import random_setup, random_value
+
+
+def any_setup(spec, random, params=None):
+    readings = {id: random.choice(list(ruling.readings)) for id, ruling in spec.rulings.items()}
+    return random_setup(spec, params or {}, readings, random)
+
+
+def random_state(setup, random):
+    """Any values for the variables, as the interpreter has them."""
+    interpreter = setup.interpreter
+
+    def value(type):
+        match type:
+            case types.IntType():
+                return random.randint(-3, 6)
+            case types.OptionType(item):
+                return None if random.random() < 0.3 else value(item)
+            case types.SetType(item):
+                density = random.choice([0.1, 0.5, 0.8])
+                return frozenset(each for each in interpreter.domain(item) if random.random() < density)
+            case types.RecordType(items=items):
+                return tuple(map(value, items))
+            case types.MapType(key, item):
+                return tuple(value(item) for _ in interpreter.domain(key))
+        return random_value(interpreter, type, (0, 0), random)
+
+    return tuple(value(variable.type) for variable in setup.spec.variables.values())
+
+
+def any_move(setup, action, random):
+    """A move of the action, legal or not, by the right kind of actor."""
+    domain = setup.interpreter.domain
+    by, *args = (
+        random.choice(range(-1, 5) if each.type == types.INT else list(domain(each.type)))
+        for each in action.locals
+    )
+    return Move(CHANCE if action.is_chance else by, action.name, tuple(args))
