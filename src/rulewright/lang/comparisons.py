@@ -30,11 +30,11 @@ def comparison(scope: Scope, node: ast.Compare) -> Expr:
     for operator, (left, right) in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
         end = scope.span(right)
         span = replace(scope.span(left), end_line=end.end_line, end_column=end.end_column)
-        # The middle of `a < b < c` is read twice, but a `:=` in it must name its value once.
-        is_last = right is node.comparators[-1]
-        if not is_last and isinstance(right, ast.NamedExpr):
-            right = right.value
         parts.append(_pair(scope, span, operator, left, right))
+        # The middle of `a < b < c` is read twice, and a `:=` in it names its value again.
+        for part in ast.walk(right) if right is not node.comparators[-1] else ():
+            if isinstance(part, ast.NamedExpr):
+                scope.names.pop(part.target.id, None)
     span = scope.span(node)
     return replace(parts[0], span=span) if len(parts) == 1 else op(span, BOOL, "and", *parts)
 

@@ -41,13 +41,15 @@ NEIGHBOURS = "{}.neighbours[{}]"
 CONNECTED = "{}.connected({})"
 SPARE = "{}.spare({})"
 
+_TESTS = frozenset([AND, OR, NOT, NONEMPTY, EQUAL, SAME, AT_MOST, LESS, IS_NONE, IN, HAS, CONNECTED])
+
 #: Python nests a chain of `+` or `|` one level for each operand.
 _MAX_OPERANDS = 16
 _INFIXES = {SAME: " == ", AND: " and ", OR: " or ", SUM: " + ", UNION: " | ", CONCAT: " + ", MERGE: " + "}
 
 
 class Term:
-    __slots__ = ("__weakref__", "args", "free", "has_loop", "op", "size", "value")
+    __slots__ = ("__weakref__", "args", "free", "has_loop", "is_truth", "op", "size", "value")
 
     def __init__(self, op: str, args: tuple["Term", ...], value: Any) -> None:
         self.op, self.args, self.value = op, args, value
@@ -56,6 +58,12 @@ class Term:
         #: The number of its parts, with shared ones counted each time.
         self.size: int = 1
         self.has_loop: bool = op == LOOP
+        #: Whether it is known to be true or false. A choice and a loop give one of their last two parts.
+        self.is_truth: bool = (
+            args[-2].is_truth and args[-1].is_truth
+            if op in (IF, LOOP)
+            else op in _TESTS or type(value) is bool
+        )
         for arg in args:
             if not arg.free <= self.free:
                 self.free = self.free | arg.free if self.free else arg.free
@@ -142,10 +150,12 @@ def choice(test: Term, yes: Term, no: Term) -> Term:
         return yes
     if test.op == NOT:
         return choice(test.args[0], no, yes)
-    if yes is TRUE or no is FALSE:
-        return make(OR, test, no) if yes is TRUE else make(AND, test, yes)
-    if yes is FALSE or no is TRUE:
-        return make(AND, make(NOT, test), no) if yes is FALSE else make(OR, make(NOT, test), yes)
+    # A truth value may also be what an option holds, or a record's position. So both sides must be one.
+    if yes.is_truth and no.is_truth:
+        if yes is TRUE or no is FALSE:
+            return make(OR, test, no) if yes is TRUE else make(AND, test, yes)
+        if yes is FALSE or no is TRUE:
+            return make(AND, make(NOT, test), no) if yes is FALSE else make(OR, make(NOT, test), yes)
     if yes.op == IF and yes.args[2] is no:
         return choice(make(AND, test, yes.args[0]), yes.args[1], no)
     return node(IF, (test, yes, no))
