@@ -19,7 +19,7 @@ from rulewright.conform.planning.scenarios import scenarios
 from rulewright.conform.planning.scouting import Errand, scout
 from rulewright.conform.protocol.engine import model_engine
 from rulewright.lang.spec import Spec, Theorem
-from rulewright.run.audit import breaches, claims_of
+from rulewright.run.audit import breaches, claims_of, every_claim
 from rulewright.run.codec import Json
 from rulewright.run.games import states_of, turns_of
 from rulewright.run.moves import Move
@@ -106,7 +106,7 @@ def check(
             for each in mistakes_in(tally, spec)[len(findings) :]
         )
     evaluated = {theorem.id for each in drawn for theorem in claims_of(each.setup)}
-    theorems = [id for id in spec.theorems if id in evaluated]
+    theorems = [id for id in every_claim(spec) if id in evaluated]
     coverage = chart_of(spec).coverage(tally.reached, readings)
     names = (*spec.observables, *spec.views, "to_move", "legal") if has_engine else ()
     missing = [name for name in names if name not in tally.compared]
@@ -169,7 +169,7 @@ def _breaches(table: Table, claims: Sequence[Theorem], moves: Sequence[Move]) ->
 def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake]) -> Finding:
     spec, params, mistake = task
     sighting = mistake.shortest()
-    claims = [each for each in spec.theorems.values() if (claim(each.id),) == sighting.subjects]
+    claims = [each for each in every_claim(spec).values() if (claim(each.id),) == sighting.subjects]
     engine = None if claims else model_engine(spec, sighting.readings)
 
     def look(table: Table, moves: Sequence[Move]) -> list[Sighting]:

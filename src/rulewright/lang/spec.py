@@ -128,7 +128,7 @@ class Ruling:
     span: Span
 
 
-TheoremKind: TypeAlias = typing.Literal["invariant", "transition", "no-dead-end", "ranking", "secret"]
+TheoremKind: TypeAlias = typing.Literal["invariant", "transition", "no-dead-end", "ranking", "secret", "odds"]
 
 
 @dataclass(frozen=True)
@@ -154,6 +154,10 @@ class Theorem:
 
     def speaks_of(self, action: str) -> bool:
         return not self.actions or action in self.actions
+
+    def is_made_by(self, action: str) -> bool:
+        """For a secret: whether the action's arguments are hidden."""
+        return action in (self.actions or ())
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from rulewright.errors import RulewrightError
 from rulewright.lang.analysis import bounds, integer_arguments
 from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END
+from rulewright.run.audit import every_claim, lacks_odds
 from rulewright.run.moves import Move, Range
 from rulewright.run.records import Record, record_of
-from rulewright.run.rules import Rules, State
+from rulewright.run.rules import Rules
 
 
 class Survey(NamedTuple):
@@ -36,7 +37,7 @@ class Exploration:
     def __init__(self, rules: Rules, limit: int) -> None:
         _refuse_unbounded_arguments(rules)
         self.rules, self.limit = rules, limit
-        self.theorems = [each for each in rules.spec.theorems.values() if each.kind != "secret"]
+        self.theorems = [each for each in every_claim(rules.spec).values() if each.kind != "secret"]
         self.states = [rules.opening()]
         self._numbers = {self.states[0]: 0}
         #: For each state whose moves have all been tried, where they lead, in their order.
@@ -57,14 +58,19 @@ class Exploration:
         rules = self.rules
         invariants = rules.spec.invariants
         transitions = [each for each in self.theorems if each.kind == "transition"]
+        odds = [each for each in self.theorems if each.kind == "odds"]
 
         # The list grows as it is read.
         for number, state in enumerate(self.states):
             for theorem in invariants:
                 if not rules.holds(theorem, state):
                     self._broken.setdefault(theorem.id, (number, []))
+            legal = rules.legal_moves(state)
+            for theorem in odds:
+                if lacks_odds(rules, theorem, state, legal):
+                    self._broken.setdefault(theorem.id, (number, []))
             successors = array("L")
-            for move in self._moves(state):
+            for move in self._spelt_out(legal):
                 after = rules.apply(state, move)
                 for theorem in transitions:
                     if theorem.speaks_of(move.action) and not rules.holds(theorem, state, after):
@@ -98,8 +104,8 @@ class Exploration:
         can_count = self.is_complete and on_a_circle is None
         return Survey(self._games(order) if can_count else None, counterexamples)
 
-    def _moves(self, state: State) -> Iterator[Move]:
-        for move in self.rules.legal_moves(state):
+    def _spelt_out(self, legal: list[Move]) -> Iterator[Move]:
+        for move in legal:
             if any(isinstance(arg, Range) for arg in move.args):
                 # No more than the limit can be tried, however wide a range is.
                 yield from move.spelt_out(lambda arg: arg.numbers[: self.limit + 1])
@@ -150,10 +156,11 @@ class Exploration:
         way = [goal, came_from[goal]]
         while way[-1] != start:
             way.append(came_from[way[-1]])
-        return [
-            list(self._moves(self.states[number]))[self._next(number).index(following)]
-            for number, following in pairwise(reversed(way))
-        ]
+        return [self._move(number, following) for number, following in pairwise(reversed(way))]
+
+    def _move(self, number: int, following: int) -> Move:
+        moves = self._spelt_out(self.rules.legal_moves(self.states[number]))
+        return list(moves)[self._next(number).index(following)]
 
 
 def _refuse_unbounded_arguments(rules: Rules) -> None:

@@ -1,6 +1,6 @@
 """Random play, in many styles."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
@@ -10,6 +10,17 @@ from rulewright.run.rules import Rules, State, numbers_to_try
 
 #: A game that reaches this many moves is given up as unfinished.
 MOVE_CAP = 3000
+
+
+def odds_of(rules: Rules, state: State, moves: Iterable[Move]) -> dict[Move, int]:
+    """The weight of each outcome that these legal moves of chance stand for."""
+    odds: dict[Move, int] = {}
+    for move in moves:
+        for argument, arg in zip(rules.spec.actions[move.action].arguments, move.args, strict=True):
+            if isinstance(arg, Range):
+                numbers_to_try(argument, *arg.limits)
+        odds |= {single: max(rules.odds(state, single), 0) for single in move.spelt_out()}
+    return odds
 
 
 @dataclass(frozen=True)
@@ -27,12 +38,9 @@ class Style:
         (action,) = random.choices(actions, [self.weights.get(each, 1.0) for each in actions])
         moves = [move for move in legal if move.action == action]
         if moves[0].by == CHANCE:
-            for argument, arg in zip(rules.spec.actions[action].arguments, moves[0].args, strict=True):
-                if isinstance(arg, Range):
-                    numbers_to_try(argument, *arg.limits)
-            moves = [single for move in moves for single in move.spelt_out()]
-            odds = [max(rules.odds(state, move), 0) for move in moves]
-            return random.choices(moves, odds if any(odds) else None)[0]
+            odds = odds_of(rules, state, moves)
+            # Odds that are all 0 are a fault of the spec, which `audit` reports. The moves are legal all the same.
+            return random.choices(list(odds), list(odds.values()) if any(odds.values()) else None)[0]
         move = moves[0] if random.random() < self.habit else random.choice(moves)
         return move._replace(
             args=tuple(self._number(arg, random) if isinstance(arg, Range) else arg for arg in move.args)

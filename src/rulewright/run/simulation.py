@@ -9,7 +9,7 @@ from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
 from rulewright.lang.spec import NO_DEAD_END
-from rulewright.run.audit import checked_invariants
+from rulewright.run.audit import checked_invariants, lacks_odds, odds_claims
 from rulewright.run.compiler.drawing import invariants_kept, random_move
 from rulewright.run.compiler.rules import CompiledRules
 from rulewright.run.interpreter import Values
@@ -29,7 +29,7 @@ STYLE = (
 _BATCHES = 64
 _LARGEST_BATCH = 1000
 
-#: A `stuck` game has no winners and no legal move. An `unfinished` one reached the cap on its moves.
+#: A `stuck` game has no winners, and no move that can be drawn. An `unfinished` one reached the cap on its moves.
 EndingKind: TypeAlias = Literal["finished", "stuck", "unfinished", "broke-an-invariant"]
 
 
@@ -91,6 +91,7 @@ class _Simulator:
         self._rules = rules = CompiledRules(setup)
         rules.compile_all_steps()
         self._invariants = checked_invariants(setup) if invariants else []
+        self._odds = odds_claims(setup.spec)
         self._advance = random_move(rules.lowering)
         self._are_kept = invariants_kept(rules.lowering, self._invariants) if self._invariants else None
         self._starts_well = all(rules.holds(theorem, rules.opening()) for theorem in self._invariants)
@@ -121,8 +122,10 @@ class _Simulator:
             broken = [theorem.id for theorem in self._invariants if not rules.holds(theorem, state)]
         elif (winners := rules.winners(state)) is not None:
             return Ending("finished", last_action, winners)
-        elif rules.legal_moves(state):
-            return Ending("unfinished", None, None)
+        elif legal := rules.legal_moves(state):
+            kind, broken = "stuck", [each.id for each in self._odds if lacks_odds(rules, each, state, legal)]
+            if not broken:
+                return Ending("unfinished", None, None)
         else:
             kind, broken = "stuck", [] if self._may_get_stuck else [NO_DEAD_END]
         for id in broken:

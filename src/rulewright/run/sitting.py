@@ -45,7 +45,12 @@ class Sitting:
     def any_move(self) -> Move:
         if not self.legal:
             raise RulewrightError("there is no legal move")
-        return UNIFORM.choose(self.rules, self.state, self.legal, self.random)
+        move = UNIFORM.choose(self.rules, self.state, self.legal, self.random)
+        if move.by == CHANCE and self.rules.odds(self.state, move) <= 0:
+            raise RulewrightError(
+                f"chance cannot draw `{move.action}`: none of its outcomes has odds above 0"
+            )
+        return move
 
     def roll(self) -> list[Move]:
         """Make the moves of chance that are due. While a player could also move, none is."""

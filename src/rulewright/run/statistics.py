@@ -3,6 +3,7 @@
 from collections import Counter
 from math import sqrt
 
+from rulewright.run.audit import every_claim
 from rulewright.run.codec import Json
 from rulewright.run.moves import describe_actor, encode_actor
 from rulewright.run.setup import Setup
@@ -17,6 +18,7 @@ def summary(setup: Setup, tally: Tally) -> dict[str, Json]:
         if ending.winners is not None:
             results[ending.winners] += games
     finished = results.total()
+    claims = every_claim(setup.spec)
     return {
         "game": setup.spec.name,
         "params": setup.params,
@@ -49,7 +51,7 @@ def summary(setup: Setup, tally: Tally) -> dict[str, Json]:
         "shared_wins": _share(sum(games for winners, games in results.items() if len(winners) > 1), finished),
         "no_winner": _share(results[frozenset()], finished),
         "findings": [
-            {"theorem": id, "message": setup.prose(setup.spec.theorems[id].text), "record": record.to_json()}
+            {"theorem": id, "message": setup.prose(claims[id].text), "record": record.to_json()}
             for id, record in tally.findings.items()
         ],
     }

@@ -11,12 +11,13 @@ from rulewright.run.parameters import random_setup
 from rulewright.run.playing import UNIFORM, play
 from rulewright.run.rules import Rules, rules_for
 from rulewright.run.setup import Setup
-from tests.generated import game_text, random_state
+from tests.generated import game_text, random_state, seeds
 
 DRAWS = 2000
 
 
 def exact_odds(rules, state):
+    """None stands for an action whose odds are all 0."""
     legal = rules.legal_moves(state)
     actions = {move.action for move in legal}
     odds = Counter()
@@ -24,7 +25,7 @@ def exact_odds(rules, state):
         moves = [move for move in legal if move.action == action]
         if moves[0].by == CHANCE:
             weights = {each: max(rules.odds(state, each), 0) for move in moves for each in move.spelt_out()}
-            weights = weights if any(weights.values()) else dict.fromkeys(weights, 1)
+            weights = weights if any(weights.values()) else {None: 1}
         else:
             groups = [list(move.spelt_out()) for move in moves]
             weights = {each: 1 / len(group) for group in groups for each in group}
@@ -40,17 +41,15 @@ def compare(rules, advance, state, random):
     if not expected:
         assert set(results) == {None}
         return
-    drawn = Counter({rules.unpack_move(result[1:]): count for result, count in results.items()})
+    drawn = Counter({result and rules.unpack_move(result[1:]): count for result, count in results.items()})
     assert set(drawn) <= set(expected)
     for move, odds in expected.items():
         assert abs(drawn[move] - odds * DRAWS) <= 5 * (odds * DRAWS) ** 0.5 + 2, move
-    for result in list(results)[:5]:
+    for result in list(filter(None, results))[:5]:
         assert rules.values(result[0]) == slow.apply(values, rules.unpack_move(result[1:]))
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(15), *(pytest.param(n, marks=pytest.mark.slow) for n in range(15, 200))]
-)
+@pytest.mark.parametrize("seed", seeds(10, 200))
 def test_generated_games(toy, seed):
     random = Random(seed)
     rules = rules_for(random_setup(toy(game_text(seed, formulas=0, actions=4)), {}, {}, random))

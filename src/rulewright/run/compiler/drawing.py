@@ -8,7 +8,7 @@ from rulewright.lang.spec import Action, Theorem
 from rulewright.run.compiler import terms as t
 from rulewright.run.compiler.emit import Function, compiled
 from rulewright.run.compiler.listing import Choices, choices
-from rulewright.run.compiler.loops import gather
+from rulewright.run.compiler.loops import gather, substitute
 from rulewright.run.compiler.lowering import AFTER, NOW, Lowering
 from rulewright.run.compiler.terms import Term, choice, constant, entry, make, variable
 from rulewright.run.interpreter import Value, Values
@@ -23,12 +23,14 @@ class _Draw(NamedTuple):
     options: Term
     #: The actor and the arguments of one of its legal moves.
     args: list[Term]
+    #: Whether that move has odds above 0, as it does unless none has.
+    has_odds: Term
 
 
 def random_move(lowering: Lowering) -> Function:
     """From a state and three random numbers to the next state followed by the packed move, or to None.
 
-    The odds of each move are those of `playing.UNIFORM`.
+    The odds of each move are those of `playing.UNIFORM`. If they are all 0 in the chosen action, there is no move.
     """
     spec = lowering.spec
     draws = [(action, _draw(lowering, action)) for action in spec.actions.values()]
@@ -40,10 +42,10 @@ def random_move(lowering: Lowering) -> Function:
         ),
     )
     chosen = _pick(make("members({})", possible), _ACTION)
-    results = [
-        make(t.TUPLE, lowering.step(action.effect, draw.args), constant(action.name), *draw.args)
-        for action, draw in draws
-    ]
+    results = []
+    for action, draw in draws:
+        result = make(t.TUPLE, lowering.step(action.effect, draw.args), constant(action.name), *draw.args)
+        results.append(choice(draw.has_odds, result, t.NONE))
     goes_on = make(t.AND, make(t.IS_NONE, lowering.call(spec.outcome)), make(t.NONEMPTY, possible))
     return compiled(choice(goes_on, _switch(chosen, results), t.NONE), NOW, _ACTION, _OPTION, _NUMBER)
 
@@ -64,23 +66,25 @@ def _draw(lowering: Lowering, action: Action) -> _Draw:
     chosen = choices(lowering, action, spelt_out=action.is_chance)
     unknowns = [*chosen.domains, *chosen.trials]
     odds = lowering.value(action.odds, lowering.scope(action.effect, chosen.args)) if action.odds else None
+    has_odds = make(t.LESS, t.ZERO, odds) if odds else t.TRUE
     if not unknowns:
         options, picked = chosen.condition, []
     elif len(unknowns) == 1 and (listed := _values_of(unknowns[0], chosen, odds)):
         options, picked = listed[0], [_pick(listed[1], _OPTION)]
+        has_odds = t.TRUE
     else:
         options = chosen.listed(make(t.TUPLE, *unknowns))
         one = t.call(_weighted, options, chosen.listed(odds), _OPTION) if odds else _pick(options, _OPTION)
         picked = [entry(one, position) for position in range(len(unknowns))]
     for unknown, value in zip(unknowns, picked, strict=True):
-        chosen = chosen.given(unknown, value)
+        chosen, has_odds = chosen.given(unknown, value), substitute(has_odds, unknown, {unknown: value})
     luck, numbers = _NUMBER, {}
     for unknown, (low, high) in chosen.ranges.items():
         count = constant(OPEN_RANGE + 1) if high is t.NONE else make("({} - {} + 1)", high, low)
         scaled = make(t.TIMES, luck, count)
         numbers[unknown] = make(t.SUM, low, make("floor({})", scaled))
         luck = make("({} % 1)", scaled)
-    return _Draw(options, [numbers.get(each, each) for each in chosen.args])
+    return _Draw(options, [numbers.get(each, each) for each in chosen.args], has_odds)
 
 
 def _values_of(unknown: Term, chosen: Choices, odds: Term | None) -> tuple[Term, Term] | None:
@@ -99,7 +103,7 @@ def _values_of(unknown: Term, chosen: Choices, odds: Term | None) -> tuple[Term,
 
 
 def _weighted(options: Values, odds: Sequence[int], luck: float) -> Value:
-    weights = [max(each, 0) for each in odds] if max(odds) > 0 else [1] * len(odds)
+    weights = [max(each, 0) for each in odds]
     rest = int(luck * sum(weights))
     for option, weight in zip(options, weights, strict=True):
         if (rest := rest - weight) < 0:
