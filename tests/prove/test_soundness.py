@@ -112,7 +112,8 @@ class Bucket(Index):
 def test_cells_that_size_a_type_are_not_lost(judge):
     assert judge(WELLS, "not WELLS").outcome == "undecided"
     verdict = judge(WELLS, "len(WELLS) == 1")
-    assert (verdict.outcome, verdict.fixed) == ("proved", {"size": 2, "wells": [[0, 0]]})
+    assert verdict.outcome == "proved"
+    assert verdict.tied == {"wells": [{"size": size, "wells": [[0, 0]]} for size in range(1, 5)]}
 
 
 def test_a_range_may_depend_on_a_parameter_through_a_type(judge):
@@ -122,8 +123,9 @@ TEAMS: Annotated[int, Between(1, len(Player))] = parameter(1)
 class Team(Index):
     count = TEAMS
 """
-    verdict = judge(declarations, "TEAMS <= 2")
-    assert (verdict.outcome, verdict.fixed) == ("proved", {"teams": 1})
+    assert judge(declarations, "TEAMS <= 3").outcome == "undecided"
+    verdict = judge(declarations, "TEAMS <= PLAYERS")
+    assert (verdict.outcome, verdict.fixed) == ("proved", {})
 
 
 def test_a_size_may_depend_on_a_parameter_through_a_type(judge):
@@ -140,7 +142,73 @@ class Card(Index):
     count = sum(HANDS.values())
 """
     verdict = judge(declarations, "all(HANDS[player] == 1 for player in Player)", variables="card: Card")
-    assert (verdict.outcome, verdict.fixed) == ("proved", {"players": 2, "hands": [1, 1]})
+    assert (verdict.outcome, verdict.fixed) == ("proved", {})
+    assert verdict.tied == {"hands": [{"players": count, "hands": [1] * count} for count in (2, 3, 4)]}
+    verdict = judge(declarations, "len(Card) == 3", params={"hands": [1, 2]})
+    assert (verdict.outcome, verdict.fixed) == ("proved", {"players": 2, "hands": [1, 2]})
+
+
+CARDS = """
+CARDS: Annotated[int, Between(1, 60)] = parameter({default})
+
+class Card(Index):
+    count = CARDS
+"""
+ROUNDS = """
+ROUNDS: Annotated[int, Between(1, 10)] = parameter(3)
+
+class Round(Index):
+    count = ROUNDS
+"""
+HAND = "HAND: Annotated[int, Between(3, 5)] = parameter(3)"
+
+
+def test_a_default_is_worked_out_for_each_number_of_players(judge):
+    declarations = SOME_PLAYERS + CARDS.format(default="5 * PLAYERS")
+    assert judge(declarations, "len(Card) < 20").outcome == "undecided"
+    verdict = judge(declarations, "len(Card) == 5 * PLAYERS")
+    assert (verdict.outcome, verdict.fixed) == ("proved", {})
+    assert verdict.scope == (
+        "games of any length; players 2 to 4,"
+        " cards only at its default (10 for players 2; 15 for players 3; 20 for players 4)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("declarations", "claim"),
+    [
+        pytest.param(ROUNDS + SOME_PLAYERS, "len(Player) < 4", id="another size is declared first"),
+        pytest.param(SOME_PLAYERS.replace("2, 4", "2, 20"), "len(Player) < 20", id="many players"),
+        pytest.param(
+            "TEAMS: bool = parameter(False)\n" + TWO_PLAYERS.replace("2", "4 if TEAMS else 2"),
+            "len(Player) < 4",
+            id="a choice decides the players",
+        ),
+        pytest.param(
+            ROUNDS + TWO_PLAYERS + HAND + CARDS.format(default="2 * HAND"),
+            "len(Card) < 10",
+            id="the default follows what sizes nothing",
+        ),
+        pytest.param(
+            SOME_PLAYERS + "DEALT: int = parameter(PLAYERS + 1)" + CARDS.format(default="2 * DEALT"),
+            "len(Card) < 10",
+            id="the default follows another default",
+        ),
+        pytest.param(
+            SOME_PLAYERS + BOARD.replace("parameter(2)", "parameter(PLAYERS)"),
+            "sum(cell.row for cell in Cell) < 20",
+            id="the board follows the players",
+        ),
+    ],
+)
+def test_every_ordinary_setup_is_in_scope(judge, declarations, claim):
+    assert judge(declarations, claim).outcome == "undecided"
+    assert judge(declarations, claim.replace("<", "< 100 +")).outcome == "proved"
+
+
+def test_a_default_that_leaves_its_range_makes_no_case_and_no_claim(judge):
+    verdict = judge(SOME_PLAYERS + CARDS.format(default="30 * PLAYERS"), "PLAYERS == 2")
+    assert (verdict.outcome, verdict.tied) == ("proved", {"cards": [{"players": 2, "cards": 60}]})
 
 
 EVEN = '''

@@ -286,6 +286,28 @@ def test_a_refutation_is_saved_and_replays(spec, rulewright, tmp_path):
     assert "loops for ever" in rulewright("replay", saved, "--project", spec.root).stdout
 
 
+def test_a_helper_that_is_asked_for_gets_its_verdict(toy, spec, rulewright):
+    def asked(spec):
+        return rulewright("prove", "toy", "--project", spec.root, "--theorem", "heap-is-even", "--jobs", 1)
+
+    result = asked(spec)
+    assert (result.returncode, result.stdout.splitlines()[2].split()[:2]) == (0, ["heap-is-even", "proved"])
+    result = asked(toy(RULES, PROOFS + EVEN.replace(">= 0", "> 0")))
+    assert (result.returncode, result.stdout.splitlines()[2].split()[:2]) == (1, ["heap-is-even", "refuted"])
+
+
+def test_a_counterexample_shows_the_variables_that_the_theorem_reads(toy, rulewright):
+    rules = RULES.replace("now.taken + 2 * pairs", "now.taken - 1")
+    rules += '@observable\ndef heap() -> int:\n    """."""\n    return now.heap\n'
+    claim = (
+        '@transition(uses=[])\ndef taken_grows() -> bool:\n    """."""\n    return after.taken > now.taken\n'
+    )
+    spec = toy(rules, PROOFS.replace("Player, now", "Player, after, now") + claim)
+    only = "--theorem", "stones-conserved", "--theorem", "taken-grows"
+    lines = rulewright("prove", "toy", "--project", spec.root, *only, "--jobs", 1).stdout.splitlines()
+    assert {"  taken = -1", "  taken = 0, and after the last move -1"} <= set(lines)
+
+
 def test_exit_statuses(toy, spec, rulewright):
     def status(spec, *args):
         return rulewright("prove", "toy", "--project", spec.root, "--jobs", 1, *args).returncode

@@ -30,16 +30,17 @@ def tally(verdicts: "Sequence[Verdict]") -> str:
 
 
 def _headlines(verdicts: "Sequence[Verdict]") -> "list[Verdict]":
-    return [
-        each for each in verdicts if not each.theorem.is_helper or (each.counts and each.outcome != "proved")
-    ]
+    return [each for each in verdicts if each.is_headline]
 
 
 def verdicts_as_json(verdicts: "Sequence[Verdict]") -> dict[str, object]:
-    headlines = _headlines(verdicts)
+    """A helper that is asked for by name stands in both lists."""
+    helpers = [
+        each for each in verdicts if each.theorem.is_helper and (each.is_asked_for or not each.is_headline)
+    ]
     return {
-        "theorems": [each.to_json() for each in headlines],
-        "helpers": [each.to_json() for each in verdicts if each not in headlines],
+        "theorems": [each.to_json() for each in _headlines(verdicts)],
+        "helpers": [each.to_json() for each in helpers],
     }
 
 
@@ -59,15 +60,21 @@ def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, o
         if verdict.outcome == "undecided":
             return verdict.reason.partition("\n")[0]
         how = "true by its types alone" if verdict.by_type else counted(verdict.obligations, "obligation")
-        if verdict.released_by:
-            how += f", with `until` excusing moves of {', '.join(verdict.released_by)}"
         return how + (f", scope {scopes.index(verdict.scope) + 1}" if len(scopes) > 1 else "")
+
+    def excuses(verdict: "Verdict") -> str:
+        moves = ", ".join(verdict.released_by)
+        return moves and f", with `until` excusing moves of {moves}"
 
     table(
         ["theorem", "verdict", ""],
-        ([each.theorem.id, (each.outcome, _STATUS[each.outcome]), remark(each)] for each in headlines),
+        (
+            [each.theorem.id, (each.outcome, _STATUS[each.outcome]), remark(each) + excuses(each)]
+            for each in headlines
+        ),
     )
-    say()
+    if scopes:
+        say()
     for number, scope in enumerate(scopes, start=1):
         say(f"{'Scope' if len(scopes) == 1 else f'Scope {number}'} of the proofs: {scope}.")
     if scopes:
@@ -116,6 +123,7 @@ def report_problems(spec: "Spec", verdicts: "Sequence[Verdict]") -> None:
 
 def _report_counterexample(spec: "Spec", verdict: "Verdict") -> None:
     from rulewright.pictures import as_text
+    from rulewright.run.audit import values_read
     from rulewright.run.moves import describe_move
     from rulewright.run.replay import replay
     from rulewright.run.rules import rules_for
@@ -129,6 +137,8 @@ def _report_counterexample(spec: "Spec", verdict: "Verdict") -> None:
         remark = "    <- repeats from here" if index == record.loop else ""
         say(f"{index:3} {describe_move(rules.setup, move)}{remark}", depth=1)
     say(as_text(rules, game.states[-1]), depth=2)
+    for line in values_read(rules, verdict.theorem, game.states):
+        say(line, depth=1)
     for suffix, each in zip(("", ".twin"), verdict.counterexamples, strict=False):
         name = f"{spec.name}.{verdict.theorem.id}{suffix}.json"
         if path := save_unasked(FINDINGS / "counterexamples" / name, each.dumps()):

@@ -1,21 +1,23 @@
 """Splitting a proof on the parameters that size a type. All other parameters stay unknown."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
-from math import prod
+from functools import cached_property
+from itertools import islice
 
 from rulewright.lang import ir
 from rulewright.lang.analysis import reach
 from rulewright.lang.spec import Parameter, Spec
 from rulewright.lang.theorems import within_range
-from rulewright.lang.types import GridType, IndexType, IntType, Type, types_in
-from rulewright.run.codec import Json
+from rulewright.lang.types import GridType, IndexType, IntType, Type, is_finite, types_in
+from rulewright.run.codec import Codec, Json
 from rulewright.run.interpreter import Interpreter, Value
 from rulewright.run.setup import Setup
 
-#: A parameter with more values than this is not split on, but fixed at its default.
+#: A parameter that would make more cases than this is not split on, but keeps its default.
 MAX_CASES = 12
+#: Every number of players makes an ordinary game, so for those there is more room.
+MAX_CASES_OF_PLAYERS = 100
 
 
 @dataclass(frozen=True)
@@ -24,19 +26,18 @@ class Case:
 
     values: tuple[tuple[str, Value], ...]
     abstract: tuple[GridType, ...]
-    #: The values that tell this case from the others, as JSON.
-    split: tuple[tuple[str, Json], ...] = ()
-
-    @property
-    def label(self) -> str:
-        return ", ".join(f"{name}={value}" for name, value in self.split)
+    #: The values that tell it from the other cases, as in `players=2`.
+    label: str = ""
 
 
 @dataclass(frozen=True)
 class Plan:
-    cases: list[Case]
-    #: The parameters that the cases leave no freedom, as JSON.
+    #: Each case, with the parameters that it leaves no freedom, as JSON.
+    cases: dict[Case, dict[str, Json]]
+    #: The parameters that have one value throughout.
     fixed: dict[str, Json]
+    #: Those that keep a default which varies: each value, beside those of the parameters that decide it.
+    tied: dict[str, list[dict[str, Json]]]
 
 
 def parameters_in(spec: Spec, *exprs: ir.Expr | None) -> set[str]:
@@ -73,57 +74,146 @@ def boards_of_any_size(spec: Spec) -> tuple[GridType, ...]:
     )
 
 
-def plan(setup: Setup, given: Mapping[str, Json], *, grounded: bool) -> Plan:
-    """The cases that cover every allowed value of the parameters not given, as far as they can be listed."""
-    spec, values = setup.spec, setup.interpreter.parameters
-    abstract = () if grounded else boards_of_any_size(spec)
-    sizing = {
-        name for type in spec.types.values() if type not in abstract for name in parameters_sizing(spec, type)
-    }
-    of_boards = _sizing_all(spec, boards_of_any_size(spec))
-    # A known value is a value of its type, so the type must keep its size.
-    needed = _sizing_all(spec, (spec.parameters[name].type for name in (*given, *sizing)))
-    if grounded:
-        # This attempt assumes the invariants proved on any board, so it must not go beyond their scope.
-        needed |= {*of_boards, *plan(setup, given, grounded=False).fixed}
-    splits: dict[str, range] = {}
-    for name, parameter in spec.parameters.items():
-        if name in sizing and name not in (*given, *needed):
-            numbers = _numbers(setup, parameter.type)
-            if numbers and not numbers[MAX_CASES // prod(map(len, splits.values())) :]:
-                splits[name] = numbers
-    fixed = [name for name in spec.parameters if name in (*given, *sizing, *needed) and name not in splits]
-    # On an abstract board, the size and particular cells mean nothing. Leaving them unknown proves more.
-    known = [
-        (name, values[name])
-        for name in fixed
-        if name in sizing
-        or not (name in of_boards or set(abstract) & set(types_in(spec.parameters[name].type)))
-    ]
-    cases = []
-    for chosen in product(*splits.values()):
-        split = tuple(zip(splits, chosen, strict=True))
-        if not _is_ruled_out(spec, dict([*known, *split])):
-            cases.append(Case((*known, *split), abstract, split))
-    return Plan(cases, {name: setup.params[name] for name in fixed})
+def plan(setup: Setup, given: Collection[str], *, grounded: bool) -> Plan:
+    """The cases that cover every allowed value of the parameters not given, as far as they can be listed.
+
+    A parameter that cannot be listed keeps its default, which is worked out for each case.
+    """
+    splitter = _Splitter(setup, given, boards_of_any_size(setup.spec))
+    splits = splitter.widest([], setup.spec.parameters)
+    if not grounded:
+        return splitter.plan(splits)
+    # This attempt assumes the invariants proved on any board, so it must not go beyond their scope.
+    spec, settled = setup.spec, splitter.sizing - set(splits)
+    sides = _sizing_all(spec, splitter.abstract) - parameters_sizing(spec, spec.players)
+    splitter = _Splitter(setup, given, ())
+    further = spec.parameters.keys() - sides - settled - _deciding(spec, settled)
+    return splitter.plan(splitter.widest([name for name in splits if name not in sides], further))
+
+
+def _deciding(spec: Spec, names: Iterable[str]) -> set[str]:
+    """The parameters from which the defaults of these follow."""
+    direct = parameters_in(spec, *(spec.parameters[name].default for name in names))
+    direct |= _sizing_all(spec, (spec.parameters[name].type for name in names))
+    return direct and direct | _deciding(spec, direct)
+
+
+class _Splitter:
+    def __init__(self, setup: Setup, given: Collection[str], abstract: tuple[GridType, ...]) -> None:
+        self.setup, self.spec, self.abstract = setup, setup.spec, abstract
+        spec = setup.spec
+        #: The parameters of which every case needs a value.
+        self.sizing = _sizing_all(spec, (type for type in spec.types.values() if type not in abstract))
+        #: A given value is a value of its type, so the type must keep its size.
+        self.held = {*given, *_sizing_all(spec, (spec.parameters[name].type for name in given))}
+
+    def widest(self, splits: list[str], further: Collection[str]) -> list[str]:
+        """The parameters to split on: these, and as many of the further ones as there is room for."""
+        spec = self.spec
+        players = parameters_sizing(spec, spec.players)
+
+        def add(names: set[str], room: int) -> None:
+            for name in spec.parameters:
+                if name in names and name in further and name not in (*self.held, *splits):
+                    cases = islice(self._cases([*splits, name]), room + 1)
+                    if self._can_be_listed(name, splits) and len(list(cases)) <= room:
+                        splits.append(name)
+
+        add(players, MAX_CASES_OF_PLAYERS)
+        add(_deciding(spec, players - {*self.held, *splits}), MAX_CASES_OF_PLAYERS)
+        # What decides the default of a size that can never be listed matters more than further sizes.
+        vast = {
+            name for name in self.sizing - self.held if self._values(name, self.setup.interpreter)[MAX_CASES:]
+        }
+        add(_deciding(spec, vast - set(splits)), MAX_CASES)
+        add(self.sizing, MAX_CASES)
+        add(_deciding(spec, self.sizing - {*self.held, *splits}), MAX_CASES)
+        return splits
+
+    def plan(self, splits: Sequence[str]) -> Plan:
+        spec, cases = self.spec, {}
+        for values in self._cases(splits):
+            codec = Codec(Interpreter(spec, values, {}))
+            params = {
+                name: codec.encode(spec.parameters[name].type, value)
+                for name, value in values.items()
+                if name in (*self.held, *self.sizing, *splits)
+            }
+            label = ", ".join(f"{name}={value}" for name, value in params.items() if name in splits)
+            cases[Case(tuple(self._known(values, splits).items()), self.abstract, label)] = params
+        fixed, tied = {}, {}
+        for name, value in next(iter(cases.values())).items():
+            deciding = set() if name in self.held else _deciding(spec, [name]).intersection(splits)
+            if name not in splits and not deciding:
+                fixed[name] = value
+            elif name not in splits:
+                shown = {name, *deciding}
+                rows = [{key: it for key, it in params.items() if key in shown} for params in cases.values()]
+                tied[name] = [row for at, row in enumerate(rows) if row not in rows[:at]]
+        return Plan(cases, fixed, tied)
+
+    def _cases(self, splits: Sequence[str]) -> Iterator[dict[str, Value]]:
+        """Each choice of values for the splits, with what follows for the parameters that a case needs."""
+        spec, needed = self.spec, {*self.held, *self.sizing, *splits}
+        needed |= _deciding(spec, needed - self.held)
+
+        def extended(values: dict[str, Value], names: list[str]) -> Iterator[dict[str, Value]]:
+            if not names:
+                yield values
+                return
+            name, interpreter = names[0], Interpreter(spec, values, {})
+            if name in self.held:
+                options: Sequence[Value] = [self.setup.interpreter.parameters[name]]
+            elif name in splits:
+                options = self._values(name, interpreter)
+            else:
+                options = [interpreter.value(spec.parameters[name].default)]
+            for more in ({**values, name: each} for each in options):
+                if not _is_ruled_out(spec, self._known(more, splits)):
+                    yield from extended(more, names[1:])
+
+        return extended({}, [name for name in spec.parameters if name in needed])
+
+    def _known(self, values: Mapping[str, Value], splits: Sequence[str]) -> dict[str, Value]:
+        """On an abstract board, the size and particular cells mean nothing. Leaving them unknown proves more."""
+        return {
+            name: value
+            for name, value in values.items()
+            if name in self.sizing or (name in (*self.held, *splits) and name not in self._of_boards)
+        }
+
+    @cached_property
+    def _of_boards(self) -> set[str]:
+        holding = (
+            name
+            for name, each in self.spec.parameters.items()
+            if set(self.abstract) & set(types_in(each.type))
+        )
+        return {*holding, *_sizing_all(self.spec, self.abstract)}
+
+    def _can_be_listed(self, name: str, splits: Sequence[str]) -> bool:
+        """Whether each case knows the parameter's values, and they are few enough to look at."""
+        parameter = self.spec.parameters[name]
+        limits = parameters_in(self.spec, range_of(parameter)) - {name} | _sizing_all(
+            self.spec, [parameter.type]
+        )
+        values = self._values(name, self.setup.interpreter)
+        is_known = limits <= {*self.held, *self.sizing, *splits}
+        return is_known and bool(values) and not values[MAX_CASES_OF_PLAYERS:]
+
+    def _values(self, name: str, interpreter: Interpreter) -> Sequence[Value]:
+        """Empty unless they can be listed."""
+        match type := self.spec.parameters[name].type:
+            case IntType(ir.Expr() as low, ir.Expr() as high):
+                return range(interpreter.value(low), interpreter.value(high) + 1)
+        return list(interpreter.domain(type)) if is_finite(type) else ()
 
 
 def _is_ruled_out(spec: Spec, known: Mapping[str, Value]) -> bool:
-    """Whether these values alone break an assumption. Their types may then not even exist."""
+    """Whether these values alone break a range or an assumption. Their types may then not even exist."""
     interpreter = Interpreter(spec, known, {})
+    ranges = (range_of(spec.parameters[name]) for name in known)
+    conditions = (*filter(None, ranges), *(spec.definitions[name].body for name in spec.assumptions))
     return any(
-        parameters_in(spec, spec.definitions[name].body) <= known.keys() and not interpreter.call(name)
-        for name in spec.assumptions
+        parameters_in(spec, each) <= known.keys() and not interpreter.value(each) for each in conditions
     )
-
-
-def _numbers(setup: Setup, type: Type) -> range:
-    """The values of an integer parameter whose range is the same for all setups, or else none."""
-    if (
-        isinstance(type, IntType)
-        and type.low
-        and type.high
-        and not parameters_in(setup.spec, type.low, type.high)
-    ):
-        return range(setup.interpreter.value(type.low), setup.interpreter.value(type.high) + 1)
-    return range(0)

@@ -1,7 +1,7 @@
 """One worker's share of a proof: the obligations of one step in one case, taken to the solver."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -37,8 +37,9 @@ class Task:
     solver: Solver
     cache: Cache
     keeps_scripts: bool = False
-    #: Whether the claims are rather to be shown of every value of the variables' types.
-    by_type: bool = False
+    #: What to show of each claim: the claim, that it holds of every value of the variables' types, or that its
+    #: `until` excuses no move.
+    question: Literal["claim", "by type", "until"] = "claim"
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,6 @@ class Result:
     obligations: int = 0
     #: The queries that were unsatisfiable, if they were asked for.
     scripts: list[str] = field(default_factory=list)
-    #: For a secret: whether its `until` may excuse a move of this action.
-    may_release: bool = False
 
 
 class _Attempt(NamedTuple):
@@ -88,13 +87,11 @@ class _Worker:
 
     def result(self, claim: Claim) -> Result:
         try:
-            if self.task.by_type:
+            if self.task.question == "by type":
                 return self._all(claim.theorem, [self.obligations.by_type(claim.theorem)], _QUICK)
-            result = self._all(claim.theorem, self.obligations.of(claim), list(Breadth))
-            if result.kind == "proved" and claim.theorem.until and self.obligations.action:
-                attempt = self._attempt(self.obligations.keeps_the_secret(claim), _QUICK)
-                return replace(result, may_release=attempt.answer != "unsat")
-            return result
+            if self.task.question == "until":
+                return self._all(claim.theorem, [self.obligations.keeps_the_secret(claim)], _QUICK)
+            return self._all(claim.theorem, self.obligations.of(claim), list(Breadth))
         except NeedsGrounding as error:
             return Result("needs grounding", str(error))
         except TooLarge as error:
@@ -105,10 +102,9 @@ class _Worker:
         for obligation in obligations:
             attempt = self._attempt(obligation, breadths)
             if attempt.answer == "sat":
-                shown = (
-                    "" if self.task.by_type else explain(obligation, theorem, self.obligations.action, solver)
-                )
-                return Result("not inductive", shown)
+                if self.task.question != "claim":
+                    return Result("not inductive")
+                return Result("not inductive", explain(obligation, theorem, self.obligations.action, solver))
             if attempt.answer == "unknown":
                 return Result("limit", f"{solver.name} gave up{_cause(attempt.why)}")
             if attempt.answer == "fault":

@@ -73,8 +73,8 @@ class Induction:
     def __init__(self, job: Job, plan: Plan) -> None:
         self.job, self.plan, self.spec = job, plan, job.spec
         self.witnesses = {
-            case: witnesses(job.spec, plan.fixed | dict(case.split), job.readings, Random(job.seed))
-            for case in plan.cases
+            case: witnesses(job.spec, params, job.readings, Random(job.seed))
+            for case, params in plan.cases.items()
         }
 
     def prove(
@@ -83,13 +83,14 @@ class Induction:
         alive = {*established, *(theorem.id for theorem in wanted)}
         proofs: dict[str, Proof] = {}
         failures: dict[str, Failure] = {}
+        first, *others = self.plan.cases
         while True:
             for theorem in (each for each in wanted if each.id in alive):
                 claim = self._claim(theorem, alive)
                 if theorem.id not in proofs or proofs[theorem.id].claim != claim:
                     proofs[theorem.id] = Proof(claim, self.plan)
             # The first case is the smallest, and whatever fails mostly fails there, where it costs least.
-            failed = self._attempt(proofs, self.plan.cases[:1]) or self._attempt(proofs, self.plan.cases[1:])
+            failed = self._attempt(proofs, [first]) or self._attempt(proofs, others)
             if not failed:
                 break
             failures |= failed
@@ -101,6 +102,17 @@ class Induction:
             steps = {step for (_, step), result in proof.results.items() if result.obligations}
             proof.unplayed = tuple(action for action in self.spec.actions if action in steps - played)
         return proofs, failures
+
+    def excused(self, secret: Theorem, established: set[str]) -> tuple[str, ...]:
+        """The actions of which a secret's `until` may excuse some move."""
+        claims, clear = [self._claim(secret, established)], list(self.spec.actions)
+        for case in self.plan.cases:
+            tasks = [
+                replace(self._task(case, each, claims), witness=None, question="until") for each in clear
+            ]
+            results = zip(clear, self.job.workers.map(discharge, tasks), strict=True)
+            clear = [action for action, result in results if result[secret.id].kind == "proved"]
+        return tuple(action for action in self.spec.actions if action not in clear)
 
     def _claim(self, theorem: Theorem, alive: set[str]) -> Claim:
         def named(theorem: Theorem) -> Iterable[str]:
@@ -131,6 +143,7 @@ class Induction:
             if (claims := [proof.claim for proof in proofs.values() if (case, step) not in proof.results])
         ]
         failures: dict[str, Failure] = {}
+        vacuous: dict[str, Failure] = {}
         results = self.job.workers.map(discharge, tasks)
         for task in tasks:
             where = ", ".join(filter(None, [task.step, task.case.label]))
@@ -139,8 +152,10 @@ class Induction:
                 if result.kind == "proved":
                     proofs[id].results[task.case, task.step] = result
                 else:
-                    failures.setdefault(id, Failure(proofs[id].claim, task.case, task.step, result))
-        return failures
+                    kept = vacuous if result.kind == "vacuous" else failures
+                    kept.setdefault(id, Failure(proofs[id].claim, task.case, task.step, result))
+        # One false invariant makes every proof that assumes it look empty. Those get another try without it.
+        return failures or vacuous
 
     def _mark_those_true_by_type(self, proofs: Mapping[str, Proof]) -> None:
         claims = [
@@ -148,7 +163,9 @@ class Induction:
         ]
         claims = [claim for claim in claims if not claim.theorem.is_helper]
         for case in self.plan.cases:
-            results = discharge(replace(self._task(case, ANY_STATE, claims), witness=None, by_type=True))
+            results = discharge(
+                replace(self._task(case, ANY_STATE, claims), witness=None, question="by type")
+            )
             claims = [claim for claim in claims if results[claim.theorem.id].kind == "proved"]
         for claim in claims:
             proofs[claim.theorem.id].by_type = True

@@ -51,6 +51,7 @@ class Obligations:
             case "secret" if self.step == ANY_STATE:
                 yield Secrecy(self.system, claim).looks_the_same()
             case "secret" if action:
+                yield Secrecy(self.system, claim).shows_nothing(action, self._move)
                 yield Secrecy(self.system, claim).stays_alike(action, self._move)
 
     def by_type(self, theorem: Theorem) -> Obligation:

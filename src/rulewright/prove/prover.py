@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 
 from rulewright.errors import unknown
 from rulewright.lang.analysis import body_of
@@ -54,16 +55,16 @@ def prove(
     for id in only or ():
         if id not in spec.theorems:
             raise unknown("theorem", id, spec.theorems)
-    solver, cache = solver or solvers.z3(), Cache("proofs")
+    solver, kept = solver or solvers.z3(), Cache("proofs")
     workers, progress = workers or Workers(1), progress or (lambda _: None)
-    job = Job(spec, setup.readings, seed, solver, cache, workers, progress, keep_scripts)
+    job = Job(spec, setup.readings, seed, solver, kept, workers, progress, keep_scripts)
 
     def verdicts_on(ids: set[str]) -> list[Verdict]:
         asked = given, setup.readings, sorted(ids), search, seed
         key = digest(
             toolkit_digest(), pickle.dumps(spec), repr((asked, solver.name, solver.version, solver.effort))
         )
-        if not keep_scripts and (cached := cache.get(key)):
+        if not keep_scripts and (cached := kept.get(key)):
             return [Verdict.from_json(spec, each) for each in cached]
         run = _Run(job, setup, given, [theorem for id, theorem in spec.theorems.items() if id in ids])
         try:
@@ -72,7 +73,7 @@ def prove(
             raise Interrupted(run.verdicts()) from None
         verdicts = run.verdicts()
         if run.would_repeat:
-            cache.put(key, [each.to_json() for each in verdicts])
+            kept.put(key, [each.to_json() for each in verdicts])
         return verdicts
 
     # A declared range may use any invariant, and so would bring them all in. Most ranges need none.
@@ -81,8 +82,8 @@ def prove(
     many = with_what_they_use(spec, named, lambda each: uses_of(spec, each))
     verdicts = verdicts_on(few)
     if few != many and any(each.theorem.range_of and each.outcome == "undecided" for each in verdicts):
-        return verdicts_on(many)
-    return verdicts
+        verdicts = verdicts_on(many)
+    return [replace(each, is_asked_for=each.theorem.id in (only or ())) for each in verdicts]
 
 
 def scripts_of(spec: Spec, verdicts: list[Verdict]) -> dict[str, str]:
@@ -107,8 +108,11 @@ class _Run:
         self.reasons: dict[str, str] = {}
         #: The theorems whose reason shows a state.
         self.modelled: set[str] = set()
+        #: Those that are proved only on boards of stated sizes.
+        self.grounded: set[str] = set()
         #: False once the solver has failed or given up, which it may not do another time.
         self.would_repeat = True
+        self._induction = cache(lambda grounded: Induction(job, plan(setup, given, grounded=grounded)))
 
     def verdicts(self) -> list[Verdict]:
         """Those that are settled so far."""
@@ -132,10 +136,22 @@ class _Run:
         if self._open() and self._may_need_coordinates(failures):
             self._prove(grounded=True)
         for theorem in self._open():
-            scope = scope_of(self.setup, self.given)
+            scope = scope_of(self.setup, self.given, {})
             self.settled[theorem.id] = Verdict(
                 theorem, "undecided", scope, self.given, reason=self.reasons[theorem.id]
             )
+        self._name_excused_moves()
+
+    def _established(self) -> set[str]:
+        return {id for id, verdict in self.settled.items() if verdict.outcome == "proved"}
+
+    def _name_excused_moves(self) -> None:
+        """What a secret claims depends on them, so they go with any verdict on it."""
+        for secret in (each for each in self.theorems if each.until):
+            induction = self._induction(secret.id in self.grounded)
+            established = self._established() - (set() if secret.id in self.grounded else self.grounded)
+            released_by = induction.excused(secret, established)
+            self.settled[secret.id] = replace(self.settled[secret.id], released_by=released_by)
 
     def _open(self) -> list[Theorem]:
         return [each for each in self.theorems if each.id not in self.settled]
@@ -160,9 +176,9 @@ class _Run:
         if boards_of_any_size(job.spec) and not grounded and (problem := next(self._unproved_lemmas(), None)):
             self.reasons |= dict.fromkeys((each.id for each in wanted), problem)
             return {}
-        established = [id for id, verdict in self.settled.items() if verdict.outcome == "proved"]
-        induction = Induction(job, plan(self.setup, self.given, grounded=grounded))
-        proofs, failures = induction.prove(wanted, established)
+        proofs, failures = self._induction(grounded).prove(wanted, self._established())
+        if grounded:
+            self.grounded = set(proofs)
         self.settled |= {id: proved(self.setup, proof) for id, proof in proofs.items()}
         for id, failure in failures.items():
             self.would_repeat &= failure.result.kind not in ("fault", "limit")

@@ -88,11 +88,39 @@ class Secrecy:
             values=self._shown_viewer,
         )
 
+    def shows_nothing(self, action: Action, one: Transition) -> Obligation:
+        """That everybody may see the move: in the other state it is legal too, and chance is as likely to make it.
+
+        Of a move that makes the secret, the others see only the actor and the action.
+        """
+        system, theorem, other = self.system, self.theorem, self._twin()
+        assert theorem.until is not None
+        if theorem.is_made_by(action.name):
+            claims = {"the actor has such a move in both": system.can_play(action, other, one.move[:1])}
+        else:
+            claims = {"the move is legal in both": system.guards(action, other, one.move)}
+            if action.is_chance:
+                outcome = system.unknown_move(action, "any_outcome")
+                odds = (system.odds(action, state, outcome) for state in (one.now, other))
+                claims["each outcome has the same odds in both"] = eq(*odds)
+        is_out = system.encoder.call(theorem.until, (), one.now, one.after)
+        return Obligation(
+            system,
+            [one.is_legal, *self._alike(one.now, other)],
+            [
+                Conjunct(or_(is_out, claim), theorem.span, meaning=meaning)
+                for meaning, claim in claims.items()
+            ],
+            {"one state": one.now, "the other": other},
+            one.move,
+            values=self._shown_viewer,
+        )
+
     def stays_alike(self, action: Action, one: Transition) -> Obligation:
         system, theorem = self.system, self.theorem
         assert theorem.function is not None
         assert theorem.until is not None
-        makes_it = action.name in (theorem.actions or ())
+        makes_it = theorem.is_made_by(action.name)
         move = (one.move[0], *system.unknown_move(action, "twin_move")[1:]) if makes_it else one.move
         other = system.transition(action, self._twin(), move)
         hypotheses = [one.is_legal, other.is_legal, *self._alike(one.now, other.now)]

@@ -127,6 +127,12 @@ class System:
         frame = self._frame(action, state, move)
         return all_of(self.encoder.value(guard.condition, frame) for guard in action.guards)
 
+    def odds(self, action: Action, state: Values, move: Values) -> terms.Number:
+        """The weight of an outcome of chance, which is 0 if it is illegal."""
+        weight = self.encoder.value(action.odds, self._frame(action, state, move)) if action.odds else 1
+        odds: terms.Number = terms.ite(and_(self.guards(action, state, move), lt(0, weight)), weight, 0)
+        return odds
+
     def transition(self, action: Action, now: Values, move: Values) -> Transition:
         is_legal = and_(terms.not_(self.is_over(now)), self.guards(action, now, move))
         return Transition(now, move, is_legal, self.encoder.step(action.effect, move, now))

@@ -20,8 +20,10 @@ class Verdict:
     outcome: Literal["proved", "refuted", "undecided"]
     #: For which games the verdict holds, in English.
     scope: str
-    #: The parameters that it is limited to. All others range over their allowed values.
+    #: The parameters that it is limited to. All others, unless they are `tied`, range over their allowed values.
     fixed: dict[str, Json] = field(default_factory=dict)
+    #: Those that keep a default which varies: each value, beside those of the parameters that decide it.
+    tied: dict[str, list[dict[str, Json]]] = field(default_factory=dict)
     #: Whether it is true of all values of the variables' types, and so needs no induction.
     by_type: bool = False
     #: Why it is undecided. The first line is a summary.
@@ -41,11 +43,18 @@ class Verdict:
     released_by: tuple[str, ...] = ()
     #: The queries of the proof as SMT-LIB, each under a name, if they were asked for.
     scripts: dict[str, str] = field(default_factory=dict, repr=False)
+    #: Whether the user has named it, which makes even a helper a headline.
+    is_asked_for: bool = False
+
+    @property
+    def is_headline(self) -> bool:
+        return self.is_asked_for or not self.theorem.is_helper or (self.counts and self.outcome != "proved")
 
     @property
     def counts(self) -> bool:
         """A helper that fails is merely dropped. But a value that leaves its range is a fault of the spec."""
-        return not self.waived and (not self.theorem.is_helper or self.theorem.range_of is not None)
+        is_a_mere_helper = self.theorem.is_helper and not (self.theorem.range_of or self.is_asked_for)
+        return not (self.waived or is_a_mere_helper)
 
     @property
     def is_a_surprise(self) -> bool:
@@ -75,6 +84,7 @@ class Verdict:
 
 _PLAIN = (
     "fixed",
+    "tied",
     "by_type",
     "reason",
     "expected",
@@ -86,14 +96,20 @@ _PLAIN = (
 )
 
 
-def scope_of(setup: Setup, fixed: Mapping[str, Json]) -> str:
+def scope_of(setup: Setup, fixed: Mapping[str, Json], tied: Mapping[str, list[dict[str, Json]]]) -> str:
     """For example "games of any length; players 2 to 5, any allowed centres; default readings"."""
     spec = setup.spec
+
+    def when(name: str, row: dict[str, Json]) -> str:
+        others = " and ".join(f"{other} {brief(value)}" for other, value in row.items() if other != name)
+        return f"{brief(row[name], 200)} for {others}"
 
     def values(name: str) -> str:
         type = spec.parameters[name].type
         if name in fixed:
             return f"{name} {brief(fixed[name], 200)} only"
+        if name in tied:
+            return f"{name} only at its default ({'; '.join(when(name, row) for row in tied[name])})"
         if (
             isinstance(type, IntType)
             and type.low
@@ -107,9 +123,9 @@ def scope_of(setup: Setup, fixed: Mapping[str, Json]) -> str:
     # A range that a condition thins out would claim too much, unless "any allowed" already qualifies it.
     conditions = [
         *(spec.definitions[name].body for name in spec.assumptions),
-        *(range_of(spec.parameters[name]) for name in fixed),
+        *(range_of(spec.parameters[name]) for name in (*fixed, *tied)),
     ]
-    free = (parameters_in(spec, condition) - fixed.keys() for condition in conditions)
+    free = (parameters_in(spec, condition) - {*fixed, *tied} for condition in conditions)
     is_thinned = any(
         names and not any(parts[name].startswith("any allowed ") for name in names) for names in free
     )
@@ -133,15 +149,13 @@ def proved(setup: Setup, proof: Proof) -> Verdict:
     return Verdict(
         theorem,
         "proved",
-        scope_of(setup, proof.plan.fixed),
+        scope_of(setup, proof.plan.fixed, proof.plan.tied),
         proof.plan.fixed,
+        proof.plan.tied,
         by_type=proof.by_type,
         uses=tuple(each.id for each in proof.claim.assumed if each is not theorem),
         obligations=sum(result.obligations for result in proof.results.values()),
         unplayed=proof.unplayed,
-        released_by=tuple(
-            dict.fromkeys(step for (_, step), each in proof.results.items() if each.may_release)
-        ),
         scripts=scripts,
     )
 

@@ -34,9 +34,13 @@ def scope_of(edition: Edition, theorem: Theorem) -> str:
     if verdict.by_type:
         return say("by the types of the spec alone")
     games = say("for every game, with any allowed parameters")
-    if verdict.fixed:
-        words = Words(Setup(edition.spec, verdict.fixed), edition.translation)
-        games = say("for every game with {settings}", settings=settings(words, verdict.fixed))
+    if verdict.fixed or verdict.tied:
+        # A value is put in words by its type, whose size is that of some case of the proof.
+        first = {name: value for rows in verdict.tied.values() for name, value in rows[0].items()}
+        words = Words(Setup(edition.spec, verdict.fixed | first), edition.translation)
+        usual = (say("{name} at its default", name=words.term(name)) for name in verdict.tied)
+        limits = filter(None, [settings(words, verdict.fixed), *usual])
+        games = say("for every game with {settings}", settings=", ".join(limits))
     return say("{games}, but with some moves excused", games=games) if verdict.released_by else games
 
 

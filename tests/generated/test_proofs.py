@@ -1,0 +1,68 @@
+"""The prover against exploration: what is proved holds in every state, and what is refuted replays."""
+
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from rulewright.prove import prove, solvers
+from rulewright.prove.search import refute, violation
+from rulewright.run.exploring import Exploration
+from rulewright.run.games import states_of
+from rulewright.run.parameters import random_setup
+from rulewright.run.replay import replay
+from rulewright.run.rules import Rules, rules_for
+from tests.generated import game_with_claims, seeds
+
+MOST_STATES = 400
+
+
+def proofs_of(spec, readings):
+    """Play is switched off, for it would find most false claims before the solver could get them wrong."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("rulewright.prove.prover.refute", lambda *args, **options: {})
+        verdicts = prove(spec, readings=readings, solver=replace(solvers.z3(), effort=300_000))
+    return [each for each in verdicts if each.outcome == "proved"]
+
+
+def covers(verdict, params):
+    choices = [verdict.fixed], *verdict.tied.values()
+    return all(any(row.items() <= params.items() for row in rows) for rows in choices)
+
+
+def judge(toy, seed):
+    """How many claims of each kind were proved, and how many refuted."""
+    spec, random, readings = (
+        toy(*game_with_claims(seed)),
+        Random(seed),
+        {"house": "on" if seed % 3 else "off"},
+    )
+    proofs, tally = proofs_of(spec, readings), Counter()
+    for setup in {random_setup(spec, {}, readings, random) for _ in range(6)}:
+        exploration = Exploration(rules_for(setup), MOST_STATES)
+        list(exploration.search())
+        broken = exploration.survey().counterexamples
+        assert not [
+            each.theorem.id for each in proofs if each.theorem.id in broken and covers(each, setup.params)
+        ]
+    found = refute(spec, {}, readings, list(spec.theorems.values()), seed=seed, moves=400)
+    for id, (record, *twins) in found.items():
+        theorem, referee = spec.theorems[id], Rules(record.setup(spec))
+        assert not any(each.theorem.id == id and covers(each, record.params) for each in proofs)
+        assert all(replay(referee, each).objection is None for each in (record, *twins))
+        moves = record.decoded(referee.setup)
+        assert violation(referee, theorem, moves, states_of(referee, moves))
+        tally["refuted", theorem.kind] += 1
+    return tally + Counter(("proved", each.theorem.kind) for each in proofs)
+
+
+@pytest.mark.parametrize("seed", seeds(6, 200)[6:])
+def test_no_proof_is_contradicted(toy, seed):
+    judge(toy, seed)
+
+
+def test_claims_of_every_kind_are_both_proved_and_refuted(toy):
+    tally = sum((judge(toy, seed) for seed in range(6)), Counter())
+    kinds = {"invariant", "transition", "no-dead-end", "ranking", "secret"}
+    assert set(tally) == {(outcome, kind) for outcome in ("proved", "refuted") for kind in kinds}
