@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: verify test test-slow lint docs recheck benchmark
+.PHONY: verify test test-slow lint docs recheck mutation-floor benchmark
 
 verify: .venv/.installed
 	$(BIN)/rulewright verify
@@ -27,6 +27,9 @@ docs: .venv/.installed-for-tests
 recheck: .venv/.installed-for-tests
 	$(BIN)/rulewright prove medici-vs-strozzi --recheck
 	$(BIN)/rulewright prove fresh-fish --recheck
+
+mutation-floor: .venv/.installed-for-tests
+	$(BIN)/pytest -m slow tests/conform/test_mutation.py::test_the_floor_that_ci_holds
 
 benchmark: .venv/.installed-for-tests
 	$(BIN)/python -m benchmarks

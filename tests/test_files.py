@@ -57,3 +57,8 @@ def test_standard_output_keeps_what_was_printed_even_if_it_is_a_file(capfd):
     check_writable(Path("/dev/stdout"))
     write_file(Path("/dev/stdout"), "and more")
     assert capfd.readouterr().out == "report, and more"
+
+
+def test_a_name_that_the_system_cannot_encode_is_a_clear_error(tmp_path):
+    with pytest.raises(RulewrightError, match=r"cannot write .* has no '.ud800'"):
+        write_file(tmp_path / "\ud800.json", "")

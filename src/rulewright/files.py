@@ -83,6 +83,9 @@ def _writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise RulewrightError(f"cannot write {path}: {error.strerror}") from None
+    except UnicodeEncodeError as error:
+        lacking = error.object[error.start]
+        raise RulewrightError(f"cannot write {path}: {error.encoding} has no {lacking!a}") from None
 
 
 def _status(path: Path) -> os.stat_result | None:

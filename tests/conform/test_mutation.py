@@ -10,6 +10,7 @@ from rulewright.conform.tester import Options, Tester
 from rulewright.run.playing import play, random_style
 from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup, complete_readings
+from rulewright.run.workers import Workers
 
 
 @pytest.mark.parametrize("game", ["medici", "fresh_fish"])
@@ -48,3 +49,12 @@ def test_the_count_for_the_live_test_is_what_testing_each_mutant_gives(nim):
 def test_at_least_95_percent_of_the_mutants_of_a_real_game_die(request, game):
     tried = list(fates(request.getfixturevalue(game), {}, {}))
     assert sum(bool(each.noticed_by) for each in tried) >= 0.95 * len(tried)
+
+
+@pytest.mark.slow
+def test_the_floor_that_ci_holds(medici):
+    """The live test has a floor of its own, for the other checks could hide its decline."""
+    with Workers() as workers:
+        tried = list(fates(medici, {}, {}, games=12, workers=workers))
+    assert sum(bool(each.noticed_by) for each in tried) >= 0.95 * len(tried)
+    assert sum("test" in each.noticed_by for each in tried) >= 0.85 * len(tried)
