@@ -109,3 +109,15 @@ def test_scenarios_vary_what_is_not_given(medici):
     assert {(each.params["track"], each.readings["bonus"]) for each in drawn} == {(2, "added")}
     assert len({str(each.params["ships"]) for each in drawn}) > 3
     assert len({each.readings["discard"] for each in drawn}) == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_reading_is_played_at_once_and_no_scenario_repeats(fresh_fish, seed):
+    drawn = [each.setup for each in scenarios(Setup(fresh_fish), {}, {}, 16, seed)]
+    assert (drawn[0], len(set(drawn))) == (Setup(fresh_fish), 16)
+    for id, ruling in fresh_fish.rulings.items():
+        assert {each.readings[id] for each in drawn[:3]} == set(ruling.readings)
+
+
+def test_readings_that_too_few_scenarios_leave_out_are_named(nim):
+    assert check(nim, {}, {"handful": "two"}, count=1).unplayed_readings == ["last-stone=loses"]

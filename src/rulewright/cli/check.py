@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewright.cli import options
-from rulewright.cli.findings import print_coverage, print_findings, with_saved_findings
+from rulewright.cli.findings import (
+    NO_END,
+    print_coverage,
+    print_findings,
+    status_of_check,
+    with_saved_findings,
+)
 from rulewright.cli.output import Status, counted, finish, print_json, progress, say
 
 if TYPE_CHECKING:
@@ -40,7 +46,7 @@ def check(
     else:
         print_findings(report.findings)
         _print_summary(report)
-    finish(Status.FINDING if report.findings else Status.HOLDS, is_interrupted=report.is_interrupted)
+    finish(status_of_check(report), is_interrupted=report.is_interrupted)
 
 
 def _print_summary(report: "CheckReport") -> None:
@@ -48,12 +54,20 @@ def _print_summary(report: "CheckReport") -> None:
         say(f"{report.game}: {counted(len(report.findings), 'finding')}", Status.FINDING)
     elif report.is_interrupted:
         say(f"{report.game}: interrupted, with no finding so far", Status.UNDECIDED)
+    elif report.reason:
+        say(f"{report.game}: undecided, for {report.reason}", Status.UNDECIDED)
     else:
         say(f"{report.game}: no finding", Status.HOLDS)
+    if not report.games:
+        return
     say(
         f"Games: {report.games:,} ({report.finished:,} to the end), with {counted(report.moves, 'move')}",
         depth=1,
     )
+    if status_of_check(report) == Status.HOLDS and not report.finished:
+        say(NO_END, Status.UNDECIDED, depth=1)
+    if report.unplayed_readings:
+        say(f"Readings not played: {', '.join(report.unplayed_readings)}", depth=1)
     if report.has_engine:
         say(
             f"Compared with the engine after each move, and on {counted(report.probes, 'illegal move')}",

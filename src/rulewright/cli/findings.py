@@ -14,10 +14,16 @@ if TYPE_CHECKING:
     from rulewright.conform.planning.chart import Coverage
 
 _UNREACHED_SHOWN = 30
+#: The note for a game that is excused from ending.
+NO_END = "No game came to its end, which `may_not_end` allows. So nothing was shown about the end."
 
 
 def with_saved_findings(report: "CheckReport") -> "CheckReport":
     return replace(report, findings=saved(report.findings, FINDINGS / "check" / report.game))
+
+
+def status_of_check(report: "CheckReport") -> Status:
+    return Status.FINDING if report.findings else Status.UNDECIDED if report.reason else Status.HOLDS
 
 
 def saved(findings: Sequence["Finding"], folder: Path) -> list["Finding"]:

@@ -26,18 +26,15 @@ def serve(
     project: options.Project = None,
 ) -> None:
     """Speak the protocol on standard input and output."""
-    from contextlib import redirect_stdout
-
     from rulewright.conform.protocol.engine import Fault, model_engine, spec_engine
-    from rulewright.conform.protocol.serve import replies
+    from rulewright.conform.protocol.serve import replies, reserved_output
     from rulewright.run.parameters import first_setup
     from rulewright.run.project import no_reference_game
 
     spec, params, readings = options.chosen(game, project, param, reading)
     readings = first_setup(spec, params, readings).readings
-    output, first_error = sys.stdout, None
-    # What an engine prints as it loads must not be taken for a reply.
-    with redirect_stdout(sys.stderr):
+    first_error = None
+    with reserved_output() as output:
         chosen = spec_engine(spec, readings) if engine == Source.spec else model_engine(spec, readings)
         if chosen is None:
             raise no_reference_game(spec)

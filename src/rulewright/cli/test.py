@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewright.cli import options
-from rulewright.cli.findings import print_coverage, print_findings, saved
+from rulewright.cli.findings import NO_END, print_coverage, print_findings, saved
 from rulewright.cli.output import Status, counted, finish, print_json, progress, say
 from rulewright.errors import RulewrightError
 
@@ -33,6 +33,10 @@ def test(
     timeout: Annotated[float, typer.Option(metavar="SECONDS", min=0.01, help="The wait for one reply.")] = 10,
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="OBSERVABLE", help="Do not compare this. Repeatable.")
+    ] = None,
+    opponent: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="A player for whom the program chooses. Repeatable."),
     ] = None,
     records: Annotated[
         list[Path] | None,
@@ -81,6 +85,7 @@ def test(
         budget=budget,
         games=games,
         ignore=ignore or (),
+        opponents=opponent or (),
         known=[script for _, script in failures],
         saved=[] if records else stored.saved_failures(spec, params, readings),
         records=stored.given_records(spec, records, params, readings) if records else None,
@@ -137,8 +142,9 @@ def _print_verdict(setup: "Setup", report: "TestReport") -> None:
                 Status.FINDING if report.has_failed else Status.UNDECIDED,
             )
         case "undecided":
-            why = "the test did not come to its end" if report.tally.games else "no game could be played"
-            say(f"{report.game}: undecided, for {why}", Status.UNDECIDED)
+            say(f"{report.game}: undecided, for {report.reason}", Status.UNDECIDED)
+    if report.verdict == "conforms" and setup.spec.waived and not report.tally.finished:
+        say(NO_END, Status.UNDECIDED, depth=1)
     if report.readings:
         say(f"To accept its readings: {report.flags}", depth=1)
     say("\n".join(report.extent()), depth=1)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewright.cli import options
-from rulewright.cli.findings import print_findings, with_saved_findings
+from rulewright.cli.findings import NO_END, print_findings, status_of_check, with_saved_findings
 from rulewright.cli.output import Cell, Status, counted, finish, print_json, progress, say, table, worst
 from rulewright.cli.verdicts import report_problems, status_of, tally, verdicts_as_json
 from rulewright.errors import RulewrightError, unknown
@@ -31,7 +31,7 @@ class _Result:
 
     @property
     def status(self) -> Status:
-        return Status.FINDING if self.check.findings or not self.book else status_of(self.verdicts)
+        return worst([status_of_check(self.check), status_of(self.verdicts)]) if self.book else Status.FINDING
 
 
 def verify(
@@ -121,6 +121,9 @@ def _verify(
     except Interrupted as interruption:
         result.verdicts = interruption.verdicts
         raise
+    if not report.is_model_loadable:
+        result.book_notes.append("the rulebook takes its pictures from model/, which cannot be loaded")
+        return
     show(f"writing the rulebook of {spec.name}")
     try:
         result.book = build(
@@ -158,6 +161,10 @@ def _report(results: list[_Result]) -> None:
         name, unreached = result.spec.name, result.check.coverage.unreached
         if not result.check.has_engine:
             say(f"{name}: there is no engine in model/, so the spec was played alone")
+        if result.check.reason:
+            say(f"{name}: the check is undecided, for {result.check.reason}", Status.UNDECIDED)
+        elif not (result.check.finished or result.check.findings):
+            say(f"{name}: {NO_END}")
         if unreached:
             say(f"{name}: `rulewright check {name}` names the rules and branches never reached")
         for note in result.book_notes:
@@ -171,6 +178,8 @@ def _row(result: _Result) -> list[Cell]:
     check = result.check
     if check.findings:
         checked = counted(len(check.findings), "finding"), Status.FINDING
+    elif check.reason:
+        checked = f"undecided after {counted(check.games, 'game')}", Status.UNDECIDED
     else:
         checked = f"no finding in {counted(check.games, 'game')}", Status.HOLDS
     written = ("written", Status.HOLDS) if result.book else ("failed", Status.FINDING)

@@ -1,13 +1,13 @@
 """Checking a spec against its reference engine, and against its own theorems, on played games."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from random import Random
 
-from rulewright.conform.judging.blame import Mistake, mistakes_in
+from rulewright.conform.judging.blame import PROTOCOL_RULE, Mistake, mistakes_in
 from rulewright.conform.judging.findings import Finding, distinct, finding_of
 from rulewright.conform.judging.flow import claim
 from rulewright.conform.judging.match import Match, Tally
@@ -15,15 +15,19 @@ from rulewright.conform.judging.reducing import Reducer
 from rulewright.conform.judging.referee import Sighting
 from rulewright.conform.planning.chart import Coverage, Table, chart_of, table_for
 from rulewright.conform.planning.probes import Prober
-from rulewright.conform.planning.scenarios import scenarios
-from rulewright.conform.planning.scouting import Errand, scout
-from rulewright.conform.protocol.engine import model_engine
+from rulewright.conform.planning.scenarios import Scenario, scenarios
+from rulewright.conform.planning.scouting import Errand, Plan, scout
+from rulewright.conform.protocol.engine import Fault
+from rulewright.conform.protocol.reference import Reference
 from rulewright.lang.spec import Spec, Theorem
 from rulewright.run.audit import breaches, claims_of, every_claim
 from rulewright.run.codec import Json
 from rulewright.run.games import states_of, turns_of
 from rulewright.run.moves import Move
 from rulewright.run.parameters import first_setup
+from rulewright.run.records import record_of
+from rulewright.run.rules import rules_for
+from rulewright.run.setup import Setup, other_readings
 from rulewright.run.workers import Workers
 
 #: The default number of scenarios. Each gives games of about `_MOVES` moves, the best of `_EFFORT` tried.
@@ -32,6 +36,7 @@ _MOVES, _EFFORT = 250, 1500
 #: Scenarios that are played side by side. Each batch steers by what the batches before it have reached.
 _BATCH = 8
 _SHRINKING_ATTEMPTS = 300
+_UNLOADABLE = "protocol-cannot-be-loaded"
 
 
 @dataclass(frozen=True)
@@ -47,9 +52,22 @@ class CheckReport:
     theorems: list[str]
     #: The observables and the private views that the engine does not give.
     never_reported: list[str]
+    #: Those that too few scenarios have left out, as `--reading` takes them.
+    unplayed_readings: list[str]
     coverage: Coverage
     findings: list[Finding]
+    #: Why the games show too little for a verdict.
+    doubts: list[str]
     is_interrupted: bool = False
+
+    @property
+    def reason(self) -> str | None:
+        """Why the check is undecided, if it is."""
+        return ", and ".join(self.doubts) if self.doubts and not self.findings else None
+
+    @property
+    def is_model_loadable(self) -> bool:
+        return all(each.id != _UNLOADABLE for each in self.findings)
 
     def to_json(self) -> dict[str, Json]:
         counts = {
@@ -58,6 +76,8 @@ class CheckReport:
         }
         return counts | {
             "engine": self.has_engine,
+            "reason": self.reason,
+            "unplayed_readings": self.unplayed_readings,
             "interrupted": self.is_interrupted,
             "coverage": self.coverage.to_json(),
             "findings": [each.to_json() for each in self.findings],
@@ -80,21 +100,17 @@ def check(
     """
     params, readings, workers = params or {}, readings or {}, workers or Workers(1)
     progress = progress or (lambda _: None)
-    first, has_engine = first_setup(spec, params, readings), model_engine(spec, readings) is not None
-    drawn, random = scenarios(first, params, readings, count, seed), Random(seed)
-    tally, seen, findings, is_interrupted = Tally(), Counter[Hashable](), list[Finding](), True
-    with suppress(KeyboardInterrupt):
-        for start in range(0, count, _BATCH):
-            errands = [
-                (
-                    Errand(each.setup, dict(seen), random.getrandbits(32), _EFFORT, _MOVES, 0, each.manner),
-                    tally.sent.copy(),
-                )
-                for each in drawn[start : start + _BATCH]
-            ]
-            for played, features in workers.map(_play, errands):
-                tally.add(played)
-                seen.update(features)
+    first, tally, played = first_setup(spec, params, readings), Tally(), list[Setup]()
+    findings, has_engine, is_interrupted = list[Finding](), True, True
+    with suppress(KeyboardInterrupt), closing(Reference(spec, first.readings)) as reference:
+        try:
+            has_engine = reference.exists()
+        except Fault as fault:
+            findings.append(_unloadable(first, fault))
+        else:
+            drawn = scenarios(first, params, readings, count, seed)
+            for setup in _play_all(drawn, tally, Random(seed), workers, has_engine=has_engine):
+                played.append(setup)
                 progress(f"checking {spec.name}: {tally.games:,} games, {tally.moves:,} moves")
         if tally.sightings:
             progress(f"checking {spec.name}: shrinking")
@@ -105,31 +121,69 @@ def check(
             finding_of(spec, each.rule, each.shortest(), len(each.sightings), is_reduced=False)
             for each in mistakes_in(tally, spec)[len(findings) :]
         )
-    evaluated = {theorem.id for each in drawn for theorem in claims_of(each.setup)}
-    theorems = [id for id in every_claim(spec) if id in evaluated]
-    coverage = chart_of(spec).coverage(tally.reached, readings)
-    names = (*spec.observables, *spec.views, "to_move", "legal") if has_engine else ()
-    missing = [name for name in names if name not in tally.compared]
-    counts = tally.games, tally.finished, tally.moves, tally.probes
+    evaluated = {theorem.id for each in played for theorem in claims_of(each)}
+    names = (*spec.observables, *spec.views, "to_move", "legal") if has_engine and played else ()
     return CheckReport(
-        spec.name, has_engine, *counts, theorems, missing, coverage, distinct(findings), is_interrupted
+        game=spec.name,
+        has_engine=has_engine,
+        games=tally.games,
+        finished=tally.finished,
+        moves=tally.moves,
+        probes=tally.probes,
+        theorems=[id for id in every_claim(spec) if id in evaluated],
+        never_reported=[name for name in names if name not in tally.compared],
+        unplayed_readings=[
+            f"{id}={reading}"
+            for id, reading in other_readings(spec)
+            if id not in readings and all(each.readings[id] != reading for each in played)
+        ],
+        coverage=chart_of(spec).coverage(tally.reached, readings, tally.unseen(spec) if has_engine else 0),
+        findings=distinct(findings),
+        doubts=tally.doubts(spec),
+        is_interrupted=is_interrupted,
     )
 
 
-def _play(task: tuple[Errand, Counter[Hashable]]) -> tuple[Tally, Counter[Hashable]]:
-    errand, sent = task
+def _unloadable(setup: Setup, fault: Fault) -> Finding:
+    """It has no picture, for drawing one would load the same code."""
+    headline, record = "The reference engine cannot be loaded", record_of(rules_for(setup), [])
+    return Finding(_UNLOADABLE, PROTOCOL_RULE, headline, "", str(fault), record, "", 1, fault.log)
+
+
+def _play_all(
+    drawn: Sequence[Scenario], tally: Tally, random: Random, workers: Workers, *, has_engine: bool
+) -> Iterator[Setup]:
+    """Yields each setup once it is in the tally. The first hang ends play, since each costs a timeout."""
+    seen = Counter[Hashable]()
+    for start in range(0, len(drawn), _BATCH):
+        errands = [
+            Errand(each.setup, dict(seen), random.getrandbits(32), _EFFORT, _MOVES, 0, each.manner)
+            for each in drawn[start : start + _BATCH]
+        ]
+        errands[0] = replace(errands[0], longest=tally.longest)
+        outcomes = workers.map(_play, [(each, tally.sent.copy(), has_engine) for each in errands])
+        for errand, (outcome, features) in zip(errands, outcomes, strict=True):
+            tally.add(outcome)
+            seen.update(features)
+            yield errand.setup
+            if any(each.is_slow for each in outcome.sightings):
+                return
+
+
+def _play(task: tuple[Errand, Counter[Hashable], bool]) -> tuple[Tally, Counter[Hashable]]:
+    errand, sent, has_engine = task
     table, random = table_for(errand.setup), Random(errand.seed)
-    engine, claims = model_engine(table.spec, table.setup.readings), claims_of(table.setup)
-    tally, features = Tally(sent=sent.copy()), Counter[Hashable]()
+    tally, features, claims = Tally(sent=sent.copy()), Counter[Hashable](), claims_of(table.setup)
     # With no engine to wait for, there is time to evaluate the theorems on every game that is tried.
-    for plan in scout(errand if engine else replace(errand, wanted=errand.effort)):
+    for plan in scout(errand if has_engine else replace(errand, wanted=errand.effort)):
         features.update(plan.features)
         tally.sightings += _breaches(table, claims, plan.moves)
-        if engine is None:
-            _count(table, plan.moves, random, tally)
+        if not has_engine:
+            _count(table, plan, random, tally)
             continue
-        match = Match(table, engine, errand.seed, tally=tally)
-        match.play(plan, random)
+        match = Match(table, Reference(table.spec, table.setup.readings), errand.seed, tally=tally)
+        if any(each.is_slow for each in match.play(plan, random)):
+            break
         if match.unsupported is not None:
             match.referee.sight(
                 "crashes", ("start",), f"it does not support these parameters: {match.unsupported}"
@@ -139,11 +193,11 @@ def _play(task: tuple[Errand, Counter[Hashable]]) -> tuple[Tally, Counter[Hashab
     return tally, features
 
 
-def _count(table: Table, moves: Sequence[Move], random: Random, tally: Tally) -> None:
+def _count(table: Table, plan: Plan, random: Random, tally: Tally) -> None:
     """What a match would have counted."""
-    states = states_of(table.rules, moves)
+    moves, states = plan.moves, states_of(table.rules, plan.moves)
     tally.reached |= table.opening_points
-    for probe in chain.from_iterable(Prober(table, random).along(moves, states)):
+    for probe in chain.from_iterable(Prober(table, random, tally.sent, plan.features).along(moves, states)):
         tally.reached |= probe.points
     for points in map(table.points, states, moves):
         tally.passes[points, frozenset()] += 1
@@ -170,12 +224,19 @@ def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake]) -> Finding:
     spec, params, mistake = task
     sighting = mistake.shortest()
     claims = [each for each in every_claim(spec).values() if (claim(each.id),) == sighting.subjects]
-    engine = None if claims else model_engine(spec, sighting.readings)
+    has_hung = sighting.is_slow
 
     def look(table: Table, moves: Sequence[Move]) -> list[Sighting]:
-        if engine:
-            return Match(table, engine, sighting.seed).replay(moves)
-        return _breaches(table, claims, [turn.move for turn in turns_of(table.rules, moves) if turn.is_legal])
+        nonlocal has_hung
+        if claims:
+            return _breaches(
+                table, claims, [turn.move for turn in turns_of(table.rules, moves) if turn.is_legal]
+            )
+        found = Match(table, Reference(spec, sighting.readings), sighting.seed).replay(moves)
+        has_hung |= any(each.is_slow for each in found)
+        return found
 
-    best = Reducer(spec, look, params, _SHRINKING_ATTEMPTS).reduced(sighting, mistake.telltale)
-    return finding_of(spec, mistake.rule, best, len(mistake.sightings))
+    best = Reducer(spec, look, params, _SHRINKING_ATTEMPTS, lambda: has_hung).reduced(
+        sighting, mistake.telltale
+    )
+    return finding_of(spec, mistake.rule, best, len(mistake.sightings), is_reduced=not has_hung)

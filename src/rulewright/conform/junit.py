@@ -27,11 +27,12 @@ def junit_xml(spec: Spec, report: TestReport) -> bytes:
         elif found:
             case(rule, "skipped", f"known failure: {found[0].headline}")
         elif rule == PROTOCOL_RULE and report.verdict == "undecided":
-            case(
-                rule, "error", "the test is undecided", "\n".join(["The test is undecided", *report.extent()])
-            )
+            message = f"the test is undecided, for {report.reason}"
+            case(rule, "error", message, "\n".join([message, *report.extent()]))
         elif rule != PROTOCOL_RULE and not chart_of(spec).of_rules([rule]) & report.tally.reached:
             case(rule, "skipped", "no game reached this rule")
+        elif rule != PROTOCOL_RULE and chart_of(spec).of_rules([rule]) & report.tally.unseen(spec):
+            case(rule, "skipped", "this rule shows only in observables that were not compared")
         else:
             case(rule)
     for ruling, reading in report.readings.items():

@@ -50,6 +50,8 @@ def _check(
         raise KeyboardInterrupt
     if report.findings:
         pytest.fail("\n\n".join(each.describe() for each in report.findings), pytrace=False)
+    if report.reason:
+        pytest.fail(f"{game}: undecided, for {report.reason}", pytrace=False)
     return report
 
 
@@ -65,6 +67,7 @@ def _test(
     budget: float | None = None,
     timeout: float = 10,
     ignore: Sequence[str] = (),
+    opponents: Sequence[str | int] = (),
     known: _Path | None = None,
     project: _Path | None = None,
 ) -> "TestReport":
@@ -80,14 +83,14 @@ def _test(
     params, readings = params or {}, readings or {}
     failures = [] if known is None else [script for _, script in read_known(spec, Path(known), readings)]
     chosen = GameEngine(engine) if callable(engine) else Process(list(map(str, engine)), timeout)
-    report = Tester(spec, chosen, Options(params, readings, seed, budget, games, ignore, failures)).run()
+    options = Options(params, readings, seed, budget, games, ignore, failures, opponents=opponents)
+    report = Tester(spec, chosen, options).run()
     if report.is_interrupted:
         raise KeyboardInterrupt
     if report.has_failed or report.verdict == "undecided":
         parts = [each.describe() for each in report.findings if not each.is_known]
         parts += [f"Known failure {index} now passes. Take it out of {known}." for index in report.mended]
         parts += [f"To accept its readings: readings={report.readings}"] if report.readings else []
-        pytest.fail(
-            "\n\n".join([f"{game}: {report.verdict}", *parts, "\n".join(report.extent())]), pytrace=False
-        )
+        verdict = report.verdict + (f", for {report.reason}" if report.reason else "")
+        pytest.fail("\n\n".join([f"{game}: {verdict}", *parts, "\n".join(report.extent())]), pytrace=False)
     return report

@@ -25,6 +25,12 @@ class TestReport:
     never_reported: list[str]
     ignored: list[str]
     coverage: Coverage
+    #: The players for whom it was allowed to choose.
+    opponents: list[str]
+    #: How many of its own draws were tested against the odds.
+    draws: int
+    #: Why the games show too little to say that it conforms.
+    doubts: list[str]
     #: The number of sets of parameters that it played, and its reason for each that it did not.
     boards: int
     unsupported: list[str]
@@ -32,6 +38,8 @@ class TestReport:
     mended: list[int]
     #: Recorded games that the time did not suffice for.
     unplayed: int
+    #: Given records that it left, by playing other moves of its own.
+    unfollowed: int
     seconds: float
     is_interrupted: bool
 
@@ -41,7 +49,12 @@ class TestReport:
             return "differs"
         if self.readings:
             return "other-readings"
-        return "conforms" if self.tally.games and not (self.is_interrupted or self.unplayed) else "undecided"
+        return "undecided" if self.doubts else "conforms"
+
+    @property
+    def reason(self) -> str | None:
+        """Why the verdict is `undecided`, if it is."""
+        return ", and ".join(self.doubts) if self.verdict == "undecided" else None
 
     @property
     def has_failed(self) -> bool:
@@ -55,6 +68,7 @@ class TestReport:
     def extent(self) -> list[str]:
         """How much was compared, and what was not, a sentence a line."""
         tally = self.tally
+        compared = ["which moves are accepted"] * bool(tally.moves or tally.probes) + sorted(tally.compared)
         lines = [
             f"Games: {tally.games:,} ({tally.finished:,} to the end), with {tally.moves:,} legal and"
             f" {tally.probes:,} illegal moves, in {self.seconds:.0f} s",
@@ -64,14 +78,22 @@ class TestReport:
                 if self.unsupported
                 else ""
             ),
-            f"Compared: {', '.join(['which moves are accepted', *sorted(tally.compared)])}"
-            if tally.games
+            f"Compared: {', '.join(compared)}" if compared else "",
+            f"The winners were compared at {tally.judged:,} of the {tally.finished:,} ends"
+            if "winners" in tally.compared and tally.judged < tally.finished
+            else "",
+            f"Draws of its own that were tested against the odds: {self.draws:,}" if self.draws else "",
+            f"Its own players, whose choices were only refereed: {', '.join(self.opponents)}"
+            if self.opponents
             else "",
             f"Never reported, so not compared: {', '.join(self.never_reported)}"
             if self.never_reported and tally.games
             else "",
             f"Ignored: {', '.join(self.ignored)}" if self.ignored else "",
             f"Recorded games not played: {self.unplayed:,}" if self.unplayed else "",
+            f"Recorded games that it left, with other moves of its own: {self.unfollowed:,}"
+            if self.unfollowed
+            else "",
             "Interrupted before the end" if self.is_interrupted else "",
         ]
         if self.undetermined and tally.games:
@@ -83,11 +105,14 @@ class TestReport:
         return {
             "game": self.game,
             "verdict": self.verdict,
+            "reason": self.reason,
             "readings": self.readings,
             "undetermined": self.undetermined,
             "findings": [each.to_json() for each in self.findings],
             "mended": self.mended,
             **{name: getattr(self.tally, name) for name in ("games", "finished", "moves", "probes")},
+            "draws": self.draws,
+            "opponents": self.opponents,
             "boards": self.boards,
             "unsupported": len(self.unsupported),
             "compared": sorted(self.tally.compared),

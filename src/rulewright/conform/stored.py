@@ -25,7 +25,7 @@ def failures_folder(spec: Spec) -> Path:
 def _script(spec: Spec, record: Record, params: Mapping[str, Json], readings: Mapping[str, str]) -> Script:
     """The record's moves, to be judged by these readings instead of its own."""
     setup = replace(record, readings={}).setup(spec, params, readings)
-    return Script(setup.params, setup.readings, record.seed or 0, record.decoded(setup))
+    return Script(setup.params, setup.readings, record.seed or 0, record.decoded(setup), record.note)
 
 
 def _files_at(path: Path) -> list[Path]:

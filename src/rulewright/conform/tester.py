@@ -4,7 +4,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
 from typing import get_args
@@ -12,6 +12,9 @@ from typing import get_args
 from rulewright.conform.judging.blame import mistakes_in
 from rulewright.conform.judging.confirming import Confirmer
 from rulewright.conform.judging.diagnosis import OF_THE_RULES, Diagnosis, Script
+from rulewright.conform.judging.findings import WRONG_ODDS
+from rulewright.conform.judging.flow import choices_of
+from rulewright.conform.judging.luck import ODDS, Audit, Deal
 from rulewright.conform.judging.match import Match, Tally, ask_to_start
 from rulewright.conform.judging.referee import Sighting
 from rulewright.conform.planning.boards import Boards
@@ -19,8 +22,9 @@ from rulewright.conform.planning.chart import Mask, chart_of, table_for
 from rulewright.conform.planning.scouting import Errand, Plan, random_manner, scout
 from rulewright.conform.protocol.engine import Engine, Fault, FaultKind
 from rulewright.conform.report import TestReport
-from rulewright.errors import unknown
+from rulewright.errors import RulewrightError, unknown
 from rulewright.lang.spec import Spec
+from rulewright.lang.types import EnumType
 from rulewright.run.codec import BadValue, Json
 from rulewright.run.setup import Setup, complete_readings
 from rulewright.run.workers import Workers
@@ -49,6 +53,8 @@ class Options:
     saved: Sequence[Script] = ()
     #: If given, no other games are played.
     records: Sequence[Script] | None = None
+    #: The players for whom the engine may choose, as moves name them.
+    opponents: Sequence[str | int] = ()
 
 
 class Tester:
@@ -64,18 +70,22 @@ class Tester:
     ) -> None:
         self._names = [*spec.observables, *spec.views, "to_move", "legal"]
         for name in options.ignore:
-            if name not in self._names:
-                raise unknown("observable", name, self._names)
+            if name not in (*self._names, ODDS):
+                raise unknown("observable", name, [*self._names, ODDS])
+        self._muted = [*options.ignore, *(choices_of(_player(spec, each)) for each in options.opponents)]
         self._spec, self._engine, self._options = spec, engine, options
         self._workers, self._progress = workers or Workers(1), progress
         self._asked, self._random = complete_readings(spec, options.readings), Random(options.seed)
         self._boards = Boards(spec, options.params, self._random)
-        self._diagnosis = Diagnosis(spec, self._asked, options.ignore)
+        self._diagnosis = Diagnosis(spec, self._asked, self._muted)
         self._tally, self._seen = Tally(), Counter[Hashable]()
         self._again = deque([*options.known, *options.saved, *(options.records or ())])
         #: What each known failure showed when it was last played; None if it could not be played as recorded.
         self._known: dict[int, list[Sighting] | None] = dict.fromkeys(range(len(options.known)))
         self._strays, self._faults = 0, Counter[str]()
+        #: The games in which the engine drew, by their seeds, since the readings in force last changed.
+        self._deals, self._audit = dict[int, Deal](), Audit()
+        self._boards_played, self._records_left = set[str](), set[int]()
         self._began = time.monotonic()
         #: Called with each game as it was sent.
         self.on_game: Callable[[Script], None] = lambda _: None
@@ -86,15 +96,18 @@ class Tester:
     def run(self) -> TestReport:
         """On Ctrl-C it returns what it has found so far, marked as interrupted."""
         options, tally = self._options, self._tally
-        confirmer = Confirmer(self._spec, self._engine, options.params, options.ignore, self._progress)
+        confirmer = Confirmer(self._spec, self._engine, options.params, self._muted, self._progress)
         is_interrupted = True
         try:
             with suppress(KeyboardInterrupt):
-                self._catch_up()
-                if options.records is None:
-                    self._explore()
-                self._judge_anew(self._diagnosis.retract(mistakes_in(tally, self._spec)), self._asked)
-                self._catch_up()
+                try:
+                    self._catch_up()
+                    if options.records is None:
+                        self._explore()
+                    self._judge_anew(self._diagnosis.retract(mistakes_in(tally, self._spec)), self._asked)
+                    self._catch_up()
+                finally:
+                    self._judge_the_odds()
                 is_counted = self._budget == float("inf")
                 confirmer.confirm(
                     mistakes_in(tally, self._spec), None if is_counted else max(self._budget * 0.8, 5)
@@ -115,14 +128,50 @@ class Tester:
             undetermined=self._diagnosis.undetermined(),
             never_reported=[name for name in self._names if name not in (*tally.compared, *options.ignore)],
             ignored=list(options.ignore),
-            coverage=chart_of(self._spec).coverage(tally.reached, in_force),
-            boards=len(self._boards.supported),
+            coverage=chart_of(self._spec).coverage(tally.reached, in_force, tally.unseen(self._spec)),
+            opponents=list(map(str, options.opponents)),
+            draws=self._audit.draws,
+            doubts=self._doubts(is_interrupted=is_interrupted),
+            boards=len(self._boards_played),
             unsupported=list(self._boards.unsupported.values()),
             mended=[index for index, shown in self._known.items() if shown == []],
             unplayed=len(self._again),
+            unfollowed=len(self._records_left),
             seconds=time.monotonic() - self._began,
             is_interrupted=is_interrupted,
         )
+
+    def _doubts(self, *, is_interrupted: bool) -> list[str]:
+        tally, has_records = self._tally, self._options.records is not None
+        if is_interrupted:
+            return ["the test was interrupted"]
+        if not tally.games:
+            return ["no game could be played"]
+        # A record may hold nothing but a move that is to be refused.
+        if not (tally.moves or (has_records and tally.probes)):
+            return ["no move was played"]
+        unplayed = ["the time did not suffice for the recorded games"] if self._again else []
+        return [*unplayed, *tally.doubts(self._spec, needs_an_end=not has_records)]
+
+    def _judge_the_odds(self) -> None:
+        """Wrong odds are a finding, unless a reading that no move has told apart gives the right ones."""
+        for ruling, reading in self._diagnosis.possible if self._audit.accusations else ():
+            audit = Audit()
+            for deal in self._deals.values():
+                audit.hear(table_for(deal.setup).under({ruling: reading}).rules, deal)
+                if audit.accusations:
+                    break
+            else:
+                self._diagnosis.adopt(ruling, reading)
+                self._audit = audit
+                break
+        accusations = self._audit.accusations
+        self._tally.sightings += accusations.values()
+        for index, known in enumerate(self._options.known):
+            if known.moves and known.note.endswith(WRONG_ODDS):
+                # Its one game shows nothing, and a run that finds no fault has not shown that there is none.
+                found = accusations.get(known.moves[-1].action)
+                self._known[index] = [found] if found else None
 
     def _explore(self) -> None:
         batch = self._next_batch()
@@ -146,7 +195,8 @@ class Tester:
             setup, to_avoid = Setup(self._spec, board.params, readings), avoid if random.random() < 0.6 else 0
             # An engine that shuffles for itself follows no plan.
             effort = 0 if self._strays > self._tally.games / 2 else _EFFORT
-            errands.append(Errand(setup, dict(self._seen), random.getrandbits(31), effort, _MOVES, to_avoid))
+            errand = Errand(setup, dict(self._seen), random.getrandbits(31), effort, _MOVES, to_avoid)
+            errands.append(errand if errands else replace(errand, longest=self._tally.longest))
         return (errands, self._workers.map(scout, errands)) if errands else None
 
     def _next_board(self) -> Setup | None:
@@ -174,7 +224,10 @@ class Tester:
 
     def _play_on(self, errand: Errand, plans: list[Plan]) -> None:
         goal = self._tally.moves + errand.wanted
-        improvised = (Plan((), random_manner(self._spec, self._random)) for _ in range(errand.wanted // 40))
+        improvised = (
+            Plan((), random_manner(self._spec, self._random), longest=errand.longest)
+            for _ in range(errand.wanted // 40)
+        )
         for plan in plans or improvised:
             if self._is_done() or (not plans and self._tally.moves >= goal):
                 return
@@ -189,7 +242,11 @@ class Tester:
         self._strays += match.has_strayed
         if match.unsupported is not None:
             self._boards.note(match.table.setup, match.unsupported)
-        self._learn(Script(params, self._asked, seed, match.referee.moves), match)
+        referee = match.referee
+        if referee.drawn and seed not in self._deals and ODDS not in self._muted:
+            self._deals[seed] = Deal(match.table.setup, seed, referee.played, referee.drawn)
+            self._audit.hear(match.table.rules, self._deals[seed])
+        self._learn(Script(params, self._asked, seed, referee.moves), match)
 
     def _catch_up(self) -> None:
         """Plays the games that are waiting. They may overrun the budget a little, for findings hang on them."""
@@ -201,6 +258,8 @@ class Tester:
                 return
             self._again.popleft()
             self._boards.note(Setup(self._spec, script.params), match.unsupported)
+            if match.has_strayed and any(script is each for each in self._options.records or ()):
+                self._records_left.add(id(script))
             for index, known in enumerate(self._options.known):
                 if known is script:
                     is_as_recorded = match.unsupported is None and not match.has_strayed
@@ -210,6 +269,8 @@ class Tester:
     def _learn(self, script: Script, match: Match) -> None:
         tally = self._tally
         self.on_game(script)
+        if match.referee.moves:
+            self._boards_played.add(repr(script.params))
         self._faults.update(each.kind for each in match.referee.sightings)
         self._judge_anew(self._diagnosis.consider(script, match.referee), script.readings)
         wrong = f", {len(tally.sightings):,} wrong" if tally.sightings else ""
@@ -219,6 +280,7 @@ class Tester:
         """If there are games, the readings in force have changed. What was held against the engine lapses."""
         if games:
             suspected = (each.shortest() for each in mistakes_in(self._tally, self._spec))
+            self._deals, self._audit = {}, Audit()
             self._again += games
             self._again += (
                 Script(each.params, asked, each.seed, each.moves) for each in suspected if not each.is_slow
@@ -230,9 +292,7 @@ class Tester:
 
     def _match(self, params: dict[str, Json], asked: dict[str, str], seed: int, grace: float = 0) -> Match:
         table = table_for(Setup(self._spec, params, asked | self._diagnosis.adopted))
-        return Match(
-            table, self._engine, seed, self._options.ignore, self._tally, partial(self._is_late, grace)
-        )
+        return Match(table, self._engine, seed, self._muted, self._tally, partial(self._is_late, grace))
 
     def _is_late(self, grace: float = 0) -> bool:
         return time.monotonic() - self._began > self._budget + grace
@@ -246,3 +306,14 @@ class Tester:
 
     def _is_done(self) -> bool:
         return self._is_late() or self._is_broken() or self._tally.games >= self._games
+
+
+def _player(spec: Spec, name: str | int) -> str | int:
+    """Any seat will do, for their number may vary from game to game."""
+    if isinstance(spec.players, EnumType):
+        if name not in spec.players.labels:
+            raise unknown("player", str(name), spec.players.labels)
+        return name
+    if not str(name).isdecimal():
+        raise RulewrightError(f"the players of {spec.name} are numbered from 0, so none is called '{name}'")
+    return int(name)

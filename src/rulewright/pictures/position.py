@@ -1,6 +1,8 @@
 """What a game's `view.py` is given, and how it is called."""
 
+import sys
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from traceback import extract_tb
 from typing import Any, get_args
 
@@ -73,9 +75,10 @@ def lay_out(rules: Rules, state: State, words: Words) -> Shape:
         return general_view(rules, state, words)
     path = model_folder(rules.spec) / "view.py"
     try:
-        shape: Shape = module.view(Position(rules, state, words))
+        with redirect_stdout(sys.stderr):  # What a view prints is no part of a report.
+            shape: Shape = module.view(Position(rules, state, words))
         problem = next(_problems(shape, words), None)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         lines = [
             f":{frame.lineno}" for frame in extract_tb(error.__traceback__) if frame.filename == str(path)
         ]

@@ -5,6 +5,7 @@ import importlib.machinery
 import importlib.util
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -53,15 +54,27 @@ def proofs_folder(spec: Spec) -> Path:
 
 
 def import_model(spec: Spec, module: str = "__init__") -> ModuleType | None:
-    """A file of the game's `model/` folder, if it exists. This is the only place where a project's code is run."""
-    folder = model_folder(spec)
+    """A file of the game's `model/` folder, if it exists."""
+    return import_from(model_folder(spec), module)
+
+
+class ModelExits(RulewrightError):
+    """A project's code has tried to end the process as it was loaded."""
+
+
+def import_from(folder: Path, module: str = "__init__") -> ModuleType | None:
+    """This is the only place where a project's code is loaded. What it prints is no part of a report."""
     if not (folder / f"{module}.py").is_file():
         return None
     try:
-        package = _import_package(folder)
-        return package if module == "__init__" else importlib.import_module(f"{package.__name__}.{module}")
-    except Exception as error:
-        raise RulewrightError(f"cannot load {folder / module}.py: {type(error).__name__}: {error}") from error
+        with redirect_stdout(sys.stderr):
+            package = _import_package(folder)
+            return (
+                package if module == "__init__" else importlib.import_module(f"{package.__name__}.{module}")
+            )
+    except (Exception, SystemExit) as error:
+        kind = ModelExits if isinstance(error, SystemExit) else RulewrightError
+        raise kind(f"cannot load {folder / module}.py: {type(error).__name__}: {error}") from error
 
 
 def reference_game(spec: Spec) -> Callable[[dict[str, Any], dict[str, str]], Any] | None:

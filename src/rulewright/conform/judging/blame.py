@@ -50,6 +50,8 @@ def mistakes_in(tally: Tally, spec: Spec) -> list[Mistake]:
             found += _told_apart(group, tally, spec)
         elif kind == "allows":
             found.append(Mistake(subjects[0], group, typical=group))
+        elif kind in ("chooses", "leans"):
+            found.append(Mistake(spec.actions[subjects[0]].rule, group, typical=group))
         else:
             clue = _best_clue(subjects[0], group, tally, spec)
             rule = clue.rule if kind == "breaks" else PROTOCOL_RULE

@@ -57,7 +57,7 @@ class Confirmer:
 
     def _finding(self, mistake: Mistake) -> Finding:
         sighting, times = mistake.shortest(), len(mistake.sightings)
-        if sighting.is_slow:
+        if sighting.is_slow or sighting.kind == "leans":  # No single game shows the odds to be wrong.
             return self._as_seen(mistake)
         second, match = self._afresh(sighting)
         if second is None:

@@ -23,7 +23,7 @@ from rulewright.run.setup import Setup, other_readings
 Readings: TypeAlias = dict[str, str]
 
 #: The kinds of sighting that another reading could explain.
-OF_THE_RULES = ("differs", "allows", "refuses")
+OF_THE_RULES = ("differs", "allows", "refuses", "chooses")
 #: How often several readings at once are tried on one symptom.
 _TRIES = 3
 
@@ -37,6 +37,8 @@ class Script:
     readings: Readings
     seed: int
     moves: Sequence[Move]
+    #: That of its record, if it has one.
+    note: str = ""
 
 
 class _Hearing(NamedTuple):
@@ -108,6 +110,11 @@ class Diagnosis:
             self._evidence.append(game)
             self.possible = [each for each in self.possible if each not in worse]
         return []
+
+    def adopt(self, ruling: str, reading: str) -> None:
+        """Puts a possible reading in force for good, on evidence that no single game holds."""
+        self.adopted[ruling] = reading
+        self.possible = [each for each in self.possible if each[0] != ruling]
 
     def retract(self, mistakes: Sequence[Mistake]) -> list[Script]:
         """Gives up each reading whose own rule still shows the symptom that it seemed to explain.

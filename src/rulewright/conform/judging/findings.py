@@ -19,6 +19,8 @@ from rulewright.run.rules import Rules, rules_for
 from rulewright.run.setup import Setup
 
 _MOVES_SHOWN = 12
+#: How the headline of a finding about the odds ends, and so the note of its record.
+WRONG_ODDS = "chance does not follow the odds"
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ def finding_of(spec: Spec, rule: str, sighting: Sighting, times: int, *, is_redu
         "differs": f"wrong {' and '.join(subjects)}",
         "allows": "an illegal move is allowed",
         "refuses": "a legal move is refused",
+        "chooses": "a free choice is made for a player",
+        "leans": WRONG_ODDS,
         "refusal": "a refused move has an effect",
         "breaks": f"the {subjects[0]} does not hold",
         "garbles": f"malformed {subjects[0]}",

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from rulewright.conform.planning.chart import Chart, Mask, chart_of
 from rulewright.lang import ir
-from rulewright.lang.analysis import callee, function, reach, variables_read
+from rulewright.lang.analysis import body_of, callee, function, reach, variables_read
 from rulewright.lang.spec import Spec
 
 
@@ -86,7 +86,17 @@ class Flow:
         setters = self._chart.of_rules(id for name in variables for id in self._setters[name])
         return own | feeding | callers, setters | (own & self._chart.of_rules(self._chart.spec.rules))
 
-    def _points(self, formulas: Iterable[ir.Expr]) -> Mask:
+    def shown_only_by(self, observables: Collection[str]) -> Mask:
+        """The points that make no difference to any move, or to any other observable."""
+        spec = self._chart.spec
+        roots = [spec.opening, *(action.effect for action in spec.actions.values())]
+        others = (each for name in spec.observables.keys() - observables for each in self._formulas[name])
+        theirs = self._points(
+            each for name in spec.observables.keys() & observables for each in self._formulas[name]
+        )
+        return theirs & ~self._points([*body_of(spec, *roots), *others])
+
+    def _points(self, formulas: Iterable[ir.Node]) -> Mask:
         spec = self._chart.spec
         nodes = list(reach(spec, *formulas))
         rules = (function(spec, name).rule for name in map(callee, nodes) if name)
@@ -101,6 +111,11 @@ def flow_of(spec: Spec) -> Flow:
 
 def legality(action: str) -> str:
     return f"legality of {action}"
+
+
+def choices_of(player: object) -> str:
+    """A player as moves name them. An engine may choose for those whose choices are not compared."""
+    return f"choices of {player}"
 
 
 def claim(theorem: str) -> str:

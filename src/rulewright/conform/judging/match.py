@@ -5,15 +5,16 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from rulewright.conform.judging.flow import legality
+from rulewright.conform.judging.flow import flow_of, legality
 from rulewright.conform.judging.referee import Referee, Sighting
 from rulewright.conform.planning.chart import Mask, Table
 from rulewright.conform.planning.probes import Prober, rarest
-from rulewright.conform.planning.scouting import LONGEST_GAME, Plan, steer
+from rulewright.conform.planning.scouting import LONGEST_GAME, MARATHON, Plan, steer
 from rulewright.conform.protocol.engine import PROTOCOL, Engine, Fault, Reply
+from rulewright.lang.spec import GAME_ENDS, Spec
 from rulewright.run.codec import BadValue
 from rulewright.run.games import turns_of
-from rulewright.run.moves import Move, describe_move, encode_move
+from rulewright.run.moves import CHANCE, Move, describe_move, encode_move
 from rulewright.run.rules import State
 from rulewright.run.setup import Setup
 
@@ -27,26 +28,60 @@ class Tally:
 
     games: int = 0
     finished: int = 0
+    #: The finished games whose winners were compared.
+    judged: int = 0
     moves: int = 0
     probes: int = 0
     reached: Mask = 0
     compared: set[str] = field(default_factory=set)
+    #: As in `Referee`.
+    valued: set[str] = field(default_factory=set)
+    compared_with_value: set[str] = field(default_factory=set)
     sightings: list[Sighting] = field(default_factory=list)
     #: How often a set of points was reached, by the subjects that were wrong then or not compared.
     passes: Counter[tuple[Mask, frozenset[str]]] = field(default_factory=Counter)
-    #: The probes that were sent, by their kinds.
+    #: The probes that were sent, by their kinds, and the prober's effort.
     sent: Counter[Hashable] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:
         self.games += other.games
         self.finished += other.finished
+        self.judged += other.judged
         self.moves += other.moves
         self.probes += other.probes
         self.reached |= other.reached
         self.compared |= other.compared
+        self.valued |= other.valued
+        self.compared_with_value |= other.compared_with_value
         self.sightings += other.sightings
         self.passes.update(other.passes)
         self.sent.update(other.sent)
+
+    @property
+    def withheld(self) -> set[str]:
+        """The observables that were reported while they were null, and left out whenever they had a value."""
+        return self.compared & self.valued - self.compared_with_value
+
+    @property
+    def longest(self) -> int:
+        """How many moves the next game should be allowed."""
+        return MARATHON if self.games and not (self.finished or self.sightings) else LONGEST_GAME
+
+    def unseen(self, spec: Spec) -> Mask:
+        """The points that nothing which was compared could have shown."""
+        return flow_of(spec).shown_only_by(spec.observables.keys() - (self.compared - self.withheld))
+
+    def doubts(self, spec: Spec, *, needs_an_end: bool = True) -> list[str]:
+        """Why the games show too little for a verdict, if they do."""
+        doubts = [
+            "winners was reported, but never at the end of a game"
+            if name == "winners"
+            else f"{name} was reported only while it was null"
+            for name in sorted(self.withheld)
+        ]
+        if needs_an_end and not self.finished and GAME_ENDS not in spec.waived:
+            doubts.append("no game came to its end")
+        return doubts
 
 
 def ask_to_start(engine: Engine, setup: Setup, seed: int) -> Reply:
@@ -95,19 +130,26 @@ class Match:
         """Plays a whole game, with probes between its moves. A plan without moves is played freely."""
         assert self._tally is not None
         rules, referee = self.table.rules, self.referee
-        pending, prober = deque((move, True) for move in plan.moves), Prober(self.table, random)
+        pending = deque((move, True) for move in plan.moves)
+        prober = Prober(self.table, random, self._tally.sent, plan.features)
         self.has_strayed = not plan.moves
         self._send(None, pending)
-        while self._goes_on() and len(referee.played) <= LONGEST_GAME:
+        while self._goes_on() and len(referee.played) <= plan.longest:
             legal = rules.legal_moves(referee.state)
             self._probe(prober, legal, random, self._tally.sent)
             if not (legal and self._goes_on()):
                 break
             if not self.has_strayed and not pending:
                 break
-            if self.has_strayed or rules.refusal(referee.state, move := pending.popleft()[0]):
+            # The engine's own players may wait for ours, and are not moved for while they can.
+            ours = [each for each in legal if each.by in referee.asked or each.by == CHANCE] or legal
+            if (
+                self.has_strayed
+                or rules.refusal(referee.state, move := pending.popleft()[0])
+                or all(each.by != move.by for each in ours)
+            ):
                 self.has_strayed, seek = True, ~self._tally.reached
-                move, _ = steer(self.table, referee.state, legal, plan.manner, random, avoid=avoid, seek=seek)
+                move, _ = steer(self.table, referee.state, ours, plan.manner, random, avoid=avoid, seek=seek)
             self._send(move, pending)
         return self._close()
 
@@ -192,10 +234,12 @@ class Match:
             points = referee.points()
             tally.moves += len(referee.steps)
             tally.passes[points, referee.muted.union(*(each.subjects for each in sightings))] += 1
-        else:
-            points = self.table.points(before, move)
-            tally.probes += not any(each.kind == "refuses" for each in sightings)
-        tally.reached |= points
+            tally.reached |= points
+        elif self.table.rules.refusal(before, move):
+            tally.probes += 1
+            # A refusal speaks of a guard only if nothing else is wrong with the move.
+            if self.table.lone_flaw(before, move) is not None:
+                tally.reached |= self.table.points(before, move)
 
     def _close(self) -> list[Sighting]:
         referee = self.referee
@@ -206,8 +250,16 @@ class Match:
             except (Fault, BadValue) as error:
                 self.blame(error, "next game", "when another game is started after this one")
         if self._tally is not None:
-            self._tally.games += bool(referee.transcript)
-            self._tally.finished += referee.is_in_step and self.table.rules.winners(referee.state) is not None
-            self._tally.compared |= referee.compared
-            self._tally.sightings += referee.sightings
+            is_finished = referee.is_in_step and self.table.rules.winners(referee.state) is not None
+            self._tally.add(
+                Tally(
+                    games=bool(referee.transcript),
+                    finished=is_finished and bool(referee.transcript),
+                    judged=is_finished and "winners" in referee.compared_with_value,
+                    compared=referee.compared,
+                    valued=referee.valued,
+                    compared_with_value=referee.compared_with_value,
+                    sightings=referee.sightings,
+                )
+            )
         return referee.sightings

@@ -4,16 +4,19 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
-from rulewright.conform.judging.flow import flow_of, legality
+from rulewright.conform.judging.choices import choice_taken
+from rulewright.conform.judging.flow import choices_of, flow_of, legality
 from rulewright.conform.judging.replies import disputed_moves, read_legal, read_observable
 from rulewright.conform.planning.chart import Mask, Table
 from rulewright.conform.protocol.engine import FaultKind, Reply
 from rulewright.run.codec import BadValue, Json
-from rulewright.run.moves import Move, decode_move, describe_move
+from rulewright.run.moves import CHANCE, Move, decode_move, describe_move, encode_actor
 from rulewright.run.observations import differences, view_of
 from rulewright.run.rules import State
 
-Kind: TypeAlias = Literal["differs", "allows", "refuses", "garbles", "wavers", "breaks"] | FaultKind
+Kind: TypeAlias = (
+    Literal["differs", "allows", "refuses", "chooses", "leans", "garbles", "wavers", "breaks"] | FaultKind
+)
 
 
 @dataclass(frozen=True)
@@ -60,13 +63,21 @@ class Referee:
         #: The moves that were played, and the states before and after them.
         self.played: list[Move] = []
         self.states = [self.state]
+        #: The positions in `played` of the chance that the engine drew, before anything had gone wrong.
+        self.drawn: list[int] = []
         self.transcript: list[Exchange] = []
         self.sightings: list[Sighting] = []
         #: False once the engine and the spec are no longer in the same game.
         self.is_in_step = True
         #: The subjects that are not compared: ignored, or spoilt by an earlier difference.
         self.muted = frozenset(ignore)
+        #: The players whose choices are ours to make. The others are the engine's own opponents.
+        self.asked = {
+            each for each in self.rules.players if choices_of(encode_actor(table.setup, each)) not in ignore
+        }
         self.compared: set[str] = set()
+        #: The observables that have had a value other than null, and those that were compared at such a time.
+        self.valued, self.compared_with_value = set[str](), set[str]()
         self._observables = {*table.spec.observables, *table.spec.views, "to_move"} - self.muted
         self._last_read: dict[str, tuple[Json, Json]] = {}
         #: An illegal move that the latest reply lists.
@@ -85,7 +96,7 @@ class Referee:
         if move is not None and not self._judge(move, accepted=reply.state is not None, said=reply.refusal):
             return
         for data in reply.then or ():
-            if not self._judge(self._read("then", data), accepted=True, verb="plays"):
+            if not self._follow(self._read("then", data)):
                 return
         if state is not None:
             legal = self._decoded(reply.legal)
@@ -97,6 +108,22 @@ class Referee:
             return decode_move(self.table.setup, data)
         except BadValue as error:
             raise BadValue(f'in "{key}", {error}') from None
+
+    def _follow(self, move: Move) -> bool:
+        """Whether the game can go on after a move that the engine has played by itself."""
+        before = self.state
+        if not self._judge(move, accepted=True, verb="plays"):
+            return False
+        if move.by == CHANCE and not self.sightings:
+            self.drawn.append(len(self.played) - 1)
+        is_spoilt = not self.muted.isdisjoint(map(legality, self.table.spec.actions))
+        if not is_spoilt and (instead := choice_taken(self.rules, before, move, self.asked)):
+            message = (
+                f"it plays `{describe_move(self.table.setup, move)}` unasked, but {instead}\n"
+                "If the program has players of its own, name them with --opponent."
+            )
+            self.sight("chooses", (move.action,), message, None, self.table.points(before, move))
+        return True
 
     def _judge(self, move: Move, *, accepted: bool, verb: str = "accepts", said: str = "") -> bool:
         """Whether the move has rightly been played."""
@@ -136,7 +163,10 @@ class Referee:
             name: view_of(self.rules, self.state, name) for name in self.table.spec.views if name in state
         }
         claimed = self._observables_in(state, seen)
+        valued = {name for name, value in seen.items() if value is not None}
         self.compared.update(claimed)
+        self.valued |= valued
+        self.compared_with_value |= valued & claimed.keys()
         wrong = {name: value for name, value in claimed.items() if value != seen[name]}
         # A list of legal moves says more exactly what is wrong than `to_move` can.
         if wrong.keys() <= {"to_move"} and self._lists_wrongly(legal) and wrong:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TypeAlias
 
+from rulewright.conform.planning.near_misses import NearMisses
 from rulewright.conform.planning.specialise import specialised
 from rulewright.lang import ir
 from rulewright.lang.analysis import body_of, callee, function, playing_functions
@@ -85,8 +86,8 @@ class Chart:
                 owners[node.span] = [called] if called else around
         return owners
 
-    def coverage(self, reached: Mask, readings: Mapping[str, str]) -> Coverage:
-        """Points that belong only to readings other than these are left out."""
+    def coverage(self, reached: Mask, readings: Mapping[str, str], unseen: Mask = 0) -> Coverage:
+        """Points that belong only to readings other than these are left out. The `unseen` do not count as reached."""
         live = self.mask(points_of(specialised(self.spec, readings)))
         counts, lines = {}, {}
         for what, kinds in (
@@ -95,9 +96,15 @@ class Chart:
             ("boundaries", ("boundary",)),
         ):
             group = live & self.mask(point for point in self.points if point.kind in kinds)
-            counts[what] = (group & reached).bit_count(), group.bit_count()
+            counts[what] = (group & reached & ~unseen).bit_count(), group.bit_count()
             lines[what] = list(map(self._never, bits(group & ~reached)))
+            lines[what] += dict.fromkeys(map(self._unseen, bits(group & reached & unseen)))
         return Coverage(counts, lines["rules"] + lines["branches"], lines["boundaries"])
+
+    def _unseen(self, position: int) -> str:
+        kind, span, _ = self.points[position]
+        what = f"the rule {self.rules_at(position)[0]}" if kind == "rule" else f"`{span.brief}`"
+        return f"{span.place}: {what} shows only in observables that were not compared"
 
     def _never(self, position: int) -> str:
         kind, span, outcome = self.points[position]
@@ -134,11 +141,26 @@ class Table:
         return tracer_for(self.rules)
 
     @cached_property
+    def near_misses(self) -> NearMisses:
+        return NearMisses(self.rules)
+
+    @cached_property
     def opening_points(self) -> Mask:
         return self._tracer.opening_mask()
 
     def points(self, state: State, move: Move) -> Mask:
         return self._tracer.move_mask(state, move)
+
+    def lone_flaw(self, state: State, move: Move) -> int | None:
+        """The position of the guard that forbids a move, if nothing else does."""
+        action, broken = self.spec.actions[move.action], self.rules.broken_guards(state, move)
+        if (
+            len(broken) != 1
+            or move.by not in self.rules.actors(action)
+            or self.rules.winners(state) is not None
+        ):
+            return None
+        return next(at for at, guard in enumerate(action.guards) if guard is broken[0])
 
 
 @lru_cache(maxsize=32)

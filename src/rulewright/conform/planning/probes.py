@@ -1,16 +1,19 @@
 """Illegal moves that are nearly legal. Only they find an engine that allows too much."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
 from rulewright.conform.planning.chart import Mask, Table
+from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
 from rulewright.lang.spec import Action
-from rulewright.lang.types import INT
-from rulewright.run.interpreter import Interpreter, Value
+from rulewright.run.interpreter import Value
 from rulewright.run.moves import CHANCE, MAX_INTEGER, Move, Range
 from rulewright.run.rules import State
+
+#: A way to fail that has been found this often has had its share of effort.
+_FINDS = 10
 
 
 class Probe(NamedTuple):
@@ -26,47 +29,65 @@ class Probe(NamedTuple):
         return self.move.action, self.flaw, self.points, self.next_points
 
 
-def _domains(interpreter: Interpreter, action: Action) -> Iterator[Sequence[Value] | None]:
-    """The well-formed values of each argument, or None for an integer."""
-    for each in action.arguments:
-        if each.name in action.one_of:
-            yield sorted(set(interpreter.value(action.one_of[each.name])))
-        else:
-            yield None if each.type == INT else list(interpreter.domain(each.type))
-
-
 class Prober:
-    def __init__(self, table: Table, random: Random) -> None:
+    """Guesses near misses, and has the spec list those that a guess would seldom hit.
+
+    `effort` counts what has gone into each way to fail, and may be shared between games. The ways among `wanted` are
+    sought whatever it says.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        random: Random,
+        effort: Counter[Hashable] | None = None,
+        wanted: Collection[Hashable] = (),
+    ) -> None:
         self._table, self._rules, self._random = table, table.rules, random
-        self._domains = {
-            name: list(_domains(table.setup.interpreter, action))
-            for name, action in table.spec.actions.items()
-        }
+        self._effort, self._wanted = Counter[Hashable]() if effort is None else effort, wanted
+        self._domains = table.near_misses.domains
+        #: For each action, a legal move from each of the last states in which it had one.
+        self._lately_legal = {name: deque[Move](maxlen=6) for name in table.spec.actions}
 
     def probes(self, state: State, legal: Sequence[Move], past: Sequence[Move]) -> Iterator[Probe]:
         """A sample of the moves that break exactly one guard. `past` lends arguments, such as cells in use."""
-        is_over = not legal and self._rules.winners(state) is not None
-        for action in self._table.spec.actions.values():
-            if not all(domain is None or domain for domain in self._domains[action.name]):
-                continue
-            for move in dict.fromkeys(self._candidates(action, legal, past)):
-                if is_over:
-                    yield Probe(move, "over", 0)
-                elif action.is_chance != (move.by == CHANCE):
-                    yield Probe(move, "actor", 0)
-                elif len(broken := self._rules.broken_guards(state, move)) == 1:
-                    flaw = next(at for at, guard in enumerate(action.guards) if guard is broken[0])
-                    is_awaited = bool(legal) and move.by == legal[0].by != CHANCE and not action.arguments
-                    onward = move._replace(by=(move.by + 1) % len(self._rules.players))
-                    next_points = self._table.points(state, onward) if is_awaited else 0
-                    yield Probe(move, flaw, self._table.points(state, move), next_points)
+        actions, is_over = self._table.spec.actions, not legal and self._rules.winners(state) is not None
+        guesses = (
+            move
+            for action in actions.values()
+            if all(domain is None or domain for domain in self._domains[action.name])
+            for move in self._guesses(action, legal, past)
+        )
+        for move in dict.fromkeys([*guesses, *(() if is_over else self._listed(state))]):
+            if is_over:
+                yield Probe(move, "over", 0)
+            elif actions[move.action].is_chance != (move.by == CHANCE):
+                yield Probe(move, "actor", 0)
+            elif (flaw := self._table.lone_flaw(state, move)) is not None:
+                is_awaited = bool(legal) and move.by == legal[0].by != CHANCE and not move.args
+                onward = move._replace(by=(move.by + 1) % len(self._rules.players))
+                next_points = self._table.points(state, onward) if is_awaited else 0
+                yield Probe(move, flaw, self._table.points(state, move), next_points)
 
     def along(self, moves: Sequence[Move], states: Sequence[State]) -> list[list[Probe]]:
         """The probes that could be sent before each move of a game, and after the last."""
         legal_moves = self._rules.legal_moves
         return [list(self.probes(state, legal_moves(state), moves[:at])) for at, state in enumerate(states)]
 
-    def _candidates(self, action: Action, legal: Sequence[Move], past: Sequence[Move]) -> Iterator[Move]:
+    def _listed(self, state: State) -> Iterator[Move]:
+        """Each way to fail is sought in every state at first, and ever less often once it has had its share."""
+        near_misses, random = self._table.near_misses, self._random
+        for way in ways_to_fail(self._table.spec):
+            if random.random() * self._effort[way] <= PATIENCE or way in self._wanted:
+                self._effort[way] += near_misses.costs[way.action]
+                if move := near_misses.find(way, state, random):
+                    self._effort[way] += PATIENCE // _FINDS
+                    yield move._replace(args=tuple(map(self._single, move.args)))
+
+    def _single(self, arg: Value) -> Value:
+        return _within_limits(self._random.choice(arg.limits)) if isinstance(arg, Range) else arg
+
+    def _guesses(self, action: Action, legal: Sequence[Move], past: Sequence[Move]) -> Iterator[Move]:
         random, actors = self._random, self._rules.actors(action)
         kin = [move for move in legal if move.action == action.name]
         if kin:
@@ -75,6 +96,12 @@ class Prober:
             yield model.example()._replace(by=random.choice(others))
             for _ in range(3 if model.args else 0):
                 yield Move(model.by, action.name, self._arguments(action, model.args, past))
+            if len(model.args) > 1:
+                # Two arguments at random seldom make any sense together.
+                position, lately = random.randrange(len(model.args)), self._lately_legal[action.name]
+                yield model.example().with_arg(position, self._arguments(action, model.args, past)[position])
+                lately.append(model.example())
+                yield random.choice(lately)
         awaited = [move.by for move in legal[:1] if move.by in actors]
         for by in (*(() if kin else awaited * (1 + len(action.arguments))), random.choice(actors)):
             yield Move(by, action.name, self._arguments(action, [0] * len(action.arguments), past))
@@ -85,7 +112,7 @@ class Prober:
             if domain is None:
                 limits = [each for each in (arg if isinstance(arg, Range) else [arg]) if each is not None]
                 number = random.choice(limits) + random.choice([-1, -1, -1, 0, 1, 1, 1, -50, 50])
-                args.append(max(-MAX_INTEGER + 1, min(number, MAX_INTEGER - 1)))
+                args.append(_within_limits(number))
                 continue
             earlier = random.choice(past) if past and random.random() < 0.6 else None
             theirs = (
@@ -96,6 +123,10 @@ class Prober:
             used = [value for each, value in theirs if each.type == argument.type and value in domain]
             args.append(used[0] if used else random.choice(domain))
         return tuple(args)
+
+
+def _within_limits(number: int) -> int:
+    return max(-MAX_INTEGER + 1, min(number, MAX_INTEGER - 1))
 
 
 def rarest(

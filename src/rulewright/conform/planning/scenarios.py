@@ -1,11 +1,14 @@
-"""Hypothesis draws what varies from game to game: the parameters, the readings and the manner of play.
+"""What varies from game to game. Hypothesis draws the parameters and the manner of play, and readings are dealt.
 
-It does not draw the moves. A game has hundreds, which would overrun its buffer, and shrinking one needs to
+Hypothesis does not draw the moves. A game has hundreds, which would overrun its buffer, and shrinking one needs to
 know what is legal.
 """
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain, cycle, islice, zip_longest
+from random import Random
 
 import hypothesis
 from hypothesis import strategies as st
@@ -16,12 +19,15 @@ from rulewright.conform.planning.scouting import SPREADS, Manner
 from rulewright.errors import RulewrightError
 from rulewright.files import cache_folder
 from rulewright.lang import types
-from rulewright.lang.spec import Spec
+from rulewright.lang.spec import Ruling, Spec
 from rulewright.run.codec import Json
 from rulewright.run.interpreter import Interpreter, Value
 from rulewright.run.parameters import chosen_setup, limits_to_try
 from rulewright.run.playing import Style
 from rulewright.run.setup import Setup
+
+#: Hypothesis draws this many times as many scenarios as are needed.
+_SPARE = 2
 
 
 @dataclass(frozen=True)
@@ -34,15 +40,16 @@ def scenarios(
     first: Setup, params: Mapping[str, Json], readings: Mapping[str, str], count: int, seed: int
 ) -> list[Scenario]:
     """`first` comes first. The others have the given parameters and readings, and any of the rest."""
-    drawn, manners = [Scenario(first, Manner())], _manners(first.spec)
+    spec, random = first.spec, Random(seed)
+    drawn, manners = [Scenario(first, Manner())], _manners(spec)
 
     @st.composite
     def any_scenario(draw: st.DrawFn) -> Scenario:
-        return Scenario(_setup(draw, first.spec, params, readings), draw(manners))
+        return Scenario(_setup(draw, spec, params), draw(manners))
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
-        max_examples=count,
+        max_examples=count * _SPARE,
         phases=[hypothesis.Phase.generate],
         database=None,
         deadline=None,
@@ -63,7 +70,28 @@ def scenarios(
         pass  # Assumptions that random parameters never meet leave the first scenario.
     finally:
         set_hypothesis_home_dir(home)
-    return [drawn[index % len(drawn)] for index in range(count)]
+    # Hypothesis often varies an earlier example only a little, so parameters come again only when all have had a turn.
+    by_setup = defaultdict[Setup, list[Scenario]](list)
+    for each in drawn:
+        by_setup[Setup(spec, each.setup.params)].append(each)
+    in_turn = cycle(filter(None, chain.from_iterable(zip_longest(*by_setup.values()))))
+    hands = {id: _dealt(ruling, random) for id, ruling in spec.rulings.items() if id not in readings}
+    return [
+        Scenario(
+            Setup(spec, each.setup.params, {**readings, **{id: next(hand) for id, hand in hands.items()}}),
+            each.manner,
+        )
+        for each in islice(in_turn, count)
+    ]
+
+
+def _dealt(ruling: Ruling, random: Random) -> Iterator[str]:
+    """The default, and then round after round of the readings, so that each is played as soon and as often as any."""
+    others = [id for id in ruling.readings if id != ruling.default]
+    yield ruling.default
+    yield from random.sample(others, len(others))
+    while True:
+        yield from random.sample(list(ruling.readings), len(ruling.readings))
 
 
 def _manners(spec: Spec) -> st.SearchStrategy[Manner]:
@@ -75,17 +103,12 @@ def _manners(spec: Spec) -> st.SearchStrategy[Manner]:
     )
 
 
-def _setup(draw: st.DrawFn, spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str]) -> Setup:
-    chosen = {
-        id: readings.get(id) or draw(st.sampled_from([ruling.default, *ruling.readings]))
-        for id, ruling in spec.rulings.items()
-    }
-
+def _setup(draw: st.DrawFn, spec: Spec, params: Mapping[str, Json]) -> Setup:
     def any_value(interpreter: Interpreter, type: types.Type, usual: Value) -> Value:
         return _value(draw, interpreter, type, usual) if draw(_below(4)) else usual
 
     try:
-        return chosen_setup(spec, params, chosen, any_value)
+        return chosen_setup(spec, params, {}, any_value)
     except RulewrightError:
         hypothesis.reject()
 

@@ -4,7 +4,7 @@ The spec plays much faster than most engines. So it tries many games, varies the
 that reach what has been reached least.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +14,7 @@ from random import Random
 from typing import NamedTuple, TypeAlias
 
 from rulewright.conform.planning.chart import Mask, Table, bits, table_for
+from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
 from rulewright.lang.spec import Spec
 from rulewright.lang.types import INT
 from rulewright.run.moves import CHANCE, Move, Range
@@ -24,12 +25,14 @@ from rulewright.run.setup import Setup
 
 #: A game is given up as unfinished after this many moves, or when one state has come up this often.
 LONGEST_GAME, _MOST_VISITS = 1000, 4
-_SHORTLIST = 60
+#: While no game has ended, some get this many moves instead: the game may just be a long one.
+MARATHON = 10_000
+_SHORTLIST, _FEW = 60, 4
 #: A game counts as at least this many moves, so that a small game is tried on many boards too.
 _LEAST_COST = 50
 SPREADS = (None, None, None, 0, 0, 1, 3, 10, 400, 100_000)
 
-#: How many games have had each feature: an action with a point that it reached, or a number of winners.
+#: How many games have had each feature: an action with a point that it reached, a number of winners, or a `Way`.
 Seen: TypeAlias = Counter[Hashable]
 
 
@@ -81,6 +84,7 @@ class Plan:
     moves: tuple[Move, ...]
     manner: Manner
     features: frozenset[Hashable] = frozenset()
+    longest: int = LONGEST_GAME
 
 
 @dataclass(eq=False)
@@ -121,6 +125,7 @@ class Errand:
     #: The points to keep off where there is a choice.
     avoid: Mask = 0
     first_manner: Manner | None = None
+    longest: int = LONGEST_GAME
 
 
 def scout(errand: Errand) -> list[Plan]:
@@ -135,22 +140,44 @@ def scout(errand: Errand) -> list[Plan]:
             _, parent = max(random.choices(trials, k=4), key=itemgetter(0))
             start, hints = _variation(parent, random)
             manner = parent.manner if random.random() < 0.6 else manner
-        trial = _Trial(
-            table, [*start, *_play(table, start, hints, manner, random, errand.avoid)], manner, errand.avoid
-        )
+        trial = _Trial(table, [*start, *_play(errand, start, hints, manner, random)], manner, errand.avoid)
         effort -= max(len(trial.steps) - len(start), _LEAST_COST // 2)
         trials.append((trial.worth(counts), trial))
 
     plans, rest = list[Plan](), [trial for _, trial in trials]
-    while rest and wanted > 0:
+    rare = _must_be_played(table, rest, counts, random)
+    while rare or (rest and wanted > 0):
         # Every third game is taken unjudged, for an engine can go wrong where the spec sees nothing special.
         shortlist = rest[:1] if len(plans) % 3 == 2 else rest[:_SHORTLIST]
-        best = max(shortlist, key=lambda each: each.worth(counts))
+        best = max(rare or shortlist, key=lambda each: each.worth(counts))
         rest.remove(best)
-        plans.append(Plan(tuple(step.move for step in best.steps), best.manner, best.features))
-        counts.update(best.features)
+        features = best.features.union(rare.pop(best, ()))
+        plans.append(Plan(tuple(step.move for step in best.steps), best.manner, features, errand.longest))
+        counts.update(features)
         wanted -= max(len(best.steps), _LEAST_COST)
     return plans
+
+
+def _must_be_played(
+    table: Table, trials: list[_Trial], seen: Seen, random: Random
+) -> dict[_Trial, list[Hashable]]:
+    """The first trial that ends, and the first that gives room to each way to fail, unless enough games have."""
+    found, near_misses = defaultdict[_Trial, list[Hashable]](list), table.near_misses
+    states, ends = list[tuple[_Trial, State]](), list[_Trial]()
+    for trial in trials:
+        for step in trial.steps:
+            if table.rules.winners(step.after) is None:
+                states.append((trial, step.after))
+            else:
+                ends.append(trial)
+    if ends and not seen["an end"]:
+        found[ends[0]].append("an end")
+    for way in (each for each in ways_to_fail(table.spec) if seen[each] < _FEW):
+        for trial, state in states[: PATIENCE // near_misses.costs[way.action]]:
+            if near_misses.find(way, state, random):
+                found[trial].append(way)
+                break
+    return found
 
 
 def _variation(parent: _Trial, random: Random) -> tuple[list[Step], list[Move]]:
@@ -181,17 +208,18 @@ def _gap(trial: _Trial, random: Random) -> int:
 
 
 def _play(
-    table: Table, start: Sequence[Step], hints: Iterable[Move], manner: Manner, random: Random, avoid: Mask
+    errand: Errand, start: Sequence[Step], hints: Iterable[Move], manner: Manner, random: Random
 ) -> Iterator[Step]:
+    table = table_for(errand.setup)
     rules, hints = table.rules, iter(hints)
     state, visits = start[-1].after if start else rules.opening(), Counter[State]()
-    for _ in range(LONGEST_GAME - len(start)):
+    for _ in range(errand.longest - len(start)):
         visits[state] += 1
         if visits[state] > _MOST_VISITS or not (legal := rules.legal_moves(state)):
             return
         move = next(hints, None)
         if move is None or rules.refusal(state, move):
-            move, points = steer(table, state, legal, manner, random, avoid=avoid)
+            move, points = steer(table, state, legal, manner, random, avoid=errand.avoid)
         else:
             points = table.points(state, move)
         state = rules.apply(state, move)

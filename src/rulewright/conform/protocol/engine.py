@@ -86,7 +86,7 @@ class GameEngine:
             # Going through JSON leaves neither side holding a list that the other may change.
             with redirect_stdout(sys.stderr):  # What a class prints is no part of a report.
                 return json.loads(json.dumps(self._answer(json.loads(json.dumps(request)))))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             log = "".join(traceback.format_exception(error, limit=-3))
             raise Fault("crashes", f"it raised {type(error).__name__}: {error}", log) from error
 

@@ -1,6 +1,10 @@
 """The implementation's side of the protocol."""
 
+import os
+import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from typing import TextIO
 
 from rulewright.conform.protocol.engine import PROTOCOL, Engine
 from rulewright.errors import RulewrightError
@@ -9,6 +13,14 @@ from rulewright.run.codec import BadValue, Json, bad, brief
 from rulewright.run.moves import decode_move, encode_move
 from rulewright.run.parsing import parse_json
 from rulewright.run.setup import Setup
+
+
+@contextmanager
+def reserved_output() -> Iterator[TextIO]:
+    """Standard output, for replies alone. Whatever else is written there from now on goes to standard error."""
+    with os.fdopen(os.dup(1), "w", encoding="utf-8") as output, redirect_stdout(sys.stderr):
+        os.dup2(2, 1)
+        yield output
 
 
 def replies(spec: Spec, engine: Engine, lines: Iterable[bytes], only: Mapping[str, Json]) -> Iterator[Json]:

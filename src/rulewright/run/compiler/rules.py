@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 from operator import call
 
 from rulewright.lang.ir import Do, walk
-from rulewright.lang.spec import Guard, Theorem
+from rulewright.lang.spec import Action, Guard, Theorem
 from rulewright.run.codec import Json
 from rulewright.run.compiler import terms as t
 from rulewright.run.compiler.emit import Function, compiled
@@ -103,12 +103,16 @@ class CompiledRules(Rules):
 
     @cached_property
     def _legal_moves_packed(self) -> Function:
+        listing, outcome = self.listing(*self.spec.actions.values()), self._definitions[self.spec.outcome]
+        return lambda state: listing(state) if outcome(state, ()) is None else ()
+
+    def listing(self, *actions: Action) -> Function:
+        """The function that gives the packed moves which meet the guards of these actions in a state."""
         lists = []
-        for action in self.spec.actions.values():
+        for action in actions:
             chosen = choices(self.lowering, action)
             lists.append(chosen.listed(make(t.TUPLE, constant(action.name), *chosen.with_ranges())))
-        listing, outcome = compiled(make(t.CONCAT, *lists), NOW), self._definitions[self.spec.outcome]
-        return lambda state: listing(state) if outcome(state, ()) is None else ()
+        return compiled(make(t.CONCAT, *lists), NOW)
 
     def unpack_move(self, packed: Values) -> Move:
         name, by, *args = packed
