@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from docutils import nodes
 
 from rulewright.book.edition import Edition
-from rulewright.book.flow import FLOW_GAMES, flow_diagram
 from rulewright.book.messages import components_of, description_of, undescribed_constants
 from rulewright.book.nodes import (
     Content,
@@ -23,6 +22,7 @@ from rulewright.book.nodes import (
     table,
 )
 from rulewright.book.pages.common import is_house_rule, parameter_flag, parameter_title, standing, value_lines
+from rulewright.book.pages.flow import flow
 from rulewright.book.pages.theorems import outcome_of
 from rulewright.book.relations import headlines
 from rulewright.book.sample import sample_game
@@ -33,14 +33,6 @@ from rulewright.run.setup import Setup
 def front(edition: Edition) -> nodes.section:
     say, states = edition.say, sample_game(edition).states
     caption = say("A game in progress.")
-    flow = say(
-        "Each box holds the moves that can be open at one time. The letters after a move name the boxes"
-        " that can come next, as met in {games} simulated games.",
-        games=FLOW_GAMES,
-    )
-    diagram, unmet = flow_diagram(edition)
-    if unmet:
-        flow += " " + say("These moves never came up: {moves}.", moves=", ".join(unmet))
     ways_in = {"rules": say("The rules"), "game": say("A whole game"), "rulings": say("Rulings")}
     return section(
         "front",
@@ -50,7 +42,7 @@ def front(edition: Edition) -> nodes.section:
         paragraph(joined((link_to(id, title) for id, title in ways_in.items()), " · "), kind="on-screen"),
         figure(edition.drawn(edition.rules, states[len(states) * 3 // 5], caption), caption),
         section("components", say("Components and numbers"), _components(edition)),
-        section("flow", say("The flow of play"), figure(diagram, flow)),
+        flow(edition),
         section("about", say("About this book"), _about(edition)),
     )
 
