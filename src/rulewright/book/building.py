@@ -40,18 +40,21 @@ def build(
     lang: str = ORIGINAL,
     format: str = "html",
     verdicts: Sequence[Verdict] | None = None,
+    draft: bool = False,
     report: Callable[[str], None] = lambda _: None,
+    progress: Callable[[str], None] = lambda _: None,
 ) -> Path:
     """Write a rulebook into a folder, and return its front page or its PDF.
 
-    The theorems are proved unless their `verdicts`, under these parameters and readings, are given. `report` is told
-    what the book lacks. A wrong example or an untraced clause raises `BookFault`, and leaves the folder as it was.
+    The theorems are proved unless their `verdicts`, under these parameters and readings, are given, or the book is a
+    quick `draft`. `report` is told what the book lacks, and `progress` what is being worked on.
+    A wrong example or an untraced clause raises `BookFault`, and leaves the folder as it was.
     """
     if format not in _FORMATS:
         raise unknown("format", format, _FORMATS)
     outlet = outlet_for(out, format if format == "html" else f"{spec.name}.{lang}.{format}")
     outlet.check()
-    edition = Edition(spec, params or {}, readings or {}, lang, verdicts)
+    edition = Edition(spec, params or {}, readings or {}, lang, verdicts, is_draft=draft, progress=progress)
     with TemporaryDirectory(prefix="rulebook-") as folder:
         files, problems = _FORMATS[format](edition, Path(folder))
     outlet.replace(files)

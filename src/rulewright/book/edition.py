@@ -1,6 +1,6 @@
 """One book: a game in a language, under house rules or none, with all that has been found out about it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from docutils import nodes
@@ -31,9 +31,13 @@ class Edition:
         readings: Mapping[str, str],
         lang: str,
         verdicts: Sequence[Verdict] | None = None,
+        *,
+        is_draft: bool = False,
+        progress: Callable[[str], None] = lambda _: None,
     ) -> None:
         check_traceability(spec)
         self.spec, self.lang = spec, lang
+        self.is_draft, self.progress = is_draft, progress
         self.setup = Setup(spec, params, readings)
         self.rules = rules_for(self.setup)
         #: The parameters that were asked for, and the readings that are not the default.
@@ -46,8 +50,9 @@ class Edition:
         self.say = self.words.say
         self.title = self.text("game", spec.title)
         # Last, so that nobody waits for proofs only to hear of a wrong example.
-        verdicts = prove(spec, params, readings) if verdicts is None else verdicts
-        self.verdicts = {each.theorem.id: each for each in verdicts}
+        if verdicts is None and not is_draft:
+            verdicts = prove(spec, params, readings, progress=progress)
+        self.verdicts = {each.theorem.id: each for each in verdicts or ()}
 
     def text(self, context: str, text: str, words: Words | None = None) -> str:
         """A text of the spec, translated, with its numbers and the readings in force filled in."""

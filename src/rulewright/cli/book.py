@@ -20,6 +20,9 @@ def book(
     format: Annotated[
         str, typer.Option(metavar="html|pdf", help="A PDF comes with a one-page quick reference.")
     ] = "html",
+    no_prove: Annotated[
+        bool, typer.Option("--no-prove", help="Write a quick draft, which says what it left out.")
+    ] = False,
     update_translation: Annotated[
         bool,
         typer.Option(
@@ -44,8 +47,9 @@ def book(
             show(f"writing the rulebook of {spec.name}")
             out = out or Path("rulebooks", spec.name)
             path = build(
-                spec, out, params=params, readings=readings, lang=lang, format=format, report=notes.append
-            )
+                spec, out, params=params, readings=readings, lang=lang, format=format,
+                draft=no_prove, report=notes.append, progress=show,
+            )  # fmt: skip
     except BookFault as fault:
         say(str(fault), Status.FINDING)
         finish(Status.FINDING)

@@ -139,7 +139,9 @@ def missing(edition: Edition) -> Iterator[str]:
     outcomes = {each.id: outcome_of(edition, each) for each in headlines(spec)}
     if refuted := [id for id, outcome in outcomes.items() if outcome == "refuted"]:
         yield say("These claims are false: {theorems}.", theorems=", ".join(refuted))
-    if unproved := [id for id, outcome in outcomes.items() if outcome not in ("proved", "refuted")]:
+    if edition.is_draft:
+        yield say("This is a draft: no claim about the game was checked.")
+    elif unproved := [id for id, outcome in outcomes.items() if outcome not in ("proved", "refuted")]:
         yield say("These claims are not proved: {theorems}.", theorems=", ".join(unproved))
     if not any(each.function for each in headlines(spec)):
         yield say("The game states no theorems of its own.")
