@@ -121,7 +121,8 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     for node, visitors in VISITORS.items():
         app.add_node(node, html=visitors)
     app.add_css_file("rulebook.css")
-    app.add_js_file("rulebook.js", loading_method="defer")
+    app.add_css_file("stepper.css")
+    app.add_js_file("stepper.js", loading_method="defer")
     app.connect("config-inited", _add_static_files)
     app.connect("env-get-outdated", _pages_with_new_sources)
     app.connect("build-finished", lambda *_: editions.clear())

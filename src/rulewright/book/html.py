@@ -27,7 +27,7 @@ def depart_fold(writer: HTML5Translator, node: fold) -> None:
 
 
 def visit_stepper(writer: HTML5Translator, node: stepper) -> None:
-    """The controls, and the frames as data for `rulebook.js`. Without scripts, the pictures for paper are shown."""
+    """The controls, and the frames as data for `stepper.js`. Without scripts, the pictures for paper are shown."""
     # Successive frames share nearly all their lines, so each line is stored once.
     lines: dict[str, int] = {}
     frames = [
