@@ -153,4 +153,4 @@ def _listing(fact: Fact, words: Words) -> Shape:
     ):
         parts = [Fact(name, item, fact.data[name]) for name, item in zip(type.names, type.items, strict=True)]
         return Table([[words.term(each.name), _listing(each, words)] for each in parts])
-    return Table([[line] for line in wrap(words.value(type, fact.data), _LINE)])
+    return Table([[line] for line in wrap(words.value(type, fact.data, in_full=True), _LINE)])

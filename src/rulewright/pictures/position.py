@@ -41,7 +41,7 @@ class Position:
         """What the reader calls a value of one of the spec's types."""
         if type not in self._rules.spec.types:
             raise unknown("type", type, self._rules.spec.types)
-        return self._words.value(self._rules.spec.types[type], value)
+        return self._words.value(self._rules.spec.types[type], value, in_full=True)
 
     def say(self, text: str, **values: object) -> str:
         """An English text in the reader's language, with each `{name}` filled in."""

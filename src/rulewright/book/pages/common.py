@@ -24,9 +24,11 @@ def tag(text: str, kind: str) -> nodes.inline:
 def value_lines(words: Words, type: Type, data: Json) -> Content:
     """A value for a table, with a line for each key of a map."""
     if not isinstance(type, MapType):
-        return words.value(type, data)
-    entries = words.entries(type, data)
-    return [paragraph(f"{words.value(type.key, at)}: {words.value(type.item, each)}") for at, each in entries]
+        return words.value(type, data, in_full=True)
+    return [
+        paragraph(f"{words.value(type.key, at)}: {words.value(type.item, each, in_full=True)}")
+        for at, each in words.entries(type, data)
+    ]
 
 
 def parameter_title(edition: Edition, parameter: Parameter) -> str:

@@ -105,4 +105,4 @@ def _places(words: Words, place: str, type: Type, one: Json, other: Json) -> Ite
     elif isinstance(type, SetType) and max(len(one or ()), len(other or ())) > _LONG_SET:
         yield [words.say("{place} (how many)", place=place), str(len(one or ())), str(len(other or ()))]
     else:
-        yield [place, words.value(type, one), words.value(type, other)]
+        yield [place, words.value(type, one, in_full=True), words.value(type, other, in_full=True)]

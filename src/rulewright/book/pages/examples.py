@@ -51,7 +51,7 @@ def _parts(edition: Edition, worked: Worked) -> Iterator[Content]:
                     [
                         ", ".join(words.value(each.type, key) for each, key in zip(free, keys, strict=True)),
                         *(
-                            words.value(each.definition.body.type, value)
+                            words.value(each.definition.body.type, value, in_full=True)
                             for each, value in zip(columns, values, strict=True)
                         ),
                     ]
