@@ -149,7 +149,7 @@ def scout(errand: Errand) -> list[Plan]:
     while rare or (rest and wanted > 0):
         # Every third game is taken unjudged, for an engine can go wrong where the spec sees nothing special.
         shortlist = rest[:1] if len(plans) % 3 == 2 else rest[:_SHORTLIST]
-        best = max(rare or shortlist, key=lambda each: each.worth(counts))
+        best = next(iter(rare), None) or max(shortlist, key=lambda each: each.worth(counts))
         rest.remove(best)
         features = best.features.union(rare.pop(best, ()))
         plans.append(Plan(tuple(step.move for step in best.steps), best.manner, features, errand.longest))
