@@ -10,9 +10,10 @@ from rulewright import RulewrightError
 from rulewright.conform.judging.betting import Gambler
 from rulewright.conform.judging.choices import choice_taken
 from rulewright.conform.judging.diagnosis import Script
+from rulewright.conform.judging.luck import Audit, Deal
 from rulewright.conform.stored import read_known
 from rulewright.conform.tester import Options, Tester
-from rulewright.run.moves import Move
+from rulewright.run.moves import CHANCE, Move
 from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
 from tests.conform.dice import SPEC, Server
@@ -37,7 +38,7 @@ def test_fair_luck_and_forced_moves_conform_and_the_draws_are_counted(tested):
     report = tested({"own_move": lambda self: None if self.pot else self.legal()[0]})
     assert report.verdict == "conforms"
     assert report.to_json()["draws"] > 60 * 4
-    assert f"against the odds: {report.draws:,}" in "".join(report.extent())
+    assert f"of which {report.draws:,} were tested" in "".join(report.extent())
 
 
 def test_a_choice_made_for_a_player_is_a_finding(tested):
@@ -131,12 +132,60 @@ def moves_every_card(self):
         ({"face": lambda self: self.random.randint(1, 3 if self.pot == 2 else 6)}, 150, "die"),
         ({"face": never_repeats}, 60, "die"),
         ({"cards": deals_by_kind}, 100, "deal"),
-        ({"cards": moves_every_card}, 300, "deal"),
+        pytest.param({"cards": moves_every_card}, 300, "deal", marks=pytest.mark.slow),
         ({"seeded": lambda self, seed: Random(1)}, 40, "die"),
     ],
 )
 def test_luck_that_leans_is_a_finding(tested, methods, games, rule):
     assert rule in [each.rule for each in tested(methods, games).findings if "odds" in each.headline]
+
+
+HANDFUL = '''
+class Player(Index):
+    count = 2
+
+class Table(State):
+    thrown: int
+
+now = Table.now()
+after = Table.after()
+
+@opening("The start")
+def set_up() -> None:
+    """Take three dice."""
+    after.thrown = 0
+
+@action("Throwing")
+def throw(by: Chance, a: int, b: int, c: int) -> None:
+    """Throw them."""
+    require(1 <= a <= 6 and 1 <= b <= 6 and 1 <= c <= 6)
+    after.thrown = now.thrown + 1
+
+@outcome("The end")
+def winners() -> set[Player] | None:
+    """There is none."""
+    return set(Player) if now.thrown < 0 else None
+'''
+
+
+@pytest.mark.parametrize(
+    ("skew", "words"),
+    [
+        (lambda a, b, c: (a, b, c), ""),
+        (lambda a, b, c: (a, min(b, 5), c), "`b="),
+        (lambda a, b, c: (a, b, b), "different values"),
+    ],
+)
+def test_one_bad_die_among_several_shows(toy, skew, words):
+    random, audit = Random(0), Audit()
+    moves = [Move(CHANCE, "throw", skew(*random.choices(range(1, 7), k=3))) for _ in range(250)]
+    deal = Deal(Setup(toy(HANDFUL)), 0, moves, range(len(moves)))
+    audit.hear(deal)
+    if words:
+        assert words in audit.accusations["throw"].message
+    else:
+        audit.hear(deal._replace(moves=moves[:]))
+        assert (audit.accusations, audit.draws) == ({}, 250)
 
 
 def test_the_odds_can_be_ignored_or_be_a_known_failure(tested, dice, tmp_path):

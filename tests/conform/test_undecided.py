@@ -76,8 +76,8 @@ def test_records_need_a_move_but_no_end(run, nim):
 def test_without_an_end_nothing_is_decided_unless_the_game_may_not_end(toy):
     endless = toy(COUNTING)
     for spec, reason in ((endless, "no game came to its end"), (replace(endless, waived=(GAME_ENDS,)), None)):
-        assert Tester(spec, spec_engine(spec, {}), Options(games=1)).run().reason == reason
-        assert check(spec, count=1).reason == reason
+        for report in (Tester(spec, spec_engine(spec, {}), Options(games=1)).run(), check(spec, count=1)):
+            assert (report.reason, bool(report.note)) == (reason, reason is None)
 
 
 def test_a_long_game_is_played_to_its_end(toy):

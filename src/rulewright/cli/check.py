@@ -6,7 +6,6 @@ import typer
 
 from rulewright.cli import options
 from rulewright.cli.findings import (
-    NO_END,
     print_coverage,
     print_findings,
     status_of_check,
@@ -64,8 +63,8 @@ def _print_summary(report: "CheckReport") -> None:
         f"Games: {report.games:,} ({report.finished:,} to the end), with {counted(report.moves, 'move')}",
         depth=1,
     )
-    if status_of_check(report) == Status.HOLDS and not report.finished:
-        say(NO_END, Status.UNDECIDED, depth=1)
+    if report.note:
+        say(report.note, Status.UNDECIDED, depth=1)
     if report.unplayed_readings:
         say(f"Readings not played: {', '.join(report.unplayed_readings)}", depth=1)
     if report.has_engine:

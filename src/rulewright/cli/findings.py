@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from rulewright.conform.planning.chart import Coverage
 
 _UNREACHED_SHOWN = 30
-#: The note for a game that is excused from ending.
-NO_END = "No game came to its end, which `may_not_end` allows. So nothing was shown about the end."
 
 
 def with_saved_findings(report: "CheckReport") -> "CheckReport":

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewright.cli import options
-from rulewright.cli.findings import NO_END, print_coverage, print_findings, saved
+from rulewright.cli.findings import print_coverage, print_findings, saved
 from rulewright.cli.output import Status, counted, finish, print_json, progress, say
 from rulewright.errors import RulewrightError
 
@@ -143,8 +143,6 @@ def _print_verdict(setup: "Setup", report: "TestReport") -> None:
             )
         case "undecided":
             say(f"{report.game}: undecided, for {report.reason}", Status.UNDECIDED)
-    if report.verdict == "conforms" and setup.spec.waived and not report.tally.finished:
-        say(NO_END, Status.UNDECIDED, depth=1)
     if report.readings:
         say(f"To accept its readings: {report.flags}", depth=1)
     say("\n".join(report.extent()), depth=1)

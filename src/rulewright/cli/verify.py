@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewright.cli import options
-from rulewright.cli.findings import NO_END, print_findings, status_of_check, with_saved_findings
+from rulewright.cli.findings import print_findings, status_of_check, with_saved_findings
 from rulewright.cli.output import Cell, Status, counted, finish, print_json, progress, say, table, worst
 from rulewright.cli.verdicts import report_problems, status_of, tally, verdicts_as_json
 from rulewright.errors import RulewrightError, unknown
@@ -163,8 +163,8 @@ def _report(results: list[_Result]) -> None:
             say(f"{name}: there is no engine in model/, so the spec was played alone")
         if result.check.reason:
             say(f"{name}: the check is undecided, for {result.check.reason}", Status.UNDECIDED)
-        elif not (result.check.finished or result.check.findings):
-            say(f"{name}: {NO_END}")
+        if result.check.note:
+            say(f"{name}: {result.check.note}")
         if unreached:
             say(f"{name}: `rulewright check {name}` names the rules and branches never reached")
         for note in result.book_notes:

@@ -58,6 +58,7 @@ class CheckReport:
     findings: list[Finding]
     #: Why the games show too little for a verdict.
     doubts: list[str]
+    note: str | None
     is_interrupted: bool = False
 
     @property
@@ -77,6 +78,7 @@ class CheckReport:
         return counts | {
             "engine": self.has_engine,
             "reason": self.reason,
+            "note": self.note,
             "unplayed_readings": self.unplayed_readings,
             "interrupted": self.is_interrupted,
             "coverage": self.coverage.to_json(),
@@ -112,15 +114,15 @@ def check(
             for setup in _play_all(drawn, tally, Random(seed), workers, has_engine=has_engine):
                 played.append(setup)
                 progress(f"checking {spec.name}: {tally.games:,} games, {tally.moves:,} moves")
-        if tally.sightings:
+        # An engine that has hung would do so again and again while its mistakes are shrunk.
+        if tally.sightings and not any(each.is_slow for each in tally.sightings):
             progress(f"checking {spec.name}: shrinking")
             findings.extend(workers.map(_shrunk, [(spec, params, each) for each in mistakes_in(tally, spec)]))
         is_interrupted = False
-    if is_interrupted:
-        findings += (
-            finding_of(spec, each.rule, each.shortest(), len(each.sightings), is_reduced=False)
-            for each in mistakes_in(tally, spec)[len(findings) :]
-        )
+    findings += (
+        finding_of(spec, each.rule, each.shortest(), len(each.sightings), is_reduced=False)
+        for each in mistakes_in(tally, spec)[len(findings) :]
+    )
     evaluated = {theorem.id for each in played for theorem in claims_of(each)}
     names = (*spec.observables, *spec.views, "to_move", "legal") if has_engine and played else ()
     return CheckReport(
@@ -140,6 +142,7 @@ def check(
         coverage=chart_of(spec).coverage(tally.reached, readings, tally.unseen(spec) if has_engine else 0),
         findings=distinct(findings),
         doubts=tally.doubts(spec),
+        note=tally.excuse(spec),
         is_interrupted=is_interrupted,
     )
 
@@ -224,7 +227,7 @@ def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake]) -> Finding:
     spec, params, mistake = task
     sighting = mistake.shortest()
     claims = [each for each in every_claim(spec).values() if (claim(each.id),) == sighting.subjects]
-    has_hung = sighting.is_slow
+    has_hung = False
 
     def look(table: Table, moves: Sequence[Move]) -> list[Sighting]:
         nonlocal has_hung

@@ -31,6 +31,7 @@ class TestReport:
     draws: int
     #: Why the games show too little to say that it conforms.
     doubts: list[str]
+    note: str | None
     #: The number of sets of parameters that it played, and its reason for each that it did not.
     boards: int
     unsupported: list[str]
@@ -68,44 +69,53 @@ class TestReport:
     def extent(self) -> list[str]:
         """How much was compared, and what was not, a sentence a line."""
         tally = self.tally
+        unplayed = (
+            f", and {len(self.unsupported):,} not played ({self.unsupported[0]})" if self.unsupported else ""
+        )
         compared = ["which moves are accepted"] * bool(tally.moves or tally.probes) + sorted(tally.compared)
-        lines = [
-            f"Games: {tally.games:,} ({tally.finished:,} to the end), with {tally.moves:,} legal and"
-            f" {tally.probes:,} illegal moves, in {self.seconds:.0f} s",
-            f"Sets of parameters: {self.boards:,}"
-            + (
-                f", and {len(self.unsupported):,} not played ({self.unsupported[0]})"
-                if self.unsupported
-                else ""
+        rulings = [f"{id} ({' or '.join(readings)})" for id, readings in self.undetermined.items()]
+        lines: list[tuple[object, str]] = [
+            (
+                True,
+                f"Games: {tally.games:,} ({tally.finished:,} to the end), with {tally.moves:,} legal and"
+                f" {tally.probes:,} illegal moves, in {self.seconds:.0f} s",
             ),
-            f"Compared: {', '.join(compared)}" if compared else "",
-            f"The winners were compared at {tally.judged:,} of the {tally.finished:,} ends"
-            if "winners" in tally.compared and tally.judged < tally.finished
-            else "",
-            f"Draws of its own that were tested against the odds: {self.draws:,}" if self.draws else "",
-            f"Its own players, whose choices were only refereed: {', '.join(self.opponents)}"
-            if self.opponents
-            else "",
-            f"Never reported, so not compared: {', '.join(self.never_reported)}"
-            if self.never_reported and tally.games
-            else "",
-            f"Ignored: {', '.join(self.ignored)}" if self.ignored else "",
-            f"Recorded games not played: {self.unplayed:,}" if self.unplayed else "",
-            f"Recorded games that it left, with other moves of its own: {self.unfollowed:,}"
-            if self.unfollowed
-            else "",
-            "Interrupted before the end" if self.is_interrupted else "",
+            (self.note, f"{self.note}"),
+            (True, f"Sets of parameters: {self.boards:,}{unplayed}"),
+            (compared, f"Compared: {', '.join(compared)}"),
+            (
+                "winners" in compared and tally.judged < tally.finished,
+                f"The winners were compared at {tally.judged:,} of the {tally.finished:,} ends",
+            ),
+            (
+                tally.draws,
+                f"Draws of its own: {tally.draws:,}, of which {self.draws:,} were tested against the odds",
+            ),
+            (
+                self.opponents,
+                f"Its own players, whose choices were only refereed: {', '.join(self.opponents)}",
+            ),
+            (
+                self.never_reported and tally.games,
+                f"Never reported, so not compared: {', '.join(self.never_reported)}",
+            ),
+            (self.ignored, f"Ignored: {', '.join(self.ignored)}"),
+            (self.unplayed, f"Recorded games not played: {self.unplayed:,}"),
+            (
+                self.unfollowed,
+                f"Recorded games that it left, with other moves of its own: {self.unfollowed:,}",
+            ),
+            (self.is_interrupted, "Interrupted before the end"),
+            (rulings and tally.games, f"Undetermined: {', '.join(rulings)}"),
         ]
-        if self.undetermined and tally.games:
-            rulings = (f"{id} ({' or '.join(readings)})" for id, readings in self.undetermined.items())
-            lines.append(f"Undetermined: {', '.join(rulings)}")
-        return list(filter(None, lines))
+        return [line for applies, line in lines if applies]
 
     def to_json(self) -> dict[str, Json]:
         return {
             "game": self.game,
             "verdict": self.verdict,
             "reason": self.reason,
+            "note": self.note,
             "readings": self.readings,
             "undetermined": self.undetermined,
             "findings": [each.to_json() for each in self.findings],

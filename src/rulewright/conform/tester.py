@@ -83,8 +83,8 @@ class Tester:
         #: What each known failure showed when it was last played; None if it could not be played as recorded.
         self._known: dict[int, list[Sighting] | None] = dict.fromkeys(range(len(options.known)))
         self._strays, self._faults = 0, Counter[str]()
-        #: The games in which the engine drew, by their seeds, since the readings in force last changed.
-        self._deals, self._audit = dict[int, Deal](), Audit()
+        #: Of the new games since the readings in force last changed.
+        self._audit = Audit()
         self._boards_played, self._records_left = set[str](), set[int]()
         self._began = time.monotonic()
         #: Called with each game as it was sent.
@@ -132,6 +132,7 @@ class Tester:
             opponents=list(map(str, options.opponents)),
             draws=self._audit.draws,
             doubts=self._doubts(is_interrupted=is_interrupted),
+            note=tally.excuse(self._spec),
             boards=len(self._boards_played),
             unsupported=list(self._boards.unsupported.values()),
             mended=[index for index, shown in self._known.items() if shown == []],
@@ -156,12 +157,7 @@ class Tester:
     def _judge_the_odds(self) -> None:
         """Wrong odds are a finding, unless a reading that no move has told apart gives the right ones."""
         for ruling, reading in self._diagnosis.possible if self._audit.accusations else ():
-            audit = Audit()
-            for deal in self._deals.values():
-                audit.hear(table_for(deal.setup).under({ruling: reading}).rules, deal)
-                if audit.accusations:
-                    break
-            else:
+            if audit := self._audit.acquittal_under({ruling: reading}):
                 self._diagnosis.adopt(ruling, reading)
                 self._audit = audit
                 break
@@ -243,9 +239,8 @@ class Tester:
         if match.unsupported is not None:
             self._boards.note(match.table.setup, match.unsupported)
         referee = match.referee
-        if referee.drawn and seed not in self._deals and ODDS not in self._muted:
-            self._deals[seed] = Deal(match.table.setup, seed, referee.played, referee.drawn)
-            self._audit.hear(match.table.rules, self._deals[seed])
+        if ODDS not in self._muted:
+            self._audit.hear(Deal(match.table.setup, seed, referee.played, referee.drawn))
         self._learn(Script(params, self._asked, seed, referee.moves), match)
 
     def _catch_up(self) -> None:
@@ -280,7 +275,7 @@ class Tester:
         """If there are games, the readings in force have changed. What was held against the engine lapses."""
         if games:
             suspected = (each.shortest() for each in mistakes_in(self._tally, self._spec))
-            self._deals, self._audit = {}, Audit()
+            self._audit = Audit()
             self._again += games
             self._again += (
                 Script(each.params, asked, each.seed, each.moves) for each in suspected if not each.is_slow

@@ -5,11 +5,11 @@ too rich has shown that the odds are others. They must never see the same draws 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import islice
 from math import log
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from rulewright.conform.judging.betting import Gambler
 from rulewright.conform.judging.referee import Sighting
@@ -17,17 +17,16 @@ from rulewright.lang.spec import StateVariable
 from rulewright.run.codec import brief
 from rulewright.run.games import states_of
 from rulewright.run.interpreter import MAX_DOMAIN, Value
-from rulewright.run.moves import CHANCE, Move, Range, describe_actor, describe_move
-from rulewright.run.rules import Rules, State
+from rulewright.run.moves import CHANCE, Move, Range, describe_actor, describe_move, encode_move
+from rulewright.run.rules import Rules, State, rules_for
 from rulewright.run.setup import Setup
 
 #: What `--ignore` takes, to leave this test out.
 ODDS = "odds"
 #: The probability that an audit accuses a fair engine is at most this.
 FALSE_ALARMS = 1e-7
-
-#: Outcomes stand each by itself, or are sorted by their place in the list, their odds, or whether they repeat.
-_Sorting: TypeAlias = Literal["outcome", "place", "odds", "repeat"]
+#: More outcomes than this are too many to learn one by one in each situation.
+_FEW_OUTCOMES = 200
 
 
 class Deal(NamedTuple):
@@ -39,12 +38,19 @@ class Deal(NamedTuple):
     drawn: Sequence[int]
 
 
+class _Sorting(NamedTuple):
+    """The possible outcomes of a draw, in classes that are named for a reader."""
+
+    classes: dict[Move, str]
+    chances: dict[str, float]
+
+
 class _Angle(NamedTuple):
     """What one gambler makes of a draw."""
 
     sorting: _Sorting
-    situation: Hashable
-    describe: Callable[[], str]
+    situation: Hashable = None
+    describe: Callable[[], str] = str
 
 
 class Audit:
@@ -54,11 +60,14 @@ class Audit:
         #: By their actions.
         self.accusations: dict[str, Sighting] = {}
         self._gamblers = defaultdict[tuple[str, int], Gambler](Gambler)
+        self._deals: dict[int, Deal] = {}
 
-    def hear(self, rules: Rules, deal: Deal) -> None:
-        """As far as the game is legal by these rules, which may have other readings than it was played under."""
-        setup, states = rules.setup, states_of(rules, deal.moves)
-        earlier = defaultdict[str, list[Move]](list)
+    def hear(self, deal: Deal) -> None:
+        """As far as its moves are legal, which under other readings they may not be."""
+        if not deal.drawn or self._deals.setdefault(deal.seed, deal) is not deal:
+            return
+        setup, rules = deal.setup, rules_for(deal.setup)
+        states, earlier = states_of(rules, deal.moves), defaultdict[str, list[Move]](list)
         for position in (each for each in deal.drawn if each < len(states) - 1):
             move, moves = deal.moves[position], tuple(deal.moves[: position + 1])
             if move.action not in self.accusations and (
@@ -69,6 +78,16 @@ class Audit:
                 )
             earlier[move.action].append(move)
 
+    def acquittal_under(self, readings: Mapping[str, str]) -> "Audit | None":
+        """An audit of the same games under these readings, if it accuses nothing."""
+        audit = Audit()
+        for deal in self._deals.values():
+            setup = Setup(deal.setup.spec, deal.setup.params, {**deal.setup.readings, **readings})
+            audit.hear(deal._replace(setup=setup))
+            if audit.accusations:
+                return None
+        return audit
+
     def _grounds(self, rules: Rules, state: State, moves: Sequence[Move], earlier: list[Move]) -> str | None:
         """Settles the bets on the last move, and says what is wrong if that is now beyond doubt."""
         move, spec = moves[-1], rules.spec
@@ -78,19 +97,14 @@ class Audit:
         if len(odds) < 2:
             return None
         self.draws += 1
-        classes, total = _classes(rules.setup, odds, earlier), sum(odds.values())
-        chances = {sorting: defaultdict[str, float](float) for sorting in classes}
-        for sorting, names in classes.items():
-            for name, weight in zip(names, odds.values(), strict=True):
-                chances[sorting][name] += weight / total
-        angles, index = list(_angles(rules, state, moves, earlier)), list(odds).index(move)
+        angles = list(_angles(rules, state, odds, moves, earlier))
         # The gamblers of all actions share the false alarms between them.
         enough = log(len(angles) * sum(each.is_chance for each in spec.actions.values()) / FALSE_ALARMS)
         for number, (sorting, situation, describe) in enumerate(angles):
             gambler = self._gamblers[move.action, number]
-            gambler.bet(situation, describe, chances[sorting], classes[sorting][index])
+            gambler.bet(situation, describe, sorting.chances, sorting.classes[move])
             if gambler.capital >= enough:
-                return _accusation(gambler, dict(zip(classes[sorting], classes["outcome"], strict=True)))
+                return _accusation(rules.setup, gambler, sorting)
         return None
 
 
@@ -104,36 +118,47 @@ def _odds(rules: Rules, state: State, action: str) -> dict[Move, int]:
     return {move: weight for move in outcomes if (weight := rules.odds(state, move)) > 0}
 
 
-def _classes(setup: Setup, odds: dict[Move, int], earlier: list[Move]) -> dict[_Sorting, list[str]]:
-    """The name of each outcome's class, by each sorting."""
-    halves = ("an outcome early in the list", "an outcome late in the list")
-    inner = [halves[2 * place >= len(odds)] for place in range(1, len(odds) - 1)]
-    return {
-        "outcome": [_name(setup, move) for move in odds],
-        "place": ["the first of the possible outcomes", *inner, "the last of the possible outcomes"],
-        "odds": [f"an outcome with odds of {weight}" for weight in odds.values()],
-        "repeat": [
-            "the last outcome again" if [move] == earlier[-1:] else "a change of outcome" for move in odds
-        ],
-    }
+def _angles(
+    rules: Rules, state: State, odds: dict[Move, int], moves: Sequence[Move], earlier: list[Move]
+) -> Iterator[_Angle]:
+    """For one action always as many, in the same order."""
+    setup, total = rules.setup, sum(odds.values())
 
+    def sorted_by(name_of: Callable[[Move], str]) -> _Sorting:
+        classes, chances = {move: name_of(move) for move in odds}, defaultdict[str, float](float)
+        for move, name in classes.items():
+            chances[name] += odds[move] / total
+        return _Sorting(classes, chances)
 
-def _angles(rules: Rules, state: State, moves: Sequence[Move], earlier: list[Move]) -> Iterator[_Angle]:
-    """Always as many, in the same order."""
-    setup, number = rules.setup, len(earlier) + 1
-    for sorting in ("outcome", "place", "odds", "repeat"):
-        yield _Angle(sorting, None, str)
-        if sorting in ("outcome", "place"):
-            yield _Angle(sorting, number, lambda: f" that were number {number} of their kind in a game")
+    outcome, place = sorted_by(partial(_name, setup)), sorted_by(_places(list(odds)).__getitem__)
+    yield from map(_Angle, (outcome, place))
+    yield _Angle(sorted_by(lambda move: f"an outcome with odds of {odds[move]}"))
+    yield _Angle(sorted_by(lambda move: "the last outcome again" if [move] == earlier[-1:] else "a change"))
+    if len(arguments := rules.spec.actions[moves[-1].action].arguments) > 1:
+        yield _Angle(
+            sorted_by(lambda move: f"an outcome whose different values number {len(set(move.args))}")
+        )
+        yield from (_Angle(sorted_by(partial(_part, setup, each.name))) for each in arguments)
+
+    fine, number = outcome if len(odds) <= _FEW_OUTCOMES else place, len(earlier) + 1
+    for sorting in (fine, place):
+        yield _Angle(sorting, number, lambda: f" that were number {number} of their kind in a game")
     previous = _name(setup, earlier[-1]) if earlier else "no other"
-    yield _Angle("outcome", previous, lambda: f" that followed {previous}")
-    cause = next(
-        (f"{describe_actor(setup, by)}: {action}" for by, action, _ in reversed(moves) if by != CHANCE),
-        "start",
+    yield _Angle(fine, previous, lambda: f" that followed {previous}")
+    by_players = (
+        f"{describe_actor(setup, by)}: {action}" for by, action, _ in reversed(moves) if by != CHANCE
     )
-    yield _Angle("outcome", cause, lambda: f" after `{cause}`")
+    cause = next(by_players, "start")
+    yield _Angle(fine, cause, lambda: f" after `{cause}`")
     for variable, value in zip(rules.spec.variables.values(), rules.values(state), strict=True):
-        yield _Angle("place", value, partial(_while, setup, variable, value))
+        yield _Angle(place, value, partial(_while, setup, variable, value))
+
+
+def _places(outcomes: list[Move]) -> dict[Move, str]:
+    """A slip of one shows at the ends of the list, and a weak shuffle in its halves."""
+    halves = ("an outcome early in the list", "an outcome late in the list")
+    places = {move: halves[2 * index >= len(outcomes)] for index, move in enumerate(outcomes)}
+    return places | {outcomes[0]: "the first possible outcome", outcomes[-1]: "the last possible outcome"}
 
 
 def _while(setup: Setup, variable: StateVariable, value: Value) -> str:
@@ -145,10 +170,16 @@ def _name(setup: Setup, move: Move) -> str:
     return f"`{describe_move(setup, move)}`"
 
 
-def _accusation(gambler: Gambler, examples: dict[str, str]) -> str:
+@lru_cache(maxsize=8 * MAX_DOMAIN)
+def _part(setup: Setup, argument: str, move: Move) -> str:
+    return f"`{argument}={brief(encode_move(setup, move)['args'][argument])}`"
+
+
+def _accusation(setup: Setup, gambler: Gambler, sorting: _Sorting) -> str:
     book = gambler.best_book()
     name = book.most_surprising()
-    example = f" (here {examples[name]})" if examples.get(name, name) != name else ""
+    members = [_name(setup, move) for move, each in sorting.classes.items() if each == name]
+    example = f" (here {members[0]})" if len(members) == 1 and members != [name] else ""
     return (
         f"of {sum(book.seen.values()):,} draws{book.situation}, {book.seen[name]:,} gave {name}{example},"
         f" where the odds give {book.expected[name]:,.1f}\n"

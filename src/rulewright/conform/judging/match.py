@@ -32,6 +32,8 @@ class Tally:
     judged: int = 0
     moves: int = 0
     probes: int = 0
+    #: The moves of chance that the engine played by itself.
+    draws: int = 0
     reached: Mask = 0
     compared: set[str] = field(default_factory=set)
     #: As in `Referee`.
@@ -49,6 +51,7 @@ class Tally:
         self.judged += other.judged
         self.moves += other.moves
         self.probes += other.probes
+        self.draws += other.draws
         self.reached |= other.reached
         self.compared |= other.compared
         self.valued |= other.valued
@@ -82,6 +85,12 @@ class Tally:
         if needs_an_end and not self.finished and GAME_ENDS not in spec.waived:
             doubts.append("no game came to its end")
         return doubts
+
+    def excuse(self, spec: Spec) -> str | None:
+        """What stands for the doubt, in a game that need not end."""
+        if self.moves and not self.finished and GAME_ENDS in spec.waived:
+            return "No game came to its end, which `may_not_end` allows. So nothing was shown about the end"
+        return None
 
 
 def ask_to_start(engine: Engine, setup: Setup, seed: int) -> Reply:
@@ -256,6 +265,7 @@ class Match:
                     games=bool(referee.transcript),
                     finished=is_finished and bool(referee.transcript),
                     judged=is_finished and "winners" in referee.compared_with_value,
+                    draws=len(referee.drawn),
                     compared=referee.compared,
                     valued=referee.valued,
                     compared_with_value=referee.compared_with_value,

@@ -14,6 +14,7 @@ from rulewright.conform.protocol.serve import reserved_output
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import Json
+from rulewright.run.limits import allow_long_numbers
 from rulewright.run.project import ModelExits, import_from, model_folder
 
 #: Seconds for one reply. Two such waits fit in a minute.
@@ -54,6 +55,7 @@ def _process_for(folder: Path, _thread: int) -> Process:
 
 
 def _serve(folder: str, timeout: float) -> None:
+    allow_long_numbers()
     request: dict[str, Json] = {}
 
     def game_class() -> Json:
