@@ -30,6 +30,7 @@ __all__ = [
     "connected",
     "distance",
     "game",
+    "glossary",
     "helper",
     "invariant",
     "neighbours",
@@ -154,10 +155,21 @@ def clauses(paraphrases: dict[str, str]) -> None:
     """List the clauses of the source text that rules cite."""
 
 
+def glossary(terms: dict[str, str]) -> None:
+    """Explain the game's terms. A key may go on to list other forms of its term: `"man, men"`."""
+
+
 def parameter(
-    default: _T, *, standing: Literal["rules", "secondary", "assumed"] = "rules", source: str = ""
+    default: _T,
+    *,
+    standing: Literal["rules", "secondary", "assumed"] = "rules",
+    source: str = "",
+    at_table: bool = False,
 ) -> _T:
-    """A value that is fixed for one game. `standing` says how well its default is attested."""
+    """A value that is fixed for one game. `standing` says how well its default is attested.
+
+    If the players choose it `at_table`, as they do their number, no value of it is a house rule.
+    """
 
 
 def reading(text: str, *, default: bool = False, because: str = "", breaks: Sequence[str] = ()) -> bool:
@@ -225,7 +237,7 @@ def distance(start: _Cell, end: _Cell, through: set[_Cell]) -> int | None:
 # Proofs
 
 
-def invariant(*, uses: _Functions | None = None) -> Callable[[_Function], _Function]:
+def invariant(*, uses: _Functions | None = None, title: str = "") -> Callable[[_Function], _Function]:
     """A theorem about every state between moves. `uses` narrows the invariants that its proof may assume."""
 
 
@@ -234,7 +246,7 @@ def helper(*, uses: _Functions | None = None) -> Callable[[_Function], _Function
 
 
 def transition(
-    *, on: _Functions | None = None, uses: _Functions | None = None
+    *, on: _Functions | None = None, uses: _Functions | None = None, title: str = ""
 ) -> Callable[[_Function], _Function]:
     """A theorem about `now` and `after` across every move, or every move of the actions `on`."""
 
@@ -244,7 +256,12 @@ def ranking(*, uses: _Functions | None = None) -> Callable[[_Function], _Functio
 
 
 def secret(
-    *, kept_in: Sequence[Any], made_by: _Functions, until: Callable[[], bool], uses: _Functions | None = None
+    *,
+    kept_in: Sequence[Any],
+    made_by: _Functions,
+    until: Callable[[], bool],
+    uses: _Functions | None = None,
+    title: str = "",
 ) -> Callable[[_Function], _Function]:
     """A theorem that a player learns no more of the variables `kept_in` than the function returns."""
 

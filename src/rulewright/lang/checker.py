@@ -125,12 +125,15 @@ class Checker:
             hint = "Declare each parameter once, in spec/."
             raise scope.mistake(declaration.node, f"the parameter '{name}' cannot be declared here", hint)
         type = annotation(scope, declared, ranges=True)
-        given = module.arguments(call, ["default"], ["standing", "source"])
+        given = module.arguments(call, ["default"], ["standing", "source", "at_table"])
         standing = module.string(given.get("standing")) or "rules"
         if standing not in _STANDINGS:
             raise scope.mistake(
                 given["standing"], "unknown standing", f"Choose one of {', '.join(_STANDINGS)}."
             )
         default, source = expect(scope, given["default"], type), module.string(given.get("source"))
-        self.parameters[name] = Parameter(name, declaration.text, type, default, standing, source, span)
+        at_table = module.literal(given.get("at_table"), False, "True or False")
+        self.parameters[name] = Parameter(
+            name, declaration.text, type, default, standing, source, span, at_table
+        )
         return ParameterValue(span, type, name)

@@ -78,7 +78,7 @@ def _read_modules(checker: Checker, root: Path, folder: str) -> dict[str, Module
 
 def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: str) -> Spec:
     functions, head = checker.functions, modules["__init__"]
-    call, clauses = _declarations(modules)
+    call, listed = _declarations(modules)
     given = head.arguments(call, ["language", "title", "players", "chapters"], ["credits", "may_not_end"])
     if head.literal(given["language"], 0, "1") != LANGUAGE_VERSION:
         hint = f"This Rulewright reads version {LANGUAGE_VERSION}. A newer spec needs a newer Rulewright."
@@ -120,7 +120,8 @@ def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: st
         files=tuple(module.source.path for module in modules.values()),
         players=players,
         chapters=chapters,
-        clauses=clauses,
+        clauses=listed["clauses"],
+        glossary=listed["glossary"],
         types=checker.types,
         parameters=checker.parameters,
         rulings=dict(sorted(checker.rulings.items(), key=lambda item: _position(item[1].span))),
@@ -170,10 +171,10 @@ def _position(span: Span) -> tuple[Path, int]:
     return span.source.path, span.line
 
 
-def _declarations(modules: dict[str, Module]) -> tuple[ast.Call, dict[str, str]]:
-    """The call that declares the game, and the clauses of its source."""
+def _declarations(modules: dict[str, Module]) -> tuple[ast.Call, dict[str, dict[str, str]]]:
+    """The call that declares the game, and the texts that `clauses` and `glossary` list."""
     head, game = modules["__init__"], None
-    clauses: dict[str, str] = {}
+    listed: dict[str, dict[str, str]] = {"clauses": {}, "glossary": {}}
     for module in modules.values():
         for call in module.calls:
             if isinstance(call.func, ast.Name):
@@ -181,15 +182,17 @@ def _declarations(modules: dict[str, Module]) -> tuple[ast.Call, dict[str, str]]
             match module.builtin(call), call.args:
                 case "game", _ if module is head and game is None:
                     game = call
-                case "clauses", [ast.Dict(keys, values)] if None not in keys:
-                    clauses |= dict(zip(map(module.string, keys), map(module.string, values), strict=True))
+                case str(word), [ast.Dict(keys, values)] if word in listed and None not in keys:
+                    listed[word].update(
+                        zip(map(module.string, keys), map(module.string, values), strict=True)
+                    )
                 case _:
-                    hint = "Only `clauses({...})` and, once in `__init__.py`, `game(...)` stand alone."
+                    hint = "Only `clauses({...})`, `glossary({...})` and one `game(...)` in `__init__.py` stand alone."
                     raise module.mistake(call, "a spec is never run, so this call does nothing", hint)
     if game is None:
         hint = 'Add `game(language=1, title="...", players=Player, chapters=["..."])`.'
         raise head.mistake(head.tree, "the game is not declared", hint)
-    return game, clauses
+    return game, listed
 
 
 def _chapters(head: Module, listed: ast.expr, modules: dict[str, Module]) -> Iterator[Chapter]:

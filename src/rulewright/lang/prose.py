@@ -71,10 +71,11 @@ def _unambiguous(declarations: list[Declaration]) -> dict[str, Declaration]:
 def _texts(spec: Spec, game: Span) -> Iterator[tuple[str, Span, bool]]:
     """Each text, its place, and whether it is part of a ruling, which cannot quote a ruling in its turn."""
     described = [getattr(each, "text", "") for each in (*spec.chapters.values(), *spec.types.values())]
-    for text in (spec.text, spec.credits, *spec.clauses.values(), *described):
+    for text in (spec.text, spec.credits, *spec.clauses.values(), *spec.glossary.values(), *described):
         yield text, game, False
     for group in (spec.definitions, spec.effects, spec.parameters, spec.variables):
         yield from ((each.text, each.span, False) for each in group.values())
+    yield from ((each.title, each.span, False) for each in spec.theorems.values())
     for ruling in spec.rulings.values():
         yield ruling.question, ruling.span, True
         yield from ((f"{each.text} {each.because}", each.span, True) for each in ruling.readings.values())

@@ -100,6 +100,8 @@ class Parameter:
     standing: str
     source: str
     span: Span
+    #: Whether the spec says that the players choose it before a game.
+    at_table: bool = False
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,8 @@ class Theorem:
     range_of: str | None = None
     #: It is part of the claim, for it holds `on`, `kept_in` and the rest.
     decorator: Span | None = None
+    #: Its heading in a rulebook, if the spec gives one.
+    title: str = ""
 
     def speaks_of(self, action: str) -> bool:
         return not self.actions or action in self.actions
@@ -176,6 +180,8 @@ class Spec:
     players: EnumType | IndexType
     chapters: dict[str, Chapter]
     clauses: dict[str, str]
+    #: What each term means. A key lists the forms of its term, with commas between them.
+    glossary: dict[str, str]
     types: dict[str, Type]
     parameters: dict[str, Parameter]
     rulings: dict[str, Ruling]

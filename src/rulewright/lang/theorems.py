@@ -15,6 +15,15 @@ from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END, Definition, StateVariab
 from rulewright.lang.syntax import hyphenated, is_none, outside_name
 from rulewright.lang.types import BOOL, INT, IntType, MapType, OptionType, RecordType, SetType, Type
 
+#: Only a claim of the spec's own has a title: a helper is in no rulebook, and a ranking proves `game-ends`.
+_OPTIONS = {
+    "invariant": ["uses", "title"],
+    "helper": ["uses"],
+    "transition": ["on", "uses", "title"],
+    "ranking": ["uses"],
+    "secret": ["uses", "title"],
+}
+
 
 def theorems_of(
     functions: Functions, variables: dict[str, StateVariable], players: Type, game: Span
@@ -47,7 +56,7 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
     module = declaration.module
     assert isinstance(marked.decorator, ast.Call)
     needed = ["kept_in", "made_by", "until"] if word == "secret" else []
-    given = module.arguments(marked.decorator, needed, ["on", "uses"] if word == "transition" else ["uses"])
+    given = module.arguments(marked.decorator, needed, _OPTIONS[word])
     _check_signature(marked, players)
 
     def named(key: str, what: str, known: dict[str, str]) -> tuple[str, ...] | None:
@@ -98,6 +107,7 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
         kept_in=tuple(kept_in),
         until=until[0] if until else None,
         decorator=module.source.span(marked.decorator),
+        title=module.string(given.get("title")),
     )
 
 
