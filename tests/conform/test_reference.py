@@ -38,6 +38,7 @@ def test_an_exit_or_a_loop_is_a_finding(modelled, monkeypatch, when, code, words
     monkeypatch.setattr(reference, "TIMEOUT", 3 if "while" in code else 20)
     (finding,) = check(modelled(**{when: code}), {}, GIVEN, count=2).findings
     assert (finding.rule, words in finding.message) == ("protocol", True)
+    assert when == "loading" or code in finding.log
 
 
 def test_an_exit_that_python_cannot_catch_is_a_finding_too(modelled):

@@ -1,10 +1,12 @@
 """A project's reference engine, in a process of its own: there it can loop, exit or print, and harm no report."""
 
-import faulthandler
 import json
+import os
 import sys
 import threading
-from collections.abc import Mapping
+import time
+import traceback
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -33,7 +35,14 @@ class Reference:
         return (self._folder / "__init__.py").is_file() and bool(self.ask({"op": "load"})["exists"])
 
     def ask(self, request: dict[str, Json]) -> Json:
-        reply = self._process.ask(request | {"readings": self._readings})
+        try:
+            reply = self._process.ask(request | {"readings": self._readings})
+        except Fault as fault:
+            if fault.kind == "hangs":
+                raise Fault(
+                    "hangs", f"it gave no reply within {TIMEOUT} s. Does it loop?", fault.log
+                ) from None
+            raise
         if "error" in reply:
             raise RulewrightError(reply["error"])
         if "fault" in reply:
@@ -57,6 +66,8 @@ def _process_for(folder: Path, _thread: int) -> Process:
 def _serve(folder: str, timeout: float) -> None:
     allow_long_numbers()
     request: dict[str, Json] = {}
+    began: float | None = None
+    threading.Thread(target=_watch, args=[lambda: began, timeout], daemon=True).start()
 
     def game_class() -> Json:
         return getattr(import_from(Path(folder)), "Game", None)
@@ -64,8 +75,7 @@ def _serve(folder: str, timeout: float) -> None:
     engine = GameEngine(lambda params: game_class()(params, request["readings"]))
     with reserved_output() as output:
         for request in map(json.loads, sys.stdin.buffer):
-            # If it is about to be given up, its log shows where it was.
-            faulthandler.dump_traceback_later(timeout * 0.75)
+            began = time.monotonic()
             try:
                 reply = {"exists": bool(game_class())} if request["op"] == "load" else engine.ask(request)
             except Fault as fault:
@@ -74,5 +84,15 @@ def _serve(folder: str, timeout: float) -> None:
                 reply = {"fault": [str(error)]}
             except RulewrightError as error:
                 reply = {"error": str(error)}
-            faulthandler.cancel_dump_traceback_later()
+            began = None
             print(json.dumps(reply), file=output, flush=True)
+
+
+def _watch(began: Callable[[], float | None], timeout: float) -> None:
+    """Logs where the engine is shortly before it is given up, and ends it if nobody is left to do so."""
+    while not (since := began()) or time.monotonic() - since < timeout * 0.8:
+        time.sleep(timeout / 20)
+    traceback.print_stack(sys._current_frames()[threading.main_thread().ident or 0], limit=3)
+    time.sleep(timeout)
+    if began() == since:
+        os._exit(1)
