@@ -8,7 +8,7 @@ from rulewright.pictures import Board, Line, Piece, Position, Shape, Space, Tabl
 
 
 def view(position: Position) -> Shape:
-    return Table([[town(position)], [players(position)], [supply(position)]])
+    return Table([[town(position)], [key(position)], [players(position)], [supply(position)]])
 
 
 def town(position: Position) -> Board:
@@ -38,16 +38,36 @@ def winning_routes(position: Position) -> Iterator[Line]:
                 yield Line(nx.shortest_path(ways, site, centre), owner=seat)
 
 
+def key(position: Position) -> Table:
+    meanings = {
+        position.say("centre"): Space(Piece(form="star")),
+        position.say("plot"): Space(Piece(owner=0)),
+        position.say("business"): Space(Piece(form="tile", owner=0)),
+        position.say("road"): Space(ground="dark"),
+        position.say("neutral building"): Space(Piece(form="house")),
+    }
+    entries = [Table([[Board({(0, 0): space}, small=True), word]]) for word, space in meanings.items()]
+    return Table([entries[:3], entries[3:]])
+
+
 def players(position: Position) -> Table:
     state, scores = position.state, position.ask("scores")
     last = position.say("Score") if scores else position.say("Not built")
     rows: list[list[Shape]] = [["", "", position.say("Money"), position.say("Markers"), last]]
-    for seat, owned in enumerate(state["owned"]):
-        unbuilt = [position.name("Kind", kind) for kind in owned if state["sites"][seat][kind] is None]
+    for seat, sites in enumerate(state["sites"]):
+        unbuilt = [not_built(position, seat, kind) for kind, site in sites.items() if site is None]
         numbers = [str(state["money"][seat]), str(state["markers"][seat])]
         note = str(scores[seat]) if scores else ", ".join(unbuilt) or "–"
         rows.append([Piece(owner=seat), position.name("Seat", seat), *numbers, note])
     return Table(rows)
+
+
+def not_built(position: Position, seat: int, kind: str) -> str:
+    """A business that was received and found no plot is lost for good."""
+    state, name = position.state, position.name("Kind", kind)
+    is_in_hand = (state["phase"], state["builder"], state["offer"]) == ("building", seat, kind)
+    is_lost = kind in state["owned"][seat] and not is_in_hand
+    return position.say("{kind} (lost)", kind=name) if is_lost else name
 
 
 def supply(position: Position) -> Table:

@@ -28,17 +28,23 @@ def hold(position: Position, side: str, ship: int) -> Board:
 
 
 def houses(position: Position) -> Table:
-    """Each house's money, and its ships that have not docked."""
-    state = position.state
-    rows: list[list[Shape]] = []
+    """Each house's money, where its ships are, and the cargo of those that have not docked."""
+    state, sizes = position.state, position.params["ships"]
+    rows: list[list[Shape]] = [
+        ["", "", "", *(position.name("Ship", ship) for ship in range(len(sizes)))],
+        ["", "", position.say("Money"), *(position.say("holds {tiles}", tiles=size) for size in sizes)],
+    ]
+    loaded: list[list[Shape]] = []
     for side in SIDES:
-        at_home = [ship for ship, berth in enumerate(state["berth"][side]) if berth is None]
-        sizes = ", ".join(str(position.params["ships"][ship]) for ship in at_home) or "–"
-        money = position.say("Money: {amount}", amount=state["money"][side])
-        ships = position.say("Ships at home hold: {sizes}", sizes=sizes)
-        rows.append([Piece(owner=side), position.name("Side", side), money, ships])
-        rows += [["", "", "", hold(position, side, ship)] for ship in at_home if state["cargo"][side][ship]]
-    return Table(rows)
+        berths = state["berth"][side]
+        places = [position.say("at home") if at is None else position.name("Harbour", at) for at in berths]
+        rows.append([Piece(owner=side), position.name("Side", side), state["money"][side], *places])
+        loaded += [
+            [Piece(owner=side), position.name("Ship", ship), hold(position, side, ship)]
+            for ship, at in enumerate(berths)
+            if at is None and state["cargo"][side][ship]
+        ]
+    return Table([[Table(rows)], [Table(loaded)]])
 
 
 def harbour(position: Position, number: int) -> Table:
@@ -48,8 +54,15 @@ def harbour(position: Position, number: int) -> Table:
         [position.name("Good", good), track(position, number, good), position.name("Good", good)]
         for good in position.params["harbours"][number]
     ]
-    berths = Table([[Piece(owner="medici"), medici, strozzi, Piece(owner="strozzi")]])
+    names = [moored(position, side, number) for side in SIDES]
+    berths = Table([["", *names, ""], [Piece(owner="medici"), medici, strozzi, Piece(owner="strozzi")]])
     return Table([[berths], [Table(tracks)]], title=position.name("Harbour", number))
+
+
+def moored(position: Position, side: str, harbour: int) -> str:
+    ships = position.ask("ships_in", side, harbour)
+    ship = position.name("Ship", ships[0]) if ships else position.say("no ship")
+    return f"{position.name('Side', side)}: {ship}"
 
 
 def berth(position: Position, side: str, harbour: int) -> Board:
@@ -57,7 +70,7 @@ def berth(position: Position, side: str, harbour: int) -> Board:
     ships = position.ask("ships_in", side, harbour)
     spaces = list(hold(position, side, ships[0]).spaces.values()) if ships else []
     water = [Space(ground="point")] * (max(position.params["ships"]) - len(spaces))
-    return in_a_row(spaces + water if side == "medici" else water + spaces)
+    return in_a_row(spaces + water)
 
 
 def track(position: Position, harbour: int, good: str) -> Board:

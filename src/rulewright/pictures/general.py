@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from textwrap import wrap
 from typing import NamedTuple
 
 from rulewright.lang import types
 from rulewright.lang.types import GridType, Type
+from rulewright.pictures.colours import called_after, pale
+from rulewright.pictures.listing import in_rows, listing
 from rulewright.pictures.shapes import Board, Cell, Piece, Shape, Space, Table
 from rulewright.run.codec import Json
 from rulewright.run.rules import Rules, State
-from rulewright.run.words import Words, capitalised
+from rulewright.run.words import Words, capitalised, initials
 
-_LINE = 40
+#: What an Enum's member is called that stands for no piece.
+_EMPTY = {"empty", "none", "nothing", "blank", "free", "vacant"}
 
 
 class Fact(NamedTuple):
@@ -54,33 +56,92 @@ def private_facts(rules: Rules, state: State) -> list[Fact]:
     ]
 
 
+def fixed_facts(rules: Rules, state: State) -> Iterator[Fact]:
+    """The parameters and constants that give each cell of a grid its terrain."""
+    spec = rules.spec
+    for name, parameter in spec.parameters.items():
+        if _is_terrain(parameter.type):
+            yield Fact(name, parameter.type, rules.setup.params[name])
+    for name in spec.constants:
+        if _is_terrain(type := spec.definitions[name].body.type) and not name.startswith("proofs."):
+            yield Fact(name, type, rules.evaluate(name, state))
+
+
 def general_view(rules: Rules, state: State, words: Words) -> Shape:
     facts = public_facts(rules, state)
-    on_a_board = [fact for fact in facts if _grid_in(fact.type)]
-    boards = {grid: _empty_board(rules, grid) for fact in on_a_board if (grid := _grid_in(fact.type))}
+    on_a_board = [(fact, grid) for fact in facts if (grid := _grid_in(fact.type))]
+    boards = {grid: _empty_board(rules, grid) for _, grid in on_a_board}
     listed = [
-        fact for fact in facts if fact not in on_a_board and (fact.name, fact.data) != ("winners", None)
+        fact for fact in facts if not _grid_in(fact.type) and (fact.name, fact.data) != ("winners", None)
     ]
-    for tone, fact in enumerate(on_a_board):
-        start = Piece(caption=words.term(fact.name) if len(on_a_board) > 1 else "", tone=tone)
+    terrains: dict[GridType, Fact] = {}
+    for fact in (*facts, *fixed_facts(rules, state)):
+        if _is_terrain(fact.type) and (grid := _grid_in(fact.type)) in boards and grid not in terrains:
+            terrains[grid], boards[grid] = fact, dict(_terrain(fact, words))
+    with_pieces = [(fact, grid) for fact, grid in on_a_board if fact is not terrains.get(grid)]
+    apart: list[Shape] = []
+    for tone, (fact, grid) in enumerate(with_pieces):
+        # The players' own pieces come first as a rule, and need no caption.
+        is_plain = len(with_pieces) == 1 or (tone == 0 and rules.spec.players in types.types_in(fact.type))
+        start = Piece(caption="" if is_plain else words.term(fact.name), tone=tone)
         placed = list(_placed(fact.type, fact.data, start, words))
-        cells = {each.cell for each in placed}
-        # A space shows one piece. What would hide another is spelt out instead.
-        if len(cells) < len(placed) or any(boards[each.grid][each.cell].content for each in placed):
+        # A space shows one piece. What would hide another goes on a board for each owner, or is spelt out.
+        if _fits(placed, boards[grid]):
+            boards[grid] = _holding(boards[grid], placed)
+        elif own := _own_boards(fact.name, placed, _empty_board(rules, grid), words):
+            apart += own
+        else:
             listed.append(fact)
-            continue
-        for grid, cell, piece in placed:
-            boards[grid][cell] = Space(piece)
+    if apart:
+        boards = {grid: spaces for grid, spaces in boards.items() if set(spaces.values()) != {Space()}}
     listed += private_facts(rules, state)
-    rows: list[list[Shape]] = [[_board(grid, spaces)] for grid, spaces in boards.items()]
-    return Table(
-        [*rows, [Table([[capitalised(words.term(each.name)), _listing(each, words)] for each in listed])]]
+    table = Table(
+        [[capitalised(words.term(each.name)), listing(each.type, each.data, words)] for each in listed]
     )
+    return Table([*([_board(grid, spaces)] for grid, spaces in boards.items()), [in_rows(apart, 2)], [table]])
 
 
 def _empty_board(rules: Rules, grid: GridType) -> dict[Cell, Space]:
     rows, columns = rules.setup.interpreter.shape(grid)
     return {(row, column): Space() for row in range(rows) for column in range(columns)}
+
+
+def _fits(placed: list[Placed], spaces: dict[Cell, Space]) -> bool:
+    cells = {each.cell for each in placed}
+    return len(cells) == len(placed) and not any(spaces[cell].content for cell in cells)
+
+
+def _holding(spaces: dict[Cell, Space], placed: list[Placed]) -> dict[Cell, Space]:
+    return spaces | {cell: replace(spaces[cell], content=piece) for _, cell, piece in placed}
+
+
+def _own_boards(name: str, placed: list[Placed], empty: dict[Cell, Space], words: Words) -> list[Shape]:
+    """If players have pieces on the same cell, the grid is one that each has for themselves."""
+    shares = {player: [each for each in placed if each.piece.owner == player] for player in words.players}
+    if _fits(placed, empty) or sum(map(len, shares.values())) < len(placed):
+        return []
+    if not all(_fits(share, empty) for share in shares.values()):
+        return []
+    title = capitalised(words.term(name))
+    return [
+        Table([[_board(placed[0].grid, _holding(empty, share))]], title=f"{title}: {words.player(player)}")
+        for player, share in shares.items()
+    ]
+
+
+def _is_terrain(type: Type) -> bool:
+    match type:
+        case types.MapType(GridType(), types.EnumType(labels=labels)):
+            return not _EMPTY.intersection(map(str.lower, labels))
+    return False
+
+
+def _terrain(fact: Fact, words: Words) -> Iterator[tuple[Cell, Space]]:
+    match fact.type:
+        case types.MapType(item=types.EnumType(labels=labels)) as type:
+            for cell, each in words.entries(type, fact.data):
+                colour = called_after(each) or pale(labels.index(each))
+                yield tuple(cell), Space(caption=words.value(type.item, each), colour=colour)
 
 
 def _board(grid: GridType, spaces: dict[Cell, Space]) -> Board:
@@ -110,7 +171,9 @@ def _placed(type: Type, data: Json, piece: Piece, words: Words) -> Iterator[Plac
             yield Placed(type, tuple(data), piece)
         case types.MapType(GridType() as grid, item):
             for cell, each in words.entries(type, data):
-                if each not in (None, False, []) or (
+                if each is None or str(each).lower() in _EMPTY:
+                    continue
+                if each not in (False, []) or (
                     isinstance(item, types.OptionType | types.IndexType) and each == 0
                 ):
                     yield Placed(grid, tuple(cell), _with(piece, item, each, words))
@@ -133,24 +196,6 @@ def _with(piece: Piece, type: Type, data: Json, words: Words) -> Piece:
         return piece
     text = words.value(type, data)
     if isinstance(type, types.EnumType) and piece.owner is None:
-        piece = replace(piece, label=text[0].upper(), tone=type.labels.index(data))
+        tone, short = type.labels.index(data), initials([words.term(each) for each in type.labels])
+        piece = replace(piece, label=short[tone] if short else "", tone=tone, colour=called_after(data))
     return replace(piece, label=text) if len(text) <= 2 else replace(piece, caption=text)
-
-
-def _listing(fact: Fact, words: Words) -> Shape:
-    """A map gets a line for each key, and anything else a few lines of text."""
-    type = fact.type.item if isinstance(fact.type, types.OptionType) else fact.type
-    if isinstance(type, types.MapType) and fact.data is not None:
-        parts = [
-            Fact(words.value(type.key, at), type.item, each) for at, each in words.entries(type, fact.data)
-        ]
-        return Table([[each.name, _listing(each, words)] for each in parts])
-    if (
-        isinstance(type, types.RecordType)
-        and type.names
-        and not types.is_finite(type)
-        and fact.data is not None
-    ):
-        parts = [Fact(name, item, fact.data[name]) for name, item in zip(type.names, type.items, strict=True)]
-        return Table([[words.term(each.name), _listing(each, words)] for each in parts])
-    return Table([[line] for line in wrap(words.value(type, fact.data, in_full=True), _LINE)])

@@ -3,13 +3,14 @@
 import sys
 from collections.abc import Iterator
 from contextlib import redirect_stdout
+from itertools import combinations
 from traceback import extract_tb
 from typing import Any, get_args
 
 from rulewright.errors import RulewrightError, unknown
 from rulewright.lang.spec import Definition, Spec
 from rulewright.pictures.general import general_view
-from rulewright.pictures.shapes import Board, Line, Piece, Shape, Space, Table
+from rulewright.pictures.shapes import Board, Cell, Line, Piece, Shape, Space, Table
 from rulewright.run.codec import Json
 from rulewright.run.project import import_model, model_folder
 from rulewright.run.rules import Rules, State
@@ -101,21 +102,38 @@ def _problems(shape: object, words: Words, kind: Any = Shape) -> Iterator[str]:
                     yield f"a table's row is a list of shapes, not {row!r}"
                 for each in row:
                     yield from _problems(each, words)
-        case Board(spaces, lines=lines):
+        case Board(spaces, lines=lines, edges=edges, corners=corners, slant=slant):
             for space in spaces.values():
                 yield from _problems(space, words, Space)
                 yield from _problems(space.content, words, Piece | str | int)
+                yield from _problems(space.caption, words, str | int)
             for line in lines:
                 yield from _problems(line, words, Line)
             for cell in (*spaces, *(cell for line in lines for cell in line.cells)):
-                if (
-                    not isinstance(cell, tuple)
-                    or [type(each) for each in cell] != [int, int]
-                    or min(cell) < 0
-                ):
+                if not _is_cell(cell) or min(cell) < 0:
                     yield f"a cell is (row, column), from 0, not {cell!r}"
+            for edge, lying in edges.items():
+                yield from _problems(lying, words, Piece | str)
+                if not _meet(edge, 2, slant):
+                    yield f"an edge is named by the two cells that it parts, not by {edge!r}"
+            for corner, standing in corners.items():
+                yield from _problems(standing, words, Piece)
+                if not _meet(corner, count := 3 if slant else 4, slant):
+                    yield f"a corner is named by the {count} cells that meet there, not by {corner!r}"
         case Piece(label, caption=caption):
             yield from _problems(label, words, str | int)
             yield from _problems(caption, words, str | int)
     if isinstance(shape, Piece | Line) and shape.owner not in (None, *words.players):
         yield f"the owner {shape.owner!r} is not one of the players, {words.players}"
+
+
+def _is_cell(cell: object) -> bool:
+    return isinstance(cell, tuple) and [type(each) for each in cell] == [int, int]
+
+
+def _meet(cells: tuple[Cell, ...], count: int, slant: int) -> bool:
+    """Whether these are `count` cells round one edge or corner. They may lie off the board."""
+    if not isinstance(cells, tuple) or not all(map(_is_cell, cells)) or len(set(cells)) != count:
+        return False
+    steps = {(0, 1), (1, 0), (1, -slant)} | ({(1, 1), (1, -1)} if count == 4 else set())
+    return all((b[0] - a[0], b[1] - a[1]) in steps for a, b in combinations(sorted(cells), 2))

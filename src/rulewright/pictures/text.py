@@ -2,7 +2,18 @@
 
 from itertools import pairwise, zip_longest
 
-from rulewright.pictures.shapes import Board, Cell, Piece, Shape, Space, Table, extent
+from rulewright.pictures.labels import caption_of, footnote_of, label_of
+from rulewright.pictures.shapes import (
+    Board,
+    Cell,
+    Piece,
+    Shape,
+    Space,
+    Table,
+    extent,
+    middle_of,
+    pieces_between,
+)
 from rulewright.run.words import Words
 
 _FORMS = {"disc": "({})", "tile": "[{}]", "house": "/{}\\", "star": "*{}*"}
@@ -26,48 +37,77 @@ def _lines(shape: Shape, words: Words) -> list[str]:
     return str(shape).splitlines()
 
 
+def _inscription(piece: Piece, words: Words, gap: str) -> str:
+    return gap.join(filter(None, (label_of(piece, words), caption_of(piece, words))))
+
+
 def _piece(piece: Piece, words: Words, gap: str) -> str:
-    label = str(piece.label) or ("" if piece.owner is None else words.mark(piece.owner))
-    text = gap.join(filter(None, (label, str(piece.caption))))
+    text = _inscription(piece, words, gap)
     return _FORMS[piece.form].format(text or ("^" if piece.form == "house" else "o"))
 
 
 def _space(space: Space, words: Words) -> str:
-    if isinstance(space.content, Piece):
-        return _piece(space.content, words, "")
-    return str(space.content) or _GROUNDS[space.ground]
+    content = _piece(space.content, words, "") if isinstance(space.content, Piece) else str(space.content)
+    return content + footnote_of(space, words) or _GROUNDS[space.ground]
+
+
+def _between(cells: tuple[Cell, ...], piece: Piece, words: Words) -> str:
+    if len(cells) > 2:
+        return _piece(piece, words, "")
+    bar = "|" if cells[0][0] == cells[1][0] else "="
+    return bar + (_inscription(piece, words, "") or bar) + bar
 
 
 def _board(board: Board, words: Words) -> list[str]:
     rows, columns = extent(board)
     texts = {cell: _space(space, words) for cell, space in board.spaces.items()}
-    if rows == 1 and not (board.coordinates or board.small or board.lines):
+    between = {cells: _between(cells, piece, words) for cells, piece in pieces_between(board).items()}
+    if rows == 1 and not (board.coordinates or board.small or board.lines or between):
         return [" ".join(texts.get((0, column), " ") for column in range(columns))]
     across, down = _joints(board)
     # An odd width has a middle for lines to meet, and half of it and a gap is whole, for hexagons.
     width = max([3, *map(len, texts.values())]) | 1
-    margin = len(words.row(rows - 1)) + 1 if board.coordinates else 0
+    gap = max(map(len, between.values()), default=1) | 1
+    pitch = width + gap + (2 if between else 0)
+    # Between two rows of hexagons lie corners, then edges, then corners again.
+    depth = 4 if between and board.slant else 2 if between or down else 1
+    left = min(0, middle_of([(rows - 1, 0)], board.slant)[0])
+    letters: dict[tuple[int, int], str] = {}
 
-    def indent(row: int) -> str:
-        return " " * ((width + 1) // 2 * (row if board.slant > 0 else rows - 1 - row) * abs(board.slant))
+    def middle(*cells: Cell) -> tuple[int, int]:
+        x, y = middle_of(cells, board.slant)
+        return round(y * depth), round((x - left) * pitch) + width // 2
 
-    def cell(row: int, column: int) -> str:
-        left, right = ("-" if (row, each) in across else " " for each in (column - 1, column))
-        text = texts.get((row, column), "|" if (row, column) in down else left)
-        return left * ((width - len(text)) // 2) + text + right * ((width - len(text) + 1) // 2 + 1)
+    def put(text: str, line: int, centre: int) -> None:
+        letters.update({(line, at): letter for at, letter in enumerate(text, centre - len(text) // 2)})
 
-    lines = []
+    for line, centre in map(middle, across):
+        put("-" * (pitch + 1), line, centre + pitch // 2)
+    for line, centre in map(middle, down):
+        letters.update({(line + step, centre): "|" for step in range(depth)})
+    for cell, text in texts.items():
+        put(text, *middle(cell))
+    for cells, text in between.items():
+        put(text, *middle(*cells))
     if board.coordinates:
-        lines.append(
-            indent(0) + " " * margin + " ".join(words.column(each).center(width) for each in range(columns))
-        )
-    for row in range(rows):
-        number = f"{words.row(row)} ".rjust(margin) if board.coordinates else ""
-        lines.append(indent(row) + number + "".join(cell(row, column) for column in range(columns))[:-1])
-        if down and row < rows - 1:
-            bars = ("|" if (row, column) in down else "" for column in range(columns))
-            lines.append(indent(row) + " " * margin + " ".join(bar.center(width) for bar in bars))
-    return lines
+        for column in range(columns):
+            put(words.column(column), -depth if between else -1, middle((0, column))[1])
+        for row in range(rows):
+            line, centre = middle((row, 0))
+            number = words.row(row).rjust(len(words.row(rows - 1)))
+            end = centre - width // 2 - 1 - (gap + 1 if between else 0)
+            put(number, line, end - (len(number) + 1) // 2)
+    lines, places = zip(
+        (0, 0), ((rows - 1) * depth, middle((0, columns - 1))[1] + width // 2), *letters, strict=True
+    )
+    return (
+        [
+            "".join(letters.get((line, at), " ") for at in range(min(places), max(places) + 1))
+            for line in range(min(lines), max(lines) + 1)
+        ]
+        if rows
+        else []
+    )
 
 
 def _joints(board: Board) -> tuple[set[Cell], set[Cell]]:

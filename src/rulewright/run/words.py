@@ -17,6 +17,7 @@ from rulewright.run.setup import Setup
 Translate = Callable[[str, str | None], str]
 #: The letters that a list may take up in a sentence.
 _LONGEST_LIST = 160
+_NOTHING = "–"
 
 
 def capitalised(text: str) -> str:
@@ -26,6 +27,17 @@ def capitalised(text: str) -> str:
 def spaced(name: str) -> str:
     """A name in the spec as words: `scoring.cargo_value` becomes "cargo value"."""
     return name.rpartition(".")[2].replace("_", " ").replace("-", " ").strip()
+
+
+def initials(names: Sequence[str]) -> list[str] | None:
+    """The first letter of each name, or the first few where that is needed. None if three are too few."""
+
+    def shortest(name: str) -> str:
+        starts = (name[:length] for length in (1, 2, 3))
+        return next((each for each in starts if sum(other.startswith(each) for other in names) == 1), "")
+
+    found = [capitalised(shortest(name)) for name in names]
+    return found if all(found) and len(set(found)) == len(found) else None
 
 
 def _last_word(name: str) -> str:
@@ -65,11 +77,9 @@ class Words:
 
     def mark(self, player: Json) -> str:
         """What tells a player's pieces apart where there is no colour."""
-        initials = [self.player(each)[0].upper() for each in self.players]
         position = self.players.index(player)
-        if isinstance(player, str) and len(set(initials)) == len(initials):
-            return initials[position]
-        return str(position + (not self.as_in_records))
+        short = initials([self.player(each) for each in self.players]) if isinstance(player, str) else None
+        return short[position] if short else str(position + (not self.as_in_records))
 
     def row(self, row: int) -> str:
         return str(row + (not self.as_in_records))
@@ -82,7 +92,7 @@ class Words:
     def value(self, type: Type, data: Json, *, in_full: bool = False) -> str:
         """A value as it stands in a sentence, where a long list is cut short. A table wants it `in_full`."""
         if data is None:
-            return "–"
+            return _NOTHING
         if type == self.setup.spec.players:
             return self.player(data)
         inner = partial(self.value, in_full=in_full)
@@ -123,7 +133,7 @@ class Words:
         """Words that explain themselves make a name, such as "red 7". Other fields are listed, with their names."""
         kinds = [types.INT if self._is_number(each) else each for each in map(types.required, type.items)]
         is_clear = [kind != types.BOOL and kinds.count(kind) == 1 for kind in kinds]
-        if all(is_clear) and all(len(text.split()) == 1 for text in texts):
+        if all(is_clear) and all(len(text.split()) == 1 and text != _NOTHING for text in texts):
             return "\N{NO-BREAK SPACE}".join(texts)
         if type.names:
             fields = zip(type.names, texts, is_clear, strict=True)
