@@ -163,6 +163,10 @@ class Round(Index):
 HAND = "HAND: Annotated[int, Between(3, 5)] = parameter(3)"
 
 
+def assumption(condition):
+    return f'\n@assumption\ndef is_allowed() -> bool:\n    """."""\n    return {condition}\n'
+
+
 def test_a_default_is_worked_out_for_each_number_of_players(judge):
     declarations = SOME_PLAYERS + CARDS.format(default="5 * PLAYERS")
     assert judge(declarations, "len(Card) < 20").outcome == "undecided"
@@ -185,6 +189,21 @@ def test_a_default_is_worked_out_for_each_number_of_players(judge):
             id="a choice decides the players",
         ),
         pytest.param(
+            SOME_PLAYERS.replace("Annotated[int, Between(2, 4)]", "int") + assumption("2 <= PLAYERS < 5"),
+            "len(Player) < 4",
+            id="an assumption limits the players",
+        ),
+        pytest.param(
+            "LARGE: bool = parameter(False)" + SOME_PLAYERS.replace("2, 4", "2, 6 if LARGE else 4"),
+            "len(Player) < 6",
+            id="an expansion limits the players",
+        ),
+        pytest.param(
+            BOARD + SOME_PLAYERS.replace("2, 4", "2, SIZE + 2"),
+            "len(Player) < 4",
+            id="the board limits the players",
+        ),
+        pytest.param(
             ROUNDS + TWO_PLAYERS + HAND + CARDS.format(default="2 * HAND"),
             "len(Card) < 10",
             id="the default follows what sizes nothing",
@@ -204,6 +223,18 @@ def test_a_default_is_worked_out_for_each_number_of_players(judge):
 def test_every_ordinary_setup_is_in_scope(judge, declarations, claim):
     assert judge(declarations, claim).outcome == "undecided"
     assert judge(declarations, claim.replace("<", "< 100 +")).outcome == "proved"
+
+
+def test_the_scope_limits_all_that_a_default_follows_from(judge):
+    declarations = SOME_PLAYERS + HAND.replace("3, 5", "1, 15") + CARDS.format(default="HAND * PLAYERS")
+    verdict = judge(declarations, "len(Card) <= 12")
+    assert (verdict.outcome, verdict.fixed, list(verdict.tied)) == ("proved", {"hand": 3}, ["cards"])
+
+
+def test_the_scope_says_if_a_fixed_size_leaves_players_out(judge):
+    declarations = SOME_PLAYERS + CARDS.format(default="10") + "SPARE: int = parameter(0)"
+    verdict = judge(declarations + assumption("0 <= SPARE <= CARDS - 5 * PLAYERS"), "PLAYERS == 2")
+    assert verdict.scope.endswith("players 2 to 4, cards 10 only, any allowed spare, where allowed")
 
 
 def test_a_default_that_leaves_its_range_makes_no_case_and_no_claim(judge):

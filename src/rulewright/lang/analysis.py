@@ -1,9 +1,23 @@
 """Questions about a checked spec: what a formula depends on, and what range an argument has."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from rulewright.lang.ir import Assign, Call, Do, Expr, InForce, Literal, Local, Node, Op, Variable, op, walk
+from rulewright.lang.ir import (
+    Assign,
+    Call,
+    Do,
+    Expr,
+    InForce,
+    Literal,
+    Local,
+    Node,
+    Op,
+    ParameterValue,
+    Variable,
+    op,
+    walk,
+)
 from rulewright.lang.spec import Action, Definition, Effect, Spec
 from rulewright.lang.types import INT
 
@@ -71,8 +85,8 @@ def variables_set(spec: Spec, *nodes: Node) -> set[str]:
     return {node.variable for node in reach(spec, *nodes) if isinstance(node, Assign)}
 
 
-def mentions(expr: Expr, *locals: Local) -> bool:
-    return any(node in locals for node in walk(expr) if isinstance(node, Local))
+def mentions(expr: Expr, *names: Local | ParameterValue) -> bool:
+    return any(node in names for node in walk(expr) if isinstance(node, Local | ParameterValue))
 
 
 def conjuncts(expr: Expr) -> Iterator[Expr]:
@@ -85,11 +99,11 @@ def conjuncts(expr: Expr) -> Iterator[Expr]:
 
 @dataclass(frozen=True)
 class Bounds:
-    """The inclusive limits that an action's guards put on an integer argument."""
+    """The inclusive limits that conditions put on an integer, as an action's guards do on an argument."""
 
     lows: tuple[Expr, ...]
     highs: tuple[Expr, ...]
-    #: The other conditions that mention the argument. With none, every number within the limits will do.
+    #: The other conditions that mention it. With none, every number within the limits will do.
     others: tuple[Expr, ...]
 
 
@@ -101,16 +115,23 @@ def integer_arguments(action: Action) -> list[Local]:
 
 
 def bounds(action: Action, argument: Local) -> Bounds:
+    guards = (guard.condition for guard in action.guards)
+    return bounds_on(argument, guards, lambda limit: not mentions(limit, *integer_arguments(action)))
+
+
+def bounds_on(
+    number: Local | ParameterValue, conditions: Iterable[Expr], is_known: Callable[[Expr], bool]
+) -> Bounds:
     lows, highs, others = [], [], []
-    for part in (part for guard in action.guards for part in conjuncts(guard.condition)):
-        if not mentions(part, argument):
+    for part in (part for condition in conditions for part in conjuncts(condition)):
+        if not mentions(part, number):
             continue
-        if isinstance(part, Op) and part.operator in _MIRRORED and argument in part.args:
-            is_left = part.args[0] == argument
+        if isinstance(part, Op) and part.operator in _MIRRORED and number in part.args:
+            is_left = part.args[0] == number
             relation, limit = (
                 (part.operator, part.args[1]) if is_left else (_MIRRORED[part.operator], part.args[0])
             )
-            if not mentions(limit, *integer_arguments(action)):
+            if is_known(limit):
                 one = Literal(limit.span, INT, 1)
                 if relation in ("ge", "gt", "eq"):
                     lows.append(op(limit.span, INT, "add", limit, one) if relation == "gt" else limit)

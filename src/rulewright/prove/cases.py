@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from rulewright.lang import ir
-from rulewright.lang.analysis import reach
+from rulewright.lang.analysis import bounds_on, reach
 from rulewright.lang.spec import Parameter, Spec
 from rulewright.lang.theorems import within_range
 from rulewright.lang.types import GridType, IndexType, IntType, Type, is_finite, types_in
@@ -62,11 +62,17 @@ def range_of(parameter: Parameter) -> ir.Expr | None:
     return within_range(ir.ParameterValue(parameter.span, parameter.type, parameter.name), parameter.type)
 
 
+def _limiting(spec: Spec, names: Collection[str]) -> set[str]:
+    """The other parameters on which the ranges of these depend."""
+    return parameters_in(spec, *(range_of(spec.parameters[name]) for name in names)).difference(names)
+
+
 def boards_of_any_size(spec: Spec) -> tuple[GridType, ...]:
     """The boards that can stay abstract."""
     indexes = [each for each in spec.types.values() if isinstance(each, IndexType)]
     # An Index needs the values of the parameters that size it, and cells have values only on a real board.
-    real = {part for name in _sizing_all(spec, indexes) for part in types_in(spec.parameters[name].type)}
+    needed = _sizing_all(spec, indexes) | _limiting(spec, parameters_sizing(spec, spec.players))
+    real = {part for name in needed for part in types_in(spec.parameters[name].type)}
     return tuple(
         each
         for each in spec.types.values()
@@ -91,21 +97,25 @@ def plan(setup: Setup, given: Collection[str], *, grounded: bool) -> Plan:
     return splitter.plan(splitter.widest([name for name in splits if name not in sides], further))
 
 
-def _deciding(spec: Spec, names: Iterable[str]) -> set[str]:
-    """The parameters from which the defaults of these follow."""
+def _deciding(spec: Spec, names: Iterable[str], chosen: Collection[str] = ()) -> set[str]:
+    """The parameters from which the defaults of these follow. One that is `chosen` follows from nothing."""
+    names = [name for name in names if name not in chosen]
     direct = parameters_in(spec, *(spec.parameters[name].default for name in names))
     direct |= _sizing_all(spec, (spec.parameters[name].type for name in names))
-    return direct and direct | _deciding(spec, direct)
+    return direct and direct | _deciding(spec, direct, chosen)
 
 
 class _Splitter:
     def __init__(self, setup: Setup, given: Collection[str], abstract: tuple[GridType, ...]) -> None:
         self.setup, self.spec, self.abstract = setup, setup.spec, abstract
         spec = setup.spec
-        #: The parameters of which every case needs a value.
-        self.sizing = _sizing_all(spec, (type for type in spec.types.values() if type not in abstract))
         #: A given value is a value of its type, so the type must keep its size.
         self.held = {*given, *_sizing_all(spec, (spec.parameters[name].type for name in given))}
+        #: Without their values, the numbers of players could not be listed.
+        self.seating = _limiting(spec, parameters_sizing(spec, spec.players) - self.held)
+        concrete = (type for type in spec.types.values() if type not in abstract)
+        #: The parameters of which every case needs a value.
+        self.sizing = _sizing_all(spec, concrete) | self.seating
 
     def widest(self, splits: list[str], further: Collection[str]) -> list[str]:
         """The parameters to split on: these, and as many of the further ones as there is room for."""
@@ -120,7 +130,7 @@ class _Splitter:
                         splits.append(name)
 
         add(players, MAX_CASES_OF_PLAYERS)
-        add(_deciding(spec, players - {*self.held, *splits}), MAX_CASES_OF_PLAYERS)
+        add(self.seating | _deciding(spec, players - {*self.held, *splits}), MAX_CASES_OF_PLAYERS)
         # What decides the default of a size that can never be listed matters more than further sizes.
         vast = {
             name for name in self.sizing - self.held if self._values(name, self.setup.interpreter)[MAX_CASES:]
@@ -131,25 +141,30 @@ class _Splitter:
         return splits
 
     def plan(self, splits: Sequence[str]) -> Plan:
-        spec, cases = self.spec, {}
+        spec, chosen, cases = self.spec, {*self.held, *splits}, {}
+
+        def varies_with(name: str) -> set[str]:
+            return _deciding(spec, [name], chosen).intersection(splits)
+
+        # "At its default" is true only where all else that the default follows from is at its own.
+        stated = chosen | self.sizing | _deciding(spec, filter(varies_with, self.sizing), chosen)
         for values in self._cases(splits):
             codec = Codec(Interpreter(spec, values, {}))
             params = {
                 name: codec.encode(spec.parameters[name].type, value)
                 for name, value in values.items()
-                if name in (*self.held, *self.sizing, *splits)
+                if name in stated
             }
             label = ", ".join(f"{name}={value}" for name, value in params.items() if name in splits)
             cases[Case(tuple(self._known(values, splits).items()), self.abstract, label)] = params
         fixed, tied = {}, {}
         for name, value in next(iter(cases.values())).items():
-            deciding = set() if name in self.held else _deciding(spec, [name]).intersection(splits)
-            if name not in splits and not deciding:
-                fixed[name] = value
-            elif name not in splits:
+            if deciding := varies_with(name):
                 shown = {name, *deciding}
                 rows = [{key: it for key, it in params.items() if key in shown} for params in cases.values()]
                 tied[name] = [row for at, row in enumerate(rows) if row not in rows[:at]]
+            elif name not in splits:
+                fixed[name] = value
         return Plan(cases, fixed, tied)
 
     def _cases(self, splits: Sequence[str]) -> Iterator[dict[str, Value]]:
@@ -193,20 +208,24 @@ class _Splitter:
 
     def _can_be_listed(self, name: str, splits: Sequence[str]) -> bool:
         """Whether each case knows the parameter's values, and they are few enough to look at."""
-        parameter = self.spec.parameters[name]
-        limits = parameters_in(self.spec, range_of(parameter)) - {name} | _sizing_all(
-            self.spec, [parameter.type]
-        )
+        limits = _limiting(self.spec, [name]) | _sizing_all(self.spec, [self.spec.parameters[name].type])
         values = self._values(name, self.setup.interpreter)
         is_known = limits <= {*self.held, *self.sizing, *splits}
         return is_known and bool(values) and not values[MAX_CASES_OF_PLAYERS:]
 
     def _values(self, name: str, interpreter: Interpreter) -> Sequence[Value]:
         """Empty unless they can be listed."""
-        match type := self.spec.parameters[name].type:
-            case IntType(ir.Expr() as low, ir.Expr() as high):
-                return range(interpreter.value(low), interpreter.value(high) + 1)
-        return list(interpreter.domain(type)) if is_finite(type) else ()
+        spec, parameter = self.spec, self.spec.parameters[name]
+        if not isinstance(type := parameter.type, IntType):
+            return list(interpreter.domain(type)) if is_finite(type) else ()
+        assumed = bounds_on(
+            ir.ParameterValue(parameter.span, type, name),
+            (spec.definitions[each].body for each in spec.assumptions),
+            lambda limit: not parameters_in(spec, limit),
+        )
+        lows = [interpreter.value(each) for each in (type.low, *assumed.lows) if each]
+        highs = [interpreter.value(each) for each in (type.high, *assumed.highs) if each]
+        return range(max(lows), min(highs) + 1) if lows and highs else ()
 
 
 def _is_ruled_out(spec: Spec, known: Mapping[str, Value]) -> bool:

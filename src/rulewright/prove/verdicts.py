@@ -120,15 +120,18 @@ def scope_of(setup: Setup, fixed: Mapping[str, Json], tied: Mapping[str, list[di
         return f"any allowed {name}"
 
     parts = {name: values(name) for name in spec.parameters}
-    # A range that a condition thins out would claim too much, unless "any allowed" already qualifies it.
     conditions = [
         *(spec.definitions[name].body for name in spec.assumptions),
         *(range_of(spec.parameters[name]) for name in (*fixed, *tied)),
     ]
-    free = (parameters_in(spec, condition) - {*fixed, *tied} for condition in conditions)
-    is_thinned = any(
-        names and not any(parts[name].startswith("any allowed ") for name in names) for names in free
-    )
+
+    def thins_out(names: set[str]) -> bool:
+        """Whether a condition on these makes a range claim too much, with no "any allowed" to qualify it."""
+        qualified = {name for name in names if parts[name].startswith("any allowed ")}
+        limited = names & {*fixed, *tied}
+        return bool(names - limited - qualified) and bool(limited or not qualified)
+
+    is_thinned = any(thins_out(parameters_in(spec, condition)) for condition in conditions)
     params = ", ".join([*parts.values(), *(["where allowed"] if is_thinned else [])])
     return "; ".join(filter(None, ["games of any length", params, _readings(setup)]))
 
