@@ -71,6 +71,26 @@ def test_verdicts_appear_with_their_scope_beside_the_rules_that_they_rest_on(rac
     assert "1 of 2 claims" in page(tmp_path, "index")
 
 
+def test_a_claim_that_is_true_by_its_types_keeps_its_scope(race, tmp_path, page):
+    spec = race()
+    verdict = Verdict(spec.theorems["no-dead-end"], "proved", "", fixed={"goal": 4}, by_type=True)
+    build(spec, tmp_path, verdicts=[verdict])
+    assert "proved for every game with goal = 4, by the types" in page(tmp_path, "theorems")
+
+
+def test_a_scope_may_begin_with_a_case_that_the_defaults_do_not_fit(race, tmp_path, page):
+    parameters = """
+SEATS: Annotated[int, Between(2, 4)] = parameter(4)
+TEAMS: Annotated[int, Between(1, SEATS - 1)] = parameter(2)
+CARDS: int = parameter(5 * SEATS)
+
+class Track(State):"""
+    spec = race(("class Track(State):", parameters))
+    tied = {"cards": [{"seats": seats, "cards": 5 * seats} for seats in (2, 3, 4)]}
+    build(spec, tmp_path, verdicts=[Verdict(spec.theorems["no-dead-end"], "proved", "", tied=tied)])
+    assert "proved for every game with cards at its default" in page(tmp_path, "theorems")
+
+
 def test_a_formula_shows_the_whole_claim(race, tmp_path, page):
     proofs = """
         from spec.toy.rules import Player, after, now, step

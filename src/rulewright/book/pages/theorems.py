@@ -31,16 +31,15 @@ def scope_of(edition: Edition, theorem: Theorem) -> str:
         return say("neither proved nor refuted")
     if verdict.outcome == "refuted":
         return say("as the house rules declare") if verdict.expected else say("by a game that was played")
-    if verdict.by_type:
-        return say("by the types of the spec alone")
-    games = say("for every game, with any allowed parameters")
+    games = ""
     if verdict.fixed or verdict.tied:
-        # A value is put in words by its type, whose size is that of some case of the proof.
-        first = {name: value for rows in verdict.tied.values() for name, value in rows[0].items()}
-        words = Words(Setup(edition.spec, verdict.fixed | first), edition.translation)
+        words = Words(Setup(edition.spec, verdict.fixed), edition.translation)
         usual = (say("{name} at its default", name=words.term(name)) for name in verdict.tied)
         limits = filter(None, [settings(words, verdict.fixed), *usual])
         games = say("for every game with {settings}", settings=", ".join(limits))
+    if verdict.by_type:
+        return ", ".join(filter(None, [games, say("by the types of the spec alone")]))
+    games = games or say("for every game, with any allowed parameters")
     return say("{games}, but with some moves excused", games=games) if verdict.released_by else games
 
 
