@@ -127,3 +127,19 @@ def test_the_excused_moves_are_named_beside_a_refutation_too(judge):
 def test_a_move_that_shows_nothing_keeps_it(judge, actor, lines, made_by):
     verdict = judge(actor, lines, made_by)
     assert (verdict.outcome, verdict.released_by) == ("proved", ())
+
+
+def test_an_action_that_makes_the_secret_may_show_it_in_private(toy):
+    rules = RULES.format(actor="Player", lines="after.seen = now.hand")
+    rules = rules.replace("    hand: Card\n", "    hand: Card\n    seen: Card\n")
+    proofs = PROOFS.replace("[now.hand]", "[now.hand, now.seen]").replace("else None", "else now.seen")
+    for made_by, outcome in (("deal", "refuted"), ("deal, go_on", "proved")):
+        (verdict,) = prove(toy(rules, proofs.format(made_by=made_by, until="False")), only=["hidden"])
+        assert verdict.outcome == outcome
+
+
+def test_the_twins_of_a_sealed_bid_are_found_without_listing_every_amount(toy):
+    rules = RULES.format(actor="Player", lines="require(0 <= card <= 2_000_000_000)")
+    rules = rules.replace("by: Player, card: Card", "by: Player, card: int")
+    (verdict,) = prove(toy(rules, PROOFS.format(made_by="deal, go_on", until="False")), only=["hidden"])
+    assert verdict.outcome == "proved"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from rulewright.lang.spec import Theorem
-from rulewright.run.moves import CHANCE, Move, describe_actor
+from rulewright.run.moves import CHANCE, Move, Range, describe_actor
 from rulewright.run.playing import odds_of
 from rulewright.run.rules import Rules, State
 
@@ -32,7 +32,12 @@ def _kin(rules: Rules, state: State, move: Move) -> list[Move]:
 
 def _twins(rules: Rules, state: State, move: Move) -> Iterator[Move]:
     """Its kin with other arguments: the two extremes, and the next best."""
-    others = [single for each in _kin(rules, state, move) for single in each.spelt_out() if single != move]
+
+    def ends(limits: Range) -> list[int]:
+        return sorted({*limits.numbers[:3], *limits.numbers[-2:]})
+
+    singles = (single for each in _kin(rules, state, move) for single in each.spelt_out(ends))
+    others = [single for single in singles if single != move]
     return iter(dict.fromkeys([*others[:2], *others[-1:]]))
 
 
