@@ -1,81 +1,134 @@
-"""The diagram of what follows what. It is read off played games, since a spec need not name its phases."""
+"""Which moves follow which. It is read off played games, since a spec need not name its phases."""
 
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import count
+from math import prod
 from random import Random
+from typing import NamedTuple, TypeAlias
 
 import networkx as nx
 
-from rulewright.book.edition import Edition
-from rulewright.pictures.ink import Drawing, document, element, lettering, text_width
-from rulewright.run.playing import UNIFORM, play, random_style
+from rulewright.lang import types
+from rulewright.run.playing import MOVE_CAP, UNIFORM, Style, random_style
 from rulewright.run.rules import Rules
 
-FLOW_GAMES = 60
-_LONGEST = 600
-_START, _END = "<start>", "<end>"
-_ROW, _GAP, _ARROW, _TYPE = 26, 10, 24, 13
-_GREY, _PAPER = "#85888d", "#f6f3ea"
+#: The actions that are legal at one moment. When the game is over there are none.
+Offer: TypeAlias = frozenset[str]
+_OVER: Offer = frozenset()
+#: The work for all games, and for those since the last discovery, in the units of `_cost_of_a_move`.
+_WORK, _PATIENCE = 15_000_000, 4_000_000
 
 
-def flow_of(rules: Rules) -> tuple[list[list[str]], set[tuple[str, str]]]:
-    """The actions, grouped where they were legal together, and which was legal after which."""
-    together: nx.Graph[str] = nx.Graph()
-    follows: set[tuple[str, str]] = set()
-    random = Random(0)
-    for game in range(FLOW_GAMES):
-        played = play(rules, random_style(rules.spec, random) if game % 2 else UNIFORM, random, _LONGEST)
-        for action, state in [(_START, rules.opening()), *((move.action, state) for move, state in played)]:
-            legal = {move.action for move in rules.legal_moves(state)}
-            legal |= set() if rules.winners(state) is None else {_END}
-            follows |= {(action, each) for each in legal}
-            nx.add_path(together, sorted(legal))
-    order = [_START, *rules.spec.actions, _END]
-    together.add_nodes_from([_START, _END])
-    groups = [sorted(each, key=order.index) for each in nx.connected_components(together)]
-    return sorted(groups, key=lambda group: order.index(group[0])), follows
+class Stage(NamedTuple):
+    """A point in the game at which one of some actions is taken. The end of the game has none."""
+
+    #: For each action, the numbers of the stages that it has led to.
+    leads_to: dict[str, frozenset[int]]
+    is_simultaneous: bool
 
 
-def flow_diagram(edition: Edition) -> tuple[str, list[str]]:
-    """The diagram, and the names of the actions that are not in it because they were never legal.
+class Flow(NamedTuple):
+    #: The first is the opening's, and each comes before those that it leads to, as far as loops allow.
+    stages: list[Stage]
+    moves: int
 
-    It is a column of boxes with letters. Each move points to the letters of the boxes that can follow it, since
-    lines from box to box would run into each other in all but the simplest games.
-    """
-    groups, follows = flow_of(edition.rules)
-    names = {_START: edition.say("Start"), _END: edition.say("End")} | {
-        name: f"{edition.numbers[each.rule]} {edition.rule_title(each.rule)}"
-        for name, each in edition.spec.actions.items()
+
+@dataclass
+class _Survey:
+    """What has been met so far."""
+
+    offers: Counter[Offer] = field(default_factory=Counter)
+    simultaneous: set[Offer] = field(default_factory=set)
+    steps: dict[tuple[Offer, str], set[Offer]] = field(default_factory=dict)
+    moves: int = 0
+    last_discovery: int = 0
+
+    def play(self, rules: Rules, style: Style, random: Random, cap: int) -> None:
+        """One game, in which an action that has not been tried from an offer goes before the others."""
+        state, followers = rules.opening(), set[Offer]()
+        for left in range(cap, -1, -1):
+            legal = rules.legal_moves(state)
+            if not legal and rules.winners(state) is None:
+                return
+            offer = frozenset(move.action for move in legal)
+            self.offers[offer] += 1
+            if len({move.by for move in legal}) > 1:
+                self.simultaneous.add(offer)
+            if offer not in followers and left < cap:
+                self.last_discovery = self.moves
+            followers.add(offer)
+            if not (legal and left):
+                return
+            untried = [move for move in legal if (offer, move.action) not in self.steps]
+            move = style.choose(rules, state, untried or legal, random)
+            state, followers = rules.apply(state, move), self.steps.setdefault((offer, move.action), set())
+            self.moves += 1
+
+
+def flow_of(rules: Rules) -> Flow:
+    survey, random, cost = _Survey(), Random(0), _cost_of_a_move(rules)
+    most = max(_WORK // cost, 1)
+    for games in count(1):
+        style = UNIFORM if games % 2 else random_style(rules.spec, random)
+        survey.play(rules, style, random, min(MOVE_CAP, most - survey.moves))
+        is_settled = _OVER in survey.offers and (survey.moves - survey.last_discovery) * cost > _PATIENCE
+        if is_settled or survey.moves in (0, most):
+            break
+    return Flow(_stages(rules, survey), survey.moves)
+
+
+def _cost_of_a_move(rules: Rules) -> int:
+    """The moves whose legality has to be tested, and a share for the move itself."""
+    domain = rules.setup.interpreter.domain
+    return 500 + sum(
+        prod(len(domain(each.type)) for each in action.arguments if types.is_finite(each.type))
+        for action in rules.spec.actions.values()
+    )
+
+
+def _stages(rules: Rules, survey: _Survey) -> list[Stage]:
+    if not survey.offers:
+        return []
+    stage_of = _grouped(rules, survey.offers)
+    met = list(dict.fromkeys(stage_of[offer] for offer in survey.offers))
+    leads_to: dict[Offer, dict[str, set[Offer]]] = {
+        stage: {name: set() for name in rules.spec.actions if name in stage} for stage in met
     }
-    box_of = {name: number for number, group in enumerate(groups) for name in group}
-    marks = [
-        names[_END] if _END in group else edition.words.column(at - 1) for at, group in enumerate(groups)
+    for (offer, action), followers in survey.steps.items():
+        leads_to[stage_of[offer]][action] |= {stage_of[each] for each in followers}
+    # The branch that is searched last comes first in reverse postorder, and that should be the one met first.
+    graph: nx.DiGraph[Offer] = nx.from_dict_of_lists(
+        {stage: sorted(set().union(*leads_to[stage].values()), key=met.index, reverse=True) for stage in met},
+        nx.DiGraph,
+    )
+    order = [*nx.dfs_postorder_nodes(graph, met[0])][::-1]
+    order.sort(key=lambda stage: stage == _OVER)
+    simultaneous = {stage_of[offer] for offer in survey.simultaneous}
+    return [
+        Stage(
+            {action: frozenset(map(order.index, stages)) for action, stages in leads_to[stage].items()},
+            stage in simultaneous,
+        )
+        for stage in order
     ]
-    left = _ROW + _GAP / 2
-    width = max(text_width(names[each], _TYPE) for each in box_of) + 2 * _GAP
-    drawing, top = Drawing(left + width, 0), 0
-    for group, mark in zip(groups, marks, strict=True):
-        if group == [_END]:
-            continue
-        height, is_start = len(group) * _ROW, group == [_START]
-        corner = _ROW / 2 if is_start else 4
-        frame = element("rect", "", "plain", width=width, height=height, rx=corner, fill=_PAPER, stroke=_GREY)
-        drawing.put(frame, left, top)
-        if not is_start:
-            drawing.put(lettering(mark, _TYPE + 3, bold=True), _ROW / 2, top + height / 2)
-        for row, name in enumerate(group):
-            y = top + (row + 0.5) * _ROW
-            drawing.put(lettering(names[name], _TYPE, anchor="start"), left + _GAP, y)
-            if boxes := sorted({box_of[target] for source, target in follows if source == name}):
-                pointer = _pointer(", ".join(marks[each] for each in boxes))
-                drawing.include(pointer, left + width, y)
-                drawing.width = max(drawing.width, left + width + pointer.width)
-        drawing.height, top = top + height, top + height + _GAP
-    unmet = [names[each] for each in names if each not in box_of]
-    return document(drawing, edition.say("The flow of play")), unmet
 
 
-def _pointer(text: str) -> Drawing:
-    """An arrow to the right, and where it leads."""
-    drawing = Drawing(_ARROW + _GAP / 2 + text_width(text, _TYPE + 1), _ROW)
-    drawing.put(element("line", x2=_ARROW - 6, stroke=_GREY, stroke_width=1.5), 0, 0)
-    drawing.put(element("polygon", points="-7,-4 -7,4 0,0", fill=_GREY), _ARROW, 0)
-    return drawing.put(lettering(text, _TYPE, anchor="start", bold=True), _ARROW + _GAP / 2, 0)
+def _grouped(rules: Rules, offers: Counter[Offer]) -> dict[Offer, Offer]:
+    """The stage of each offer, as all the actions of that stage.
+
+    Offers differ with what a player can afford, but those of one stage tend to share an action, such as ending the
+    turn. So the commonest action gathers its offers into a stage, then the commonest among the rest, and so on.
+    """
+    actions = rules.spec.actions
+    of_players = [offer for offer in offers if not all(actions[name].is_chance for name in offer)]
+    # What is always open, such as resigning, says nothing about the stage.
+    always = {name for name in actions if all(name in offer for offer in of_players)}
+    stage_of = {_OVER: _OVER}
+    while left := [offer for offer in offers if offer not in stage_of]:
+        times = {name: sum(offers[offer] for offer in left if name in offer) for name in actions}
+        commonest = max(filter(times.get, actions), key=lambda name: (name not in always, times[name]))
+        gathered = [offer for offer in left if commonest in offer]
+        stage = _OVER.union(*gathered)
+        stage_of |= {offer: stage for offer in left if offer <= stage}
+    return stage_of

@@ -132,7 +132,8 @@ class _Writer:
                 rows = _array(self._each(row.findall(nodes.entry)) for row in node.findall(nodes.row))
                 return f"tabulated({kinds}, {str(any(node.findall(nodes.thead))).lower()}, {rows})"
             case picture():
-                return f"picture({_string(node['svg'])}, {self.children(node)})"
+                tall = str(node["is_tall"]).lower()
+                return f"picture({_string(node['svg'])}, {self.children(node)}, tall: {tall})"
             case stepper():
                 return f"side-by-side({_array(map(self._node, node.children))})"
             case nodes.container() if _is_pair(node):

@@ -70,9 +70,9 @@
 }
 
 // A picture keeps its own size unless it is too wide or too tall for the page.
-#let picture(svg, caption) = block(breakable: false, width: 100%, layout(room => {
+#let picture(svg, caption, tall: false) = block(breakable: false, width: 100%, layout(room => {
   let size = measure(image(bytes(svg), format: "svg"))
-  let scale = calc.min(0.66, room.width / size.width, 275pt / size.height)
+  let scale = calc.min(0.66, room.width / size.width, (if tall { 600pt } else { 275pt }) / size.height)
   align(center, image(bytes(svg), format: "svg", width: size.width * scale))
   align(center, block(above: 0.6em, text(0.88em, fill: faint, caption)))
 }))
