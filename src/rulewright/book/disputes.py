@@ -11,7 +11,7 @@ from pathlib import Path
 
 from rulewright.book.contrast import Contrast
 from rulewright.book.folders import cached, is_installed
-from rulewright.book.search import shortest_game
+from rulewright.book.search import quick_game, shortest_game
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec, Theorem
 from rulewright.prove.search import shows_violation
@@ -46,6 +46,8 @@ class Inquiry:
     readings: Mapping[str, str] = field(default_factory=dict)
     seed: int = 0
     keeps: bool = False
+    #: The moves that a quick search may play. Without it, the search is thorough and tries other parameters too.
+    effort: int | None = None
 
     def dispute(self, other: tuple[str, str]) -> Dispute:
         ruling, reading = other
@@ -98,7 +100,11 @@ class Inquiry:
             return record_of(rules, moves, loop=states.index(states[-1]) if may_loop else None, note=note)
 
         def search() -> Json:
-            found = shortest_game(spec, self.params, readings, shows_in, self.seed)
+            if self.effort is None:
+                found = shortest_game(spec, self.params, readings, shows_in, self.seed)
+            else:
+                setup = Setup(spec, self.params, readings)
+                found = quick_game(setup, shows_in(setup), self.seed, self.effort)
             return found.to_json() if found else None
 
         def is_a_find(file: Path) -> bool:
@@ -108,7 +114,8 @@ class Inquiry:
         with suppress(RulewrightError):
             record = confirmed(kept := read_record(path))
         is_stale = record is None
-        if is_stale and (data := cached(spec, [name, dict(self.params), readings, self.seed], search)):
+        question = [name, dict(self.params), readings, self.seed, self.effort]
+        if is_stale and (data := cached(spec, question, search)):
             record = confirmed(Record.from_json(data))
         may_keep = self.keeps and not (self.params or self.readings or is_installed(spec))
         if may_keep and record and record != kept:

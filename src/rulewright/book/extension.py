@@ -46,7 +46,7 @@ class RulebookDirective(SphinxDirective):
             names = self.options.get("parts", "").split() or list(PARTS)
             for name in set(names) - set(PARTS):
                 raise unknown("part", name, PARTS)
-            book, *others = (PARTS[name](edition) for name in names)
+            book, *others = (_part(edition, name) for name in names)
         except RulewrightError as error:
             raise ExtensionError(f"{self.get_location()}: {error}", modname=__name__) from error
         book += others
@@ -95,6 +95,11 @@ class RulebookDirective(SphinxDirective):
                 )
                 reference += nodes.inline("", node.astext())
                 node.replace_self(reference)
+
+
+def _part(edition: Edition, name: str) -> nodes.section:
+    edition.progress(f"writing the part '{name}'")
+    return PARTS[name](edition)
 
 
 def _sources_in(folder: str) -> list[str]:

@@ -12,7 +12,7 @@ from rulewright.run.setup import Setup, other_readings
 
 GAMES = 100
 #: Long games get fewer trials, so that a book never waits long for them.
-_MOVES = 40_000
+MOVES = 40_000
 
 
 class Frequency(NamedTuple):
@@ -22,18 +22,19 @@ class Frequency(NamedTuple):
     games: int
 
 
-def frequencies(setup: Setup, seed: int = 0) -> dict[tuple[str, str], Frequency]:
+def frequencies(setup: Setup, seed: int = 0, effort: int = MOVES) -> dict[tuple[str, str], Frequency]:
     """For each ruling and each reading of it that is not in force, in the same games of uniform play."""
     others = other_readings(setup.spec, setup.readings)
 
     def count() -> list[Frequency]:
         rules, random, games = rules_for(setup), Random(seed), list[list[Move]]()
-        while len(games) < GAMES and sum(map(len, games)) < _MOVES:
+        while len(games) < GAMES and sum(map(len, games)) < effort:
             games.append([move for move, _ in play(rules, UNIFORM, random)])
         contrasts = (Contrast(setup, *each) for each in others)
         return [
             Frequency(sum(each.parting(game) is not None for game in games), len(games)) for each in contrasts
         ]
 
-    counts = cached(setup.spec, ["frequencies", setup.params, setup.readings, seed], count) if others else []
+    question = ["frequencies", setup.params, setup.readings, seed, effort]
+    counts = cached(setup.spec, question, count) if others else []
     return {other: Frequency(*each) for other, each in zip(others, counts, strict=True)}

@@ -12,7 +12,7 @@ from rulewright.run.moves import Move, decode_move, encode_move
 from rulewright.run.parameters import random_setup
 from rulewright.run.playing import play, random_style
 from rulewright.run.records import Record, record_of
-from rulewright.run.rules import rules_for
+from rulewright.run.rules import Rules, rules_for
 from rulewright.run.setup import Setup
 from rulewright.run.shrinking import Shows, shrink
 
@@ -35,12 +35,8 @@ def shortest_game(
     """A short game with the usual parameters if there is one, and else the shortest of a few with any."""
     random, finds = Random(seed), list[Find]()
     for setup in _setups(spec, params, readings, random):
-        rules, shows, effort, shown = rules_for(setup), shows_in(setup), 0, list[list[Move]]()
-        while effort < _MOVES_A_SETUP:
-            game = [move for move, _ in play(rules, random_style(spec, random), random, _LONGEST)]
-            effort += len(game) + 10
-            shown += [] if (part := shows(game)) is None else [part]
-        if shown:
+        rules, shows = rules_for(setup), shows_in(setup)
+        if shown := list(_shown_in_play(rules, shows, random, _MOVES_A_SETUP)):
             moves = min(shown, key=len)
             if len(moves) <= 3 * _SHORT:
                 moves = shrink(rules, moves, shows, attempts=_SHRINKING)
@@ -53,6 +49,23 @@ def shortest_game(
     moves = shrink(rules_for(setup), moves, shows_in(setup), attempts=_SHRINKING)
     setup, moves = _with_usual_parameters(setup, moves, params, shows_in)
     return record_of(rules_for(setup), moves)
+
+
+def quick_game(setup: Setup, shows: Shows, seed: int, effort: int) -> Record | None:
+    """A game with this setup alone. About `effort` moves go into finding it, and as many into shortening it."""
+    rules = rules_for(setup)
+    moves = min(_shown_in_play(rules, shows, Random(seed), effort), key=len, default=None)
+    if moves is None:
+        return None
+    return record_of(rules, shrink(rules, moves, shows, attempts=effort // (len(moves) + 1)))
+
+
+def _shown_in_play(rules: Rules, shows: Shows, random: Random, effort: int) -> Iterator[list[Move]]:
+    while effort > 0:
+        game = [move for move, _ in play(rules, random_style(rules.spec, random), random, _LONGEST)]
+        effort -= len(game) + 10
+        if (part := shows(game)) is not None:
+            yield part
 
 
 def _setups(

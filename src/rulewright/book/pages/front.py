@@ -141,6 +141,10 @@ def missing(edition: Edition) -> Iterator[str]:
         yield say("These claims are false: {theorems}.", theorems=", ".join(refuted))
     if edition.is_draft:
         yield say("This is a draft: no claim about the game was checked.")
+        if spec.rulings:
+            yield say(
+                "The rulings got only a brief search and few simulated games, so examples may be missing."
+            )
     elif unproved := [id for id, outcome in outcomes.items() if outcome not in ("proved", "refuted")]:
         yield say("These claims are not proved: {theorems}.", theorems=", ".join(unproved))
     if not any(each.function for each in headlines(spec)):

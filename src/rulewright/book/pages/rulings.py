@@ -6,21 +6,34 @@ from docutils import nodes
 
 from rulewright.book.disputes import Dispute, Inquiry
 from rulewright.book.edition import Edition
-from rulewright.book.frequency import Frequency, frequencies
-from rulewright.book.nodes import Content, box, bullets, code, joined, link_to, paragraph, section, strong
+from rulewright.book.frequency import MOVES, Frequency, frequencies
+from rulewright.book.nodes import (
+    Content,
+    box,
+    bullets,
+    code,
+    folded,
+    joined,
+    link_to,
+    paragraph,
+    section,
+    strong,
+)
 from rulewright.book.pages.common import tag
 from rulewright.book.pages.evidence import counterexample, witness
 from rulewright.book.relations import rulings_of
 from rulewright.lang.spec import Ruling
 from rulewright.run.setup import other_readings
 
+#: The moves that a draft spends on each kind of search, shared among all the readings.
+_DRAFT_MOVES = 6_000
+
 
 def rulings(edition: Edition) -> nodes.section:
     say, spec = edition.say, edition.spec
     if not spec.rulings:
         return section("rulings", say("Rulings"), paragraph(say("The game declares no open questions.")))
-    disputes = list(map(Inquiry(spec).dispute, other_readings(spec)))
-    how_often = frequencies(edition.setup)
+    disputes, how_often = _investigated(edition)
     introduction = say(
         "The original rules leave these questions open. For each, this book makes a choice and gives the reason."
         " A short game, found by search, shows where each other reading parts from the standard one."
@@ -32,15 +45,26 @@ def rulings(edition: Edition) -> nodes.section:
     questions = (
         section(
             f"ruling-{id}",
-            edition.text(f"ruling {id}", ruling.question) or id,
+            edition.text(f"ruling {id}", ruling.question),
             _readings(edition, ruling, how_often),
             (_dispute(edition, each) for each in disputes if each.ruling == id),
+            folded(say("Playing by another reading"), _options(edition, ruling)),
         )
         for id, ruling in spec.rulings.items()
     )
     return section(
         "rulings", say("Rulings"), paragraph(introduction), paragraph(method, kind="aside"), questions
     )
+
+
+def _investigated(edition: Edition) -> tuple[list[Dispute], dict[tuple[str, str], Frequency]]:
+    others, disputes = other_readings(edition.spec), []
+    effort = _DRAFT_MOVES // len(others) + 1 if edition.is_draft else None
+    for number, other in enumerate(others, 1):
+        edition.progress(f"looking for a game that shows {'='.join(other)} ({number} of {len(others)})")
+        disputes.append(Inquiry(edition.spec, effort=effort).dispute(other))
+    edition.progress("simulating games for the rulings")
+    return disputes, frequencies(edition.setup, effort=effort or MOVES)
 
 
 def _name(edition: Edition, ruling: Ruling, reading: str) -> str:
@@ -71,7 +95,7 @@ def _readings(
                 changed=found.changed,
                 games=found.games,
             )
-            lines.append(paragraph(often, " ", code(f"--reading {ruling.id}={id}"), kind="aside"))
+            lines.append(paragraph(often, kind="aside"))
         items.append(lines)
     yield bullets(items)
     if rules := [
@@ -80,11 +104,19 @@ def _readings(
         yield paragraph(say("It concerns:"), " ", joined(map(edition.rule_link, rules)), kind="aside")
 
 
+def _options(edition: Edition, ruling: Ruling) -> Iterator[Content]:
+    yield paragraph(edition.say("Build this book again with the option shown."))
+    yield bullets(
+        [_name(edition, ruling, id), ": ", code(f"--reading {ruling.id}={id}")] for id in ruling.readings
+    )
+
+
 def _dispute(edition: Edition, dispute: Dispute) -> Iterator[Content]:
     say, ruling = edition.say, edition.spec.rulings[dispute.ruling]
     names = [_name(edition, ruling, each) for each in (ruling.default, dispute.reading)]
+    caveat = [" ", say("A draft searches only briefly.")] if edition.is_draft else None
     content: Content = paragraph(
-        say("The search found no game in which they differ. There may still be one.")
+        say("The search found no game in which they differ. There may still be one."), caveat
     )
     if dispute.witness:
         content = witness(edition, dispute.witness, {dispute.ruling: dispute.reading}, names)
@@ -95,6 +127,6 @@ def _dispute(edition: Edition, dispute: Dispute) -> Iterator[Content]:
         content = (
             counterexample(edition, record)
             if record
-            else paragraph(say("The search found no game that shows it."))
+            else paragraph(say("The search found no game that shows it."), caveat)
         )
         yield box(say("{reading} breaks a claim", reading=names[1]), claim, content, kind="warning")
