@@ -1,14 +1,11 @@
 """A rulebook on its own: a small Sphinx project, built in a temporary folder and then published."""
 
 from collections.abc import Callable, Mapping, Sequence
-from html import escape
-from io import BytesIO, StringIO
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import sphinx.locale
-from babel.messages.catalog import Catalog
-from babel.messages.pofile import write_po
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
@@ -19,6 +16,7 @@ from rulewright.book.examples import unused_records
 from rulewright.book.pages import PARTS
 from rulewright.book.pages.front import missing
 from rulewright.book.pdf import as_pdf, as_typst, font_problems
+from rulewright.book.site import theme
 from rulewright.book.translation import ORIGINAL
 from rulewright.errors import RulewrightError, unknown
 from rulewright.files import write_file
@@ -107,21 +105,13 @@ def _run_sphinx(edition: Edition, folder: Path, pages: Mapping[str, str], builde
     source.mkdir()
     for name, text in pages.items():
         (source / f"{name}.rst").write_text(text, encoding="utf-8")
-    _translate_the_theme(edition, source / "locales" / edition.lang / "LC_MESSAGES" / "sphinx.po")
+    write_file(source / "locales" / edition.lang / "LC_MESSAGES" / "sphinx.po", theme.catalogue(edition))
     settings = {
         "extensions": ["rulewright.book"],
         "project": edition.title,
         "language": edition.lang,
         "smartquotes": False,
-        "html_theme": "furo",
-        # The theme puts the title into its pages as it is.
-        "html_title": escape(edition.title),
-        "html_copy_source": False,
-        "html_show_copyright": False,
-        "html_show_sphinx": False,
-        "html_use_index": False,
-        # Summaries are fetched, which a browser refuses for a book that is opened as a file.
-        "html_show_search_summary": False,
+        **theme.settings(edition),
     }
     extension.editions["game", edition.lang] = edition
     try:
@@ -129,6 +119,7 @@ def _run_sphinx(edition: Edition, folder: Path, pages: Mapping[str, str], builde
             app = Sphinx(
                 source, None, folder / "out", folder / "doctrees", builder, settings, None, StringIO()
             )
+            theme.fill_templates(app, edition)
             app.build()
     except ExtensionError as error:
         if isinstance(error.__cause__, RulewrightError):
@@ -139,19 +130,3 @@ def _run_sphinx(edition: Edition, folder: Path, pages: Mapping[str, str], builde
         # Sphinx would otherwise keep this language for the next book.
         sphinx.locale.translators.pop(("general", "sphinx"), None)
     return app
-
-
-def _translate_the_theme(edition: Edition, path: Path) -> None:
-    """Furo has words of its own, which Sphinx's catalogues lack."""
-    say, catalogue, written = edition.say, Catalog(fuzzy=False), BytesIO()
-    words = {
-        "Previous": say("Back"),
-        "Next": say("Next"),
-        "Home": say("Front page"),
-        "On this page": say("On this page"),
-        "Back to top": say("Back to top"),
-    }
-    for original, translated in words.items():
-        catalogue.add(original, translated)
-    write_po(written, catalogue)
-    write_file(path, written.getvalue())

@@ -26,7 +26,7 @@ from rulewright.lang.spec import Ruling
 from rulewright.run.setup import other_readings
 
 #: The moves that a draft spends on each kind of search, shared among all the readings.
-_DRAFT_MOVES = 6_000
+_DRAFT_MOVES = 15_000
 
 
 def rulings(edition: Edition) -> nodes.section:
