@@ -1,9 +1,15 @@
 import html
 import re
+import shutil
 
 import pytest
 
 from rulewright.book import build
+
+FLAGS = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    " --disable-component-update --disable-sync"
+)
 
 RACE = '''
 class Player(Index):
@@ -84,4 +90,39 @@ def page():
 
 @pytest.fixture(scope="session")
 def fresh_fish_book(fresh_fish, tmp_path_factory):
-    return build(fresh_fish, tmp_path_factory.mktemp("book"), verdicts=[]).parent
+    return build(fresh_fish, tmp_path_factory.mktemp("book"), draft=True).parent
+
+
+@pytest.fixture(scope="session")
+def german_book(fresh_fish, tmp_path_factory):
+    return build(fresh_fish, tmp_path_factory.mktemp("book"), lang="de", draft=True).parent
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    if path is None:
+        pytest.skip("chromium is not on PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=FLAGS.split())
+
+
+@pytest.fixture
+def desktop(browser):
+    """A page that must raise no error, log none, and ask for nothing but files."""
+    tab, troubles = browser.new_page(viewport={"width": 1400, "height": 900}, offline=True), []
+    tab.on("pageerror", lambda error: troubles.append(error))
+    tab.on("console", lambda message: message.type == "error" and troubles.append(message.text))
+    tab.on(
+        "request", lambda request: request.url.startswith(("file:", "data:")) or troubles.append(request.url)
+    )
+    yield tab
+    tab.close()
+    assert troubles == []
+
+
+@pytest.fixture
+def phone(desktop):
+    desktop.set_viewport_size({"width": 360, "height": 700})
+    return desktop

@@ -123,7 +123,7 @@ def _dispute(edition: Edition, dispute: Dispute) -> Iterator[Content]:
     yield box(say("{one} against {other}", one=names[0], other=names[1]), content, kind="example")
     for id, record in dispute.failures.items():
         theorem = edition.spec.theorems[id]
-        claim = paragraph(link_to(f"theorem-{id}", id), ": ", edition.text(f"theorem {id}", theorem.text))
+        claim = paragraph(link_to(f"theorem-{id}", edition.text(f"theorem {id}", theorem.text)))
         content = (
             counterexample(edition, record)
             if record

@@ -23,6 +23,7 @@ class _Place:
 
     url: str
     title: str
+    is_example: bool
     texts: list[str] = field(default_factory=list)
     #: The sentences in it that come from a ruling.
     ruled: list[str] = field(default_factory=list)
@@ -46,9 +47,9 @@ def _places(page: str, doctree: nodes.document) -> dict[str, _Place]:
     places: dict[str, _Place] = {}
     for id, block in _blocks(doctree, ""):
         if id not in places:
-            places[id] = _Place(f"{page}.html#{id}", block.astext())
+            places[id] = _Place(f"{page}.html#{id}", _text(block), is_example=id.startswith("example-"))
         else:
-            places[id].texts.append(block.astext())
+            places[id].texts.append(_text(block))
             places[id].ruled += (each.astext() for each in block.findall(nodes.inline) if _is_ruled(each))
     return places
 
@@ -63,6 +64,12 @@ def _blocks(node: nodes.Element, id: str) -> Iterator[tuple[str, nodes.TextEleme
     for child in node.children:
         if isinstance(child, nodes.Element):
             yield from _blocks(child, id)
+
+
+def _text(block: nodes.TextElement) -> str:
+    """A tag such as "standard" is no part of the sentence beside it."""
+    pieces = (each.astext() for each in block.findall(nodes.Text) if "rw-tag" not in each.parent["classes"])
+    return " ".join("".join(pieces).split())
 
 
 def _is_ruled(node: nodes.inline) -> bool:

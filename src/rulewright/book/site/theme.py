@@ -42,6 +42,7 @@ def catalogue(edition: Edition) -> bytes:
         "Skip to content": say("Skip to content"),
         "Made with ": say("Made with") + " ",
         "Search": say("Search"),
+        "Link to this heading": say("Link to this heading"),
     }
     for original, translated in words.items():
         messages.add(original, escape(translated))

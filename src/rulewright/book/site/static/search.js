@@ -56,7 +56,8 @@
     });
     const most = Math.max(1, ...scored.map((each) => each.met));
     const found = scored.filter((each) => each.met === most);
-    return found.sort((one, other) => other.total - one.total).map((each) => each.place);
+    found.sort((one, other) => one.place.is_example - other.place.is_example || other.total - one.total);
+    return found.map((each) => each.place);
   };
 
   const excerpt = (place, terms) => {
