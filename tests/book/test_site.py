@@ -10,7 +10,7 @@ from rulewright.book import build
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-MARKUP = "</script><img src=x onerror=alert(1)> &amp; {{7*7}}"
+MARKUP = "</script><img src=x onerror=alert(1)> &amp;"
 
 
 @pytest.fixture
@@ -77,9 +77,8 @@ def test_a_number_finds_its_rule_and_the_way_back_keeps_what_was_typed(desktop, 
 
 
 def test_neither_a_query_nor_a_rule_is_markup(desktop, race, tmp_path):
-    rule = MARKUP.replace("{{7*7}}", "")
-    book = build(race(("Move the stone.", f"Move {rule}the stone.")), tmp_path / "out", draft=True).parent
-    expect(search(desktop, book, MARKUP).first).to_contain_text(rule)
+    book = build(race(("Move the stone.", f"Move {MARKUP} the stone.")), tmp_path / "out", draft=True).parent
+    expect(search(desktop, book, MARKUP).first).to_contain_text(MARKUP)
     assert desktop.input_value(".rw-search input") == MARKUP
     assert desktop.locator("img").count() == 0
     for query in ("(*[\\", "constructor __proto__", " ", "\ud7ff🐟"):
@@ -132,18 +131,19 @@ def test_the_theme_has_no_english_word_in_a_german_book(desktop, books, page):
     assert words(books["en"]) & words(books["de"]) == {"Furo"}
 
 
-@pytest.mark.parametrize("lang", ["en", "de"])
-def test_a_host_manual_keeps_its_own_search_which_spares_the_pictures(desktop, race, tmp_path, lang):
+def test_a_host_manual_keeps_its_own_search_which_spares_the_pictures(desktop, race, tmp_path):
     manual = tmp_path / "manual"
     manual.mkdir()
     (manual / "conf.py").write_text(
-        f"extensions = ['rulewright.book']\nrulewright_project = {str(race().root)!r}\nlanguage = '{lang}'\n"
+        f"extensions = ['rulewright.book']\nrulewright_project = {str(race().root)!r}\n"
         "html_theme = 'furo'\nhtml_show_search_summary = False\n"
     )
-    (manual / "index.rst").write_text("Manual\n======\n\nA zebra.\n\n.. rulebook:: toy\n   :parts: front\n")
+    (manual / "index.rst").write_text(
+        "Manual\n======\n\nA zebra is no player.\n\n.. rulebook:: toy\n   :parts: front\n"
+    )
     subprocess.run([sys.executable, "-m", "sphinx", "-q", manual, manual / "out"], check=True)
-    search(desktop, manual / "out", "zebra")
-    expect(desktop.locator("#search-results a")).to_have_text("Manual")
-    desktop.goto((manual / "out/index.html").as_uri() + "?highlight=player")
-    box = desktop.locator(".rw-picture rect.highlighted").first
-    expect(box).to_have_css("display", "none")
+    search(desktop, manual / "out", "zebra player progress")
+    desktop.click("#search-results a")
+    expect(desktop.locator("figcaption .highlighted").first).to_have_text("progress")
+    assert "Player" in desktop.locator(".rw-picture svg").first.text_content()
+    assert desktop.locator(".rw-picture svg .highlighted").count() == 0

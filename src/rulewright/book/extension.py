@@ -128,6 +128,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_css_file("rulebook.css")
     app.add_css_file("stepper.css")
     app.add_js_file("stepper.js", loading_method="defer")
+    app.add_js_file("pictures.js", loading_method="defer")
     app.connect("config-inited", _add_static_files)
     app.connect("env-get-outdated", _pages_with_new_sources)
     app.connect("build-finished", lambda *_: editions.clear())

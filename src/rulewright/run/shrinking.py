@@ -18,7 +18,7 @@ def shrink(rules: Rules, moves: Sequence[Move], shows: Shows, *, attempts: int =
     The effort is counted in attempts rather than seconds, so that the result repeats.
     """
     best, tried = list(moves), {tuple(moves)}
-    improved = True
+    improved, numbers = True, min(attempts, 100)
     while improved and attempts > 0:
         improved = False
         for size in _cut_sizes(len(best)):
@@ -33,7 +33,7 @@ def shrink(rules: Rules, moves: Sequence[Move], shows: Shows, *, attempts: int =
                         best, improved = shown, True
                         break
                 start = min(start - max(size // 2, 1), len(best) - 1 - size)
-    return _with_small_numbers(rules, best, shows)
+    return _with_small_numbers(rules, best, shows, numbers)
 
 
 def _cut_sizes(length: int) -> list[int]:
@@ -64,14 +64,14 @@ def _repaired(rules: Rules, state: State, moves: list[Move], *, adapts: bool) ->
     return kept
 
 
-def _with_small_numbers(rules: Rules, moves: list[Move], shows: Shows) -> list[Move]:
+def _with_small_numbers(rules: Rules, moves: list[Move], shows: Shows, attempts: int) -> list[Move]:
     arguments = (
         (index, position)
         for index, move in enumerate(moves)
         for position, argument in enumerate(rules.spec.actions[move.action].arguments)
         if argument.type == INT and move.args[position] != 0
     )
-    for index, position in list(islice(arguments, 100)):
+    for index, position in list(islice(arguments, attempts)):
         candidate = [*moves[:index], moves[index].with_arg(position, 0), *moves[index + 1 :]]
         if (
             _repaired(rules, rules.opening(), candidate, adapts=False) == candidate
