@@ -98,7 +98,7 @@ def _stages(rules: Rules, survey: _Survey) -> list[Stage]:
     for (offer, action), followers in survey.steps.items():
         leads_to[stage_of[offer]][action] |= {stage_of[each] for each in followers}
     # The branch that is searched last comes first in reverse postorder, and that should be the one met first.
-    graph: nx.DiGraph[Offer] = nx.from_dict_of_lists(
+    graph = nx.from_dict_of_lists(
         {stage: sorted(set().union(*leads_to[stage].values()), key=met.index, reverse=True) for stage in met},
         nx.DiGraph,
     )
