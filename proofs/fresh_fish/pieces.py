@@ -39,7 +39,7 @@ def bids_are_in_order() -> bool:
     )
 
 
-@invariant(uses=[bids_are_in_order])
+@invariant(title="No money is lost or made", uses=[bids_are_in_order])
 def money_conserved() -> bool:
     """The players' money and the bank's balance add up to {STARTING_MONEY} a player, and no player's money
     is negative.
@@ -48,13 +48,13 @@ def money_conserved() -> bool:
     return total == STARTING_MONEY * PLAYERS and all(now.money[seat] >= 0 for seat in Seat)
 
 
-@transition(uses=[bids_are_in_order])
+@transition(title="Nobody earns money", uses=[bids_are_in_order])
 def nobody_earns_money() -> bool:
     """No move adds to a player's money."""
     return all(after.money[seat] <= now.money[seat] for seat in Seat)
 
 
-@transition(uses=[bids_are_in_order])
+@transition(title="One business of each kind", uses=[bids_are_in_order])
 def one_business_per_kind() -> bool:
     """No move gives a player a kind that they already own."""
     return all(
@@ -87,7 +87,7 @@ def plots_are_open_land() -> bool:
     )
 
 
-@invariant(uses=[plots_are_open_land, the_builder_can_build])
+@invariant(title="No marker is lost", uses=[plots_are_open_land, the_builder_can_build])
 def markers_conserved() -> bool:
     """A player's markers in hand, on plots and on businesses add up to {STARTING_MARKERS}, and one more for
     each of their first {SPARE_MARKERS} businesses.
@@ -107,7 +107,9 @@ def on_the_board(tile: Tile) -> int:
     )
 
 
-@invariant(uses=[a_tile_is_on_offer_when_needed, plots_are_open_land, the_builder_can_build])
+@invariant(
+    title="No tile is lost", uses=[a_tile_is_on_offer_when_needed, plots_are_open_land, the_builder_can_build]
+)
 def tiles_conserved() -> bool:
     """Each tile is in exactly one place: in the pile, on offer, on the board, or out of the game."""
     return all(

@@ -15,13 +15,19 @@ def forced_roads_are_laid() -> bool:
     return all(cell in now.roads for cell in open_cells() if must_be_road(cell))
 
 
-@invariant(uses=[forced_roads_are_laid, plots_are_open_land, the_builder_can_build])
+@invariant(
+    title="The town stays in one piece",
+    uses=[forced_roads_are_laid, plots_are_open_land, the_builder_can_build],
+)
 def roads_connected() -> bool:
     """The open cells, roads and unbuilt land together, are always one connected network."""
     return connected(open_cells())
 
 
-@invariant(uses=[forced_roads_are_laid, roads_connected, plots_are_open_land, the_builder_can_build])
+@invariant(
+    title="Nothing is walled in",
+    uses=[forced_roads_are_laid, roads_connected, plots_are_open_land, the_builder_can_build],
+)
 def sites_have_access() -> bool:
     """Each centre and each built business always has an open cell beside it."""
     return all(neighbours(site) & open_cells() for site in served_cells())
@@ -33,7 +39,7 @@ def roads_are_open() -> bool:
     return now.roads <= open_cells()
 
 
-@transition(uses=[roads_are_open, plots_are_open_land, the_builder_can_build])
+@transition(title="A road stays a road", uses=[roads_are_open, plots_are_open_land, the_builder_can_build])
 def roads_stay_roads() -> bool:
     """No move removes a road, or puts a marker or a building on one."""
     return now.roads <= after.roads and now.roads <= afterwards(open_cells() - all_plots())
@@ -45,7 +51,9 @@ def the_board_ends_full() -> bool:
     return now.phase != Phase.over or now.roads == open_cells()
 
 
-@invariant(uses=[the_board_ends_full, roads_connected, sites_have_access])
+@invariant(
+    title="Every business gets a route", uses=[the_board_ends_full, roads_connected, sites_have_access]
+)
 def routes_exist() -> bool:
     """At the end, each built business has a route to its centre, of one road or more."""
     return now.phase != Phase.over or all(

@@ -16,25 +16,25 @@ from spec.medici_vs_strozzi.selling import accept, decline, name_price
 from spec.medici_vs_strozzi.state import after, now
 
 
-@invariant(uses=[])
+@invariant(title="No money is lost or made", uses=[])
 def money_conserved() -> bool:
     """Both houses' money and the bank's balance always add up to twice {STARTING_MONEY}."""
     return sum(now.money[side] for side in Side) + now.bank == 2 * STARTING_MONEY
 
 
-@transition(on=[name_price, accept, decline], uses=[])
+@transition(title="Prices go to the bank", on=[name_price, accept, decline], uses=[])
 def prices_go_to_the_bank() -> bool:
     """No price ever reaches the other player: a sale leaves neither house richer."""
     return all(after.money[side] <= now.money[side] for side in Side)
 
 
-@invariant(uses=[])
+@invariant(title="Markers stay on their tracks", uses=[])
 def markers_on_track() -> bool:
     """No marker leaves its track."""
     return all(-TRACK <= now.markers[harbour][good] <= TRACK for harbour in Harbour for good in Good)
 
 
-@transition(uses=[])
+@transition(title="A scoring's pay has a limit", uses=[])
 def income_is_limited() -> bool:
     """One scoring pays a house at most {HARBOUR_PRIZE} for each harbour, and {MONOPOLY_PRIZE} and the bonus
     of {LARGE_BONUS} for each marker.

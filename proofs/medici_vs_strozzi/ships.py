@@ -6,14 +6,14 @@ from spec.medici_vs_strozzi.loading import must_dock
 from spec.medici_vs_strozzi.state import Phase, now
 
 
-@invariant(uses=[])
+@invariant(title="No tile is lost", uses=[])
 def tiles_conserved() -> bool:
     """Each tile is in exactly one place: the bag, the lot, a ship, or the discards."""
     aboard = Multiset(tile for side in Side for ship in Ship for tile in now.cargo[side][ship])
     return now.bag + now.lot + aboard + now.discards == TILES
 
 
-@invariant(uses=[])
+@invariant(title="No ship is overloaded", uses=[])
 def ships_within_capacity() -> bool:
     """No ship holds more than its capacity."""
     return all(len(now.cargo[side][ship]) <= SHIPS[ship] for side in Side for ship in Ship)
@@ -31,7 +31,7 @@ def the_lot_fits_the_phase() -> bool:
     return now.phase != Phase.docking or not now.lot
 
 
-@invariant(uses=[the_lot_fits_the_phase])
+@invariant(title="Lots stay small", uses=[the_lot_fits_the_phase])
 def lots_stay_small() -> bool:
     """A lot never has more than {LARGEST_LOT} tiles."""
     return len(now.lot) <= LARGEST_LOT
@@ -47,7 +47,7 @@ def one_ship_docks_at_a_time() -> bool:
     )
 
 
-@invariant(uses=[one_ship_docks_at_a_time])
+@invariant(title="One ship to a berth", uses=[one_ship_docks_at_a_time])
 def one_ship_per_berth() -> bool:
     """A house never has two ships in one harbour."""
     return all(

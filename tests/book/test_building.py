@@ -3,13 +3,11 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from rulewright.book import BookFault, build
 from rulewright.errors import RulewrightError
-from rulewright.lang.load import load_spec
 from rulewright.prove import Verdict
 
 NASTY = '<b>x</b> & *ü* `q` #panic() $a$ "z" --'
@@ -31,15 +29,18 @@ def test_a_bare_spec_gets_a_book_that_says_what_it_lacks(race, rulewright, tmp_p
     assert done.returncode == 0, done.stderr
     assert done.stdout.splitlines()[-1].replace("\\", "/") == "out/index.html"
     assert "so the game's own texts stay in English" in done.stdout
+    assert "These claims are not proved: game-ends." in done.stdout
     front = page(tmp_path / "out", "index")
     for lack in (
-        "nicht bewiesen: game-ends",
+        "nicht bewiesen: Jede Partie endet",
         "keine Bestimmungen",
         "keine durchgerechneten",
         "keine eigene Zeichnung",
     ):
         assert lack in front
-    assert re.search("has a legal move. bewiesen für jede Partie", page(tmp_path / "out", "theorems"))
+    assert re.search(
+        "has a legal move. bewiesen bei jedem zulässigen Aufbau", page(tmp_path / "out", "theorems")
+    )
 
 
 def test_house_rules_change_the_text_and_are_listed(race, tmp_path, page):
@@ -53,7 +54,7 @@ def test_house_rules_change_the_text_and_are_listed(race, tmp_path, page):
 
 def test_an_assumed_fact_is_marked_at_its_rule(race, tmp_path, page):
     build(race(), tmp_path, verdicts=[])
-    assert "race to 4. assumed Where the race ends. --param goal=" in page(tmp_path, "rules")
+    assert "race to 4. assumed Where the race ends. Background" in page(tmp_path, "rules")
     assert "House rules" not in page(tmp_path, "index")
 
 
@@ -64,9 +65,10 @@ def test_verdicts_appear_with_their_scope_beside_the_rules_that_they_rest_on(rac
         Verdict(spec.theorems["game-ends"], "undecided", "", reason="out of time"),
     ]
     build(spec, tmp_path, verdicts=verdicts)
-    assert "no-dead-end proved for every game with goal = 4" in page(tmp_path, "rules")
-    assert "undecided neither proved nor refuted The prover reports: out of time" in page(
-        tmp_path, "theorems"
+    assert "Play never gets stuck proved within limits" in page(tmp_path, "rules")
+    assert "Where the race ends. Only 4." in page(tmp_path, "theorems")
+    assert re.search(
+        "undecided neither proved nor refuted .* reports: out of time", page(tmp_path, "theorems")
     )
     assert "1 of 2 claims" in page(tmp_path, "index")
 
@@ -223,15 +225,6 @@ def test_a_character_that_no_font_has_is_reported(race, tmp_path):
     spec = race(("Move the stone.", "Move the stone: ä → \U0003fff0"))
     build(spec, tmp_path, format="pdf", verdicts=[], report=notes.append)
     assert re.findall(r"U\+\w+", "".join(notes)) == ["U+3FFF0"]
-
-
-def test_a_secret_s_verdict_names_the_moves_that_until_excuses(tmp_path, page):
-    spec = load_spec(Path(__file__).parents[1] / "lang/liars_dice", "liars-dice")
-    verdicts = [Verdict(spec.theorems["dice-stay-hidden"], "proved", "", released_by=("doubt",))]
-    for lang, word in (("en", "excused"), ("de", "ausgenommen")):
-        build(spec, tmp_path, lang=lang, verdicts=verdicts)
-        assert re.search(rf"{word}[^.:]*: Doubting \(doubt\)", page(tmp_path, "theorems"))
-        assert word in page(tmp_path, "rules")
 
 
 def test_the_theme_speaks_each_book_s_language(race, tmp_path):

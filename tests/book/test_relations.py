@@ -1,6 +1,6 @@
 import pytest
 
-from rulewright.book.relations import rules_under, rulings_of
+from rulewright.book.relations import headlines, rules_behind, rules_under, rulings_of
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,11 @@ def test_a_theorem_rests_on_the_rules_that_could_break_it(request, game, theorem
     found = {each.id for each in rules_under(spec, spec.theorems[theorem])}
     assert rests_on <= found
     assert not not_on & found
+
+
+def test_every_claim_rests_on_the_set_up_and_its_proof_goes_through_what_a_move_sets_off(fresh_fish):
+    assert all(fresh_fish.rules["set-up"] in rules_under(fresh_fish, each) for each in headlines(fresh_fish))
+    assert fresh_fish.rules["pave"] in rules_behind(fresh_fish, fresh_fish.theorems["game-ends"])
 
 
 def test_a_ruling_belongs_to_a_rule_whose_formula_asks_it_even_if_its_sentence_does_not(medici):

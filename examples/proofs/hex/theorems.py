@@ -16,19 +16,19 @@ def the_opening_is_the_first_move() -> bool:
     return now.begun or now.opening_stone is None
 
 
-@invariant(uses=[])
+@invariant(title="One stone to a cell", uses=[])
 def one_stone_per_cell() -> bool:
     """No cell holds stones of both colours."""
     return not now.stones[Colour.black] & now.stones[Colour.white]
 
 
-@invariant(uses=[])
+@invariant(title="Only the mover wins", uses=[])
 def only_the_mover_wins() -> bool:
     """The colour that is to move has not joined its edges, so there are never two winners."""
     return not has_joined_its_edges(now.turn)
 
 
-@transition(on=[place], uses=[])
+@transition(title="Stones stay where they are", on=[place], uses=[])
 def stones_stay() -> bool:
     """Placing a stone never moves or removes another."""
     return all(now.stones[colour] <= after.stones[colour] for colour in Colour)

@@ -6,25 +6,25 @@ from spec.nine_mens_morris.mills import can_take, remove
 from spec.nine_mens_morris.moving import move, place
 
 
-@invariant(uses=[])
+@invariant(title="One man to a point", uses=[])
 def one_man_per_point() -> bool:
     """No point holds men of both players."""
     return not now.men[Player.white] & now.men[Player.black]
 
 
-@invariant(uses=[])
+@invariant(title="Nobody gains a man", uses=[])
 def no_more_than_nine() -> bool:
     """A player never has more than {MEN} men, on the board and in hand together."""
     return all(men_left(player) <= MEN for player in Player)
 
 
-@transition(on=[place, move], uses=[])
+@transition(title="Only mills take men", on=[place, move], uses=[])
 def only_mills_take_men() -> bool:
     """Placing or moving a man leaves the other player's men where they are."""
     return after.men[rival(now.turn)] == now.men[rival(now.turn)]
 
 
-@transition(on=[remove], uses=[])
+@transition(title="A removal takes one man", on=[remove], uses=[])
 def a_removal_takes_one_man() -> bool:
     """A removal costs the other player exactly one man."""
     loser = rival(now.turn)

@@ -5,7 +5,7 @@ from spec.ultimate_tic_tac_toe.boards import Place, Player, after, empty_cells, 
 from spec.ultimate_tic_tac_toe.winning import has_a_line_of_boards
 
 
-@invariant(uses=[])
+@invariant(title="A line wins a board", uses=[])
 def owners_have_a_line() -> bool:
     """Whoever owns a board has a line in it, and a board with a line has an owner."""
     return all(
@@ -16,13 +16,13 @@ def owners_have_a_line() -> bool:
     )
 
 
-@transition(uses=[])
+@transition(title="A won board stays won", uses=[])
 def boards_stay_won() -> bool:
     """A board that has been won never changes hands."""
     return all(now.owner[board] is None or after.owner[board] == now.owner[board] for board in Place)
 
 
-@invariant(uses=[])
+@invariant(title="There are never two winners", uses=[])
 def one_winner() -> bool:
     """The two players never both have a line of boards."""
     return not all(has_a_line_of_boards(player) for player in Player)

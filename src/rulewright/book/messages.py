@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulewright.book.examples import Example
+from rulewright.book.glossary import described_names, terms_of
 from rulewright.book.relations import headlines
 from rulewright.lang import types
-from rulewright.lang.analysis import playing_functions
-from rulewright.lang.spec import Definition, Spec
+from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END, Definition, Spec, Theorem
 from rulewright.run.project import model_folder
-from rulewright.run.words import spaced
+from rulewright.run.words import capitalised, spaced
 
 
 class Message(NamedTuple):
@@ -22,17 +22,6 @@ class Message(NamedTuple):
     def is_about_one_thing(self) -> bool:
         """Whether its context names a rule or the like, rather than a heap of unrelated words."""
         return self.context not in (None, "term", "view")
-
-
-def glossary_of(spec: Spec) -> dict[str, str]:
-    """The types, variables and helper definitions that have a docstring, by name."""
-    playing = set(playing_functions(spec)) - {*spec.observables.values()}
-    helpers = [each for each in spec.definitions.values() if each.name in playing and not each.rule]
-    named = [each for each in spec.types.values() if isinstance(each, types.Named)]
-    entries = [
-        (each.name, each.text) for group in (named, spec.variables.values(), helpers) for each in group
-    ]
-    return {name: text for name, text in entries if text}
 
 
 def components_of(spec: Spec) -> list[Definition]:
@@ -56,6 +45,10 @@ def description_of(constant: Definition) -> str:
     return constant.text or spaced(constant.name).capitalize()
 
 
+def title_of(theorem: Theorem) -> str:
+    return theorem.title or capitalised(spaced(theorem.id))
+
+
 def messages_of(spec: Spec, examples: Sequence[Example]) -> list[Message]:
     found = (Message(context, text) for context, texts in _texts(spec, examples) for text in texts if text)
     return list(dict.fromkeys(found))
@@ -75,10 +68,16 @@ def _texts(spec: Spec, examples: Sequence[Example]) -> Iterator[tuple[str, Seque
         yield f"parameter {parameter.name}", [parameter.text, parameter.source]
     for constant in components_of(spec):
         yield f"constant {constant.name}", [description_of(constant)]
-    for name, text in glossary_of(spec).items():
-        yield f"glossary {name}", [text]
+    for name in spec.assumptions:
+        yield f"assumption {name}", [spec.definitions[name].text]
+    for term in terms_of(spec):
+        yield term.forms_context, [term.forms]
+        yield term.context, [term.text]
     for theorem in headlines(spec):
-        yield f"theorem {theorem.id}", [theorem.text]
+        is_general = theorem.id in (NO_DEAD_END, GAME_ENDS)
+        yield f"theorem {theorem.id}", ["" if is_general else title_of(theorem), theorem.text]
+        if theorem.until:
+            yield f"until {theorem.until}", [spec.definitions[theorem.until].text]
     for id, paraphrase in spec.clauses.items():
         yield f"clause {id}", [paraphrase]
     for example in examples:
@@ -90,7 +89,7 @@ def _texts(spec: Spec, examples: Sequence[Example]) -> Iterator[tuple[str, Seque
 
 def _names(spec: Spec, *, has_view: bool) -> Iterator[str]:
     yield from (
-        *glossary_of(spec),
+        *described_names(spec),
         *spec.parameters,
         *spec.observables,
         *(() if has_view else spec.views),

@@ -52,6 +52,11 @@ def strong(*content: Content) -> nodes.strong:
     return nodes.strong("", "", *flat(*content))
 
 
+def anchor(id: str, text: str) -> nodes.strong:
+    """A word that links can lead to."""
+    return nodes.strong("", text, ids=[id])
+
+
 def code(text: str) -> nodes.literal:
     return nodes.literal(text, text)
 

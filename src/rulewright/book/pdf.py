@@ -113,6 +113,8 @@ class _Writer:
                 return f"formula({_string(node.astext())})"
             case nodes.literal():
                 return f"box(raw({_string(node.astext())}))"
+            case nodes.strong() if node["ids"]:
+                return f"anchored({_string(node['ids'][0])}, {self.children(node)})"
             case nodes.strong():
                 return f"strong({self.children(node)})"
             case nodes.reference() if node.get("refid") in self._ids:

@@ -1,6 +1,6 @@
 """What a rule has to do with the rest of its spec: helpers, rulings, parameters, theorems and clauses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rulewright.book.errors import BookFault
 from rulewright.lang import ir
@@ -16,6 +16,7 @@ from rulewright.lang.analysis import (
 )
 from rulewright.lang.prose import quoted
 from rulewright.lang.spec import Function, Parameter, Rule, Spec, Theorem
+from rulewright.run.setup import Setup
 
 
 def _own_nodes(spec: Spec, rule: Rule) -> list[ir.Node]:
@@ -25,6 +26,17 @@ def _own_nodes(spec: Spec, rule: Rule) -> list[ir.Node]:
 
 def _quoted(spec: Spec, rule: Rule) -> list[ir.Expr | str]:
     return [spec.placeholders[name] for name in quoted(rule.text)]
+
+
+def values_quoted(setup: Setup, text: str) -> Iterator[ir.Expr]:
+    """The values in a text, and in the readings that it quotes."""
+    for meaning in map(setup.spec.placeholders.get, quoted(text)):
+        if isinstance(meaning, str):
+            yield from values_quoted(
+                setup, setup.spec.rulings[meaning].readings[setup.readings[meaning]].text
+            )
+        elif meaning:
+            yield meaning
 
 
 def helpers_of(spec: Spec, rule: Rule) -> list[Function]:
@@ -66,9 +78,22 @@ def rules_under(spec: Spec, theorem: Theorem) -> list[Rule]:
     else:
         used = _functions_under(spec, theorem)
     if theorem.kind == "transition" and theorem.actions:
-        effects = [spec.actions[name].effect for name in theorem.actions]
-        used &= {*effects, *functions_called(spec, *body_of(spec, *effects))}
+        used &= _run_by(spec, theorem.actions)
+    # Every proof starts from the opening, even where that only leaves a variable blank.
+    return [rule for rule in spec.rules.values() if rule.function in (*used, spec.opening)]
+
+
+def rules_behind(spec: Spec, theorem: Theorem) -> list[Rule]:
+    """All the rules that its proof goes through: those of the opening and of each move that it has to look at."""
+    is_local = theorem.kind == "transition" and theorem.uses == ()
+    used = _run_by(spec, (is_local and theorem.actions) or spec.actions)
+    used |= {spec.outcome, *functions_called(spec, *body_of(spec, spec.opening, spec.outcome))}
     return [rule for rule in spec.rules.values() if rule.function in used]
+
+
+def _run_by(spec: Spec, actions: Iterable[str]) -> set[str]:
+    effects = [spec.actions[name].effect for name in actions]
+    return {*effects, *functions_called(spec, *body_of(spec, *effects))}
 
 
 def _functions_under(spec: Spec, theorem: Theorem) -> set[str]:

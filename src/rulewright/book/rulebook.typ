@@ -18,6 +18,7 @@
   [#heading(level: depth - 1, body) #label(id)]
 }
 
+#let anchored(id, body) = [#strong(body) #label(id)]
 #let refer(id, body) = link(label(id), text(fill: accent, body))
 
 // One that leads to a picture stays with it.
@@ -61,7 +62,7 @@
   set block(spacing: 0.55em)
   let head = if has-head { (table.header(..rows.first().map(strong)),) } else { () }
   let columns = if "facts" in kinds { (3fr, 2fr) } else if "terms" in kinds { (auto, 1fr) } else { rows.first().len() }
-  block(spacing: 1em, breakable: "figures" not in kinds, table(
+  block(spacing: 1em, breakable: "figures" not in kinds and "cases" not in kinds, table(
     columns: columns,
     stroke: (x: none, y: 0.4pt + luma(190)),
     ..head,
@@ -105,10 +106,11 @@
   }
 }
 
-// One page, in the largest type that fits.
+// One page, in the largest type that fits. If none that can be read does, the text has said so.
 #let sheet(title: "", lang: "en", body, ..rest) = {
   set document(title: title, date: none)
-  set page(paper: "a4", margin: 1.3cm)
+  // The wide margin at the foot is what Letter paper lacks.
+  set page(paper: "a4", margin: (rest: 1.3cm, bottom: 2.6cm))
   set text(lang: lang, hyphenate: true)
   set par(leading: 0.5em)
   set block(spacing: 0.65em)
@@ -116,6 +118,6 @@
     let width = (room.width - 16pt) / 2
     let fits(size) = measure(block(width: width, text(size, body))).height <= 1.92 * room.height
     let size = range(48, 16, step: -1).map(quarters => quarters * 0.25pt).find(fits)
-    columns(2, gutter: 16pt, text(if size == none { 4pt } else { size }, body))
+    columns(2, gutter: 16pt, text(if size == none { 8pt } else { size }, body))
   })
 }

@@ -133,7 +133,9 @@ class _Splitter:
         add(self.seating | _deciding(spec, players - {*self.held, *splits}), MAX_CASES_OF_PLAYERS)
         # What decides the default of a size that can never be listed matters more than further sizes.
         vast = {
-            name for name in self.sizing - self.held if self._values(name, self.setup.interpreter)[MAX_CASES:]
+            name
+            for name in self.sizing - self.held
+            if values_of(self.spec, name, self.setup.interpreter)[MAX_CASES:]
         }
         add(_deciding(spec, vast - set(splits)), MAX_CASES)
         add(self.sizing, MAX_CASES)
@@ -180,7 +182,7 @@ class _Splitter:
             if name in self.held:
                 options: Sequence[Value] = [self.setup.interpreter.parameters[name]]
             elif name in splits:
-                options = self._values(name, interpreter)
+                options = values_of(self.spec, name, interpreter)
             else:
                 options = [interpreter.value(spec.parameters[name].default)]
             for more in ({**values, name: each} for each in options):
@@ -209,23 +211,24 @@ class _Splitter:
     def _can_be_listed(self, name: str, splits: Sequence[str]) -> bool:
         """Whether each case knows the parameter's values, and they are few enough to look at."""
         limits = _limiting(self.spec, [name]) | _sizing_all(self.spec, [self.spec.parameters[name].type])
-        values = self._values(name, self.setup.interpreter)
+        values = values_of(self.spec, name, self.setup.interpreter)
         is_known = limits <= {*self.held, *self.sizing, *splits}
         return is_known and bool(values) and not values[MAX_CASES_OF_PLAYERS:]
 
-    def _values(self, name: str, interpreter: Interpreter) -> Sequence[Value]:
-        """Empty unless they can be listed."""
-        spec, parameter = self.spec, self.spec.parameters[name]
-        if not isinstance(type := parameter.type, IntType):
-            return list(interpreter.domain(type)) if is_finite(type) else ()
-        assumed = bounds_on(
-            ir.ParameterValue(parameter.span, type, name),
-            (spec.definitions[each].body for each in spec.assumptions),
-            lambda limit: not parameters_in(spec, limit),
-        )
-        lows = [interpreter.value(each) for each in (type.low, *assumed.lows) if each]
-        highs = [interpreter.value(each) for each in (type.high, *assumed.highs) if each]
-        return range(max(lows), min(highs) + 1) if lows and highs else ()
+
+def values_of(spec: Spec, name: str, interpreter: Interpreter) -> Sequence[Value]:
+    """The values that a parameter may have. Empty unless they can be listed."""
+    parameter = spec.parameters[name]
+    if not isinstance(type := parameter.type, IntType):
+        return list(interpreter.domain(type)) if is_finite(type) else ()
+    assumed = bounds_on(
+        ir.ParameterValue(parameter.span, type, name),
+        (spec.definitions[each].body for each in spec.assumptions),
+        lambda limit: not parameters_in(spec, limit),
+    )
+    lows = [interpreter.value(each) for each in (type.low, *assumed.lows) if each]
+    highs = [interpreter.value(each) for each in (type.high, *assumed.highs) if each]
+    return range(max(lows), min(highs) + 1) if lows and highs else ()
 
 
 def _is_ruled_out(spec: Spec, known: Mapping[str, Value]) -> bool:

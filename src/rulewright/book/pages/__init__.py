@@ -5,7 +5,7 @@ from collections.abc import Callable
 from docutils import nodes
 
 from rulewright.book.edition import Edition
-from rulewright.book.pages import front, game, reference, rules, rulings, theorems
+from rulewright.book.pages import front, game, quick, reference, rules, rulings, theorems
 
 #: In the order of the book.
 PARTS: dict[str, Callable[[Edition], nodes.section]] = {
@@ -16,5 +16,5 @@ PARTS: dict[str, Callable[[Edition], nodes.section]] = {
     "glossary": reference.glossary,
     "theorems": theorems.theorems,
     "sources": reference.sources,
-    "quick": reference.quick,
+    "quick": quick.quick,
 }

@@ -2,12 +2,13 @@
 
 import ast
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from docutils import nodes
 
+from rulewright.book.choices import player_count, setting, settings
 from rulewright.book.edition import Edition
-from rulewright.book.nodes import Content, code, flat, numbered, paragraph, span
+from rulewright.book.nodes import Content, code, flat, numbered, paragraph, span, strong
 from rulewright.lang.spec import Function, Parameter
 from rulewright.lang.types import MapType, Type
 from rulewright.run.codec import Json
@@ -36,9 +37,11 @@ def parameter_title(edition: Edition, parameter: Parameter) -> str:
     return edition.text(f"parameter {parameter.name}", parameter.text) or name
 
 
-def is_house_rule(edition: Edition, name: str) -> bool:
-    """Whether a parameter has a value that it would not have had by itself."""
-    return name in edition.params and name in unusual_parameters(edition.setup)
+def assumed(edition: Edition, parameters: Iterable[Parameter]) -> list[Parameter]:
+    """Those for which no source was found, and which no house rule settles."""
+    return [
+        each for each in parameters if each.standing == "assumed" and each.name not in edition.house_params
+    ]
 
 
 def unusual_parameters(setup: Setup) -> dict[str, Json]:
@@ -51,7 +54,7 @@ def unusual_parameters(setup: Setup) -> dict[str, Json]:
 
 
 def standing(edition: Edition, parameter: Parameter) -> nodes.inline:
-    if is_house_rule(edition, parameter.name):
+    if parameter.name in edition.house_params:
         return tag(edition.say("house rule"), "house")
     if parameter.standing == "assumed":
         return tag(edition.say("assumed"), "assumed")
@@ -64,27 +67,26 @@ def parameter_flag(name: str, value: Json = ...) -> nodes.literal:
     return code(f"--param {name}={'…' if value is ... else json.dumps(value, ensure_ascii=False)}")
 
 
-def settings(words: Words, params: Mapping[str, Json]) -> str:
-    """For example "players = 2, size = 5"."""
-    parameters = words.setup.spec.parameters
+def players_served(edition: Edition) -> Content:
+    """For how many players the book holds, if that can differ."""
+    if not (count := player_count(edition.spec)):
+        return None
+    players = setting(edition.words, count, edition.choices.options(count))
+    return paragraph(strong(edition.say("For {settings}.", settings=players)))
 
-    def setting(name: str) -> str:
-        value = words.value(parameters[name].type, params[name])
-        return f"{words.term(name)} = " + (f"({value})" if " " in value else value)
 
-    return ", ".join(map(setting, params))
+def game_settings(edition: Edition, rules: Rules) -> str:
+    """What was chosen at the table for one game, and any other parameters that are not as the book has them."""
+    setup = rules.setup
+    unusual = {*unusual_parameters(setup), *edition.house_params}
+    other = {name for name in unusual if setup.params[name] != edition.house_params.get(name, ...)}
+    text = settings(edition.words_for(rules), {*edition.chosen_at_table, *other})
+    return text and edition.say("This game is for {settings}.", settings=text)
 
 
 def played_with(edition: Edition, rules: Rules) -> list[nodes.Node]:
-    """Says how a game's parameters differ from the book's, apart from those that follow from others."""
-    setup, unusual = rules.setup, {*unusual_parameters(rules.setup), *edition.params}
-    other = {
-        name: each
-        for name, each in setup.params.items()
-        if name in unusual and each != edition.setup.params[name]
-    }
-    text = edition.say("Played with {settings}.", settings=settings(edition.words_for(rules), other))
-    return flat(paragraph(text, kind="aside") if other else None)
+    text = game_settings(edition, rules)
+    return flat(paragraph(text, kind="aside") if text else None)
 
 
 def move_list(edition: Edition, rules: Rules, moves: Sequence[Move], first: int = 0) -> nodes.enumerated_list:

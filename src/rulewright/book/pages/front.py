@@ -1,123 +1,44 @@
 """The front page: what the game is, what is different in this book, the components, and the flow of play."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from docutils import nodes
 
 from rulewright.book.edition import Edition
-from rulewright.book.messages import components_of, description_of, undescribed_constants
-from rulewright.book.nodes import (
-    Content,
-    box,
-    bullets,
-    code,
-    figure,
-    flat,
-    joined,
-    link_to,
-    paragraph,
-    section,
-    strong,
-    table,
-)
-from rulewright.book.pages.common import is_house_rule, parameter_flag, parameter_title, standing, value_lines
+from rulewright.book.nodes import Content, box, bullets, figure, joined, link_to, paragraph, section
+from rulewright.book.pages.common import game_settings, players_served
 from rulewright.book.pages.flow import flow
+from rulewright.book.pages.numbers import components, house_options, house_rules
 from rulewright.book.pages.theorems import outcome_of
-from rulewright.book.relations import headlines
 from rulewright.book.sample import sample_game
+from rulewright.lang.spec import Theorem
 from rulewright.run.project import model_folder
-from rulewright.run.setup import Setup
+from rulewright.run.words import Words
 
 
 def front(edition: Edition) -> nodes.section:
     say, states = edition.say, sample_game(edition).states
-    caption = say("A game in progress.")
+    caption = f"{say('A game in progress.')} {game_settings(edition, edition.rules)}".strip()
     ways_in = {"rules": say("The rules"), "game": say("A whole game"), "rulings": say("Rulings")}
     return section(
         "front",
         edition.title,
-        edition.paragraphs("game", edition.spec.text),
+        players_served(edition),
+        edition.paragraphs("game", edition.spec.text, with_terms=True),
         house_rules(edition),
+        house_options(edition),
         paragraph(joined((link_to(id, title) for id, title in ways_in.items()), " · "), kind="on-screen"),
         figure(edition.drawn(edition.rules, states[len(states) * 3 // 5], caption), caption),
-        section("components", say("Components and numbers"), _components(edition)),
+        section("components", say("Components and numbers"), components(edition)),
         flow(edition),
         section("about", say("About this book"), _about(edition)),
     )
 
 
-def house_rules(edition: Edition) -> Content:
-    say, spec, usual = edition.say, edition.spec, Setup(edition.spec)
-    changes: list[Content] = []
-    for name, parameter in spec.parameters.items():
-        if edition.setup.params[name] != usual.params[name]:
-            new, old = (
-                edition.words.value(parameter.type, each.params[name]) for each in (edition.setup, usual)
-            )
-            flag = (
-                flat(" ", parameter_flag(name, edition.params[name]))
-                if is_house_rule(edition, name)
-                else None
-            )
-            instead = say("{new}, instead of {old}.", new=new, old=old)
-            changes.append([strong(parameter_title(edition, parameter)), " ", instead, flag])
-    for id, chosen in edition.readings.items():
-        reading = spec.rulings[id].readings[chosen]
-        question = link_to(f"ruling-{id}", edition.text(f"ruling {id}", spec.rulings[id].question))
-        broken = edition.words.listed([each for each in reading.breaks if each in edition.supports])
-        warning = (
-            flat(" ", strong(say("This breaks {theorems}.", theorems=broken))) if reading.breaks else None
-        )
-        text = edition.text(f"reading {id}={chosen}", reading.text)
-        changes.append([strong(question), " ", text, warning, " ", code(f"--reading {id}={chosen}")])
-    return box(say("House rules"), bullets(changes), kind="house") if changes else None
-
-
-def _components(edition: Edition) -> Iterator[Content]:
-    say, words = edition.say, edition.words
-    rows: list[list[Content]] = []
-    for name, each in edition.spec.parameters.items():
-        mark = (
-            flat(" ", standing(edition, each))
-            if each.standing != "rules" or is_house_rule(edition, name)
-            else None
-        )
-        flag = flat(" ", parameter_flag(name)) if each.standing == "assumed" else None
-        rows.append(
-            [
-                [parameter_title(edition, each), mark, flag],
-                value_lines(words, each.type, edition.setup.params[name]),
-            ]
-        )
-    for constant in components_of(edition.spec):
-        value = edition.rules.evaluate(constant.name, edition.rules.opening())
-        description = edition.text(f"constant {constant.name}", description_of(constant))
-        rows.append([description, value_lines(words, constant.body.type, value)])
-    yield (
-        table(["", ""], rows, kind="facts")
-        if rows
-        else paragraph(say("The rules name no numbers of their own."))
-    )
-    if unlisted := undescribed_constants(edition.spec):
-        note = say(
-            "The formulas use further constants, which are not listed here: {constants}.",
-            constants=", ".join(unlisted),
-        )
-        yield paragraph(note, kind="aside")
-    if any(each.standing == "assumed" for each in edition.spec.parameters.values()):
-        yield paragraph(
-            say(
-                "No source was found for what is marked as assumed. If your copy of the game differs,"
-                " follow it, and build this book again with the option shown."
-            ),
-            kind="aside",
-        )
-
-
 def _about(edition: Edition) -> Iterator[Content]:
     say = edition.say
-    outcomes = Counter(outcome_of(edition, each) for each in headlines(edition.spec))
+    outcomes = Counter(outcome_of(edition, each) for each in edition.claims)
     proved = say(
         "{proved} of {all} claims about the game are proved.", proved=outcomes["proved"], all=outcomes.total()
     )
@@ -130,24 +51,29 @@ def _about(edition: Edition) -> Iterator[Content]:
         link_to("theorems", proved),
     )
     yield edition.paragraphs("game", edition.spec.credits)
-    if gaps := list(missing(edition)):
+    if gaps := list(_lacks(edition, edition.words, edition.theorem_title)):
         yield box(say("What this book lacks"), bullets(gaps), kind="warning")
 
 
 def missing(edition: Edition) -> Iterator[str]:
-    say, spec = edition.say, edition.spec
-    outcomes = {each.id: outcome_of(edition, each) for each in headlines(spec)}
-    if refuted := [id for id, outcome in outcomes.items() if outcome == "refuted"]:
-        yield say("These claims are false: {theorems}.", theorems=", ".join(refuted))
+    """What the book lacks, for a terminal: in English, and with the ids that commands take."""
+    return _lacks(edition, Words(edition.setup), lambda theorem: theorem.id)
+
+
+def _lacks(edition: Edition, words: Words, name: Callable[[Theorem], str]) -> Iterator[str]:
+    say, spec = words.say, edition.spec
+    outcomes = [(name(each), outcome_of(edition, each)) for each in edition.claims]
+    if refuted := [each for each, outcome in outcomes if outcome == "refuted"]:
+        yield say("These claims are false: {theorems}.", theorems="; ".join(refuted))
     if edition.is_draft:
         yield say("This is a draft: no claim about the game was checked.")
         if spec.rulings:
             yield say(
                 "The rulings got only a brief search and few simulated games, so examples may be missing."
             )
-    elif unproved := [id for id, outcome in outcomes.items() if outcome not in ("proved", "refuted")]:
-        yield say("These claims are not proved: {theorems}.", theorems=", ".join(unproved))
-    if not any(each.function for each in headlines(spec)):
+    elif unproved := [each for each, outcome in outcomes if outcome not in ("proved", "refuted")]:
+        yield say("These claims are not proved: {theorems}.", theorems="; ".join(unproved))
+    if not any(each.function for each in edition.claims):
         yield say("The game states no theorems of its own.")
     if not spec.clauses:
         yield say("The game lists no clauses of a source, so its rules are traced to none.")

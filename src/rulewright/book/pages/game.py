@@ -4,7 +4,7 @@ from docutils import nodes
 
 from rulewright.book.edition import Edition
 from rulewright.book.nodes import figure, folded, paragraph, section, stepper
-from rulewright.book.pages.common import move_list
+from rulewright.book.pages.common import move_list, played_with
 from rulewright.book.sample import sample_game
 from rulewright.pictures.position import lay_out
 from rulewright.pictures.svg import draw
@@ -57,6 +57,7 @@ def game(edition: Edition) -> nodes.section:
         "game",
         say("A whole game"),
         paragraph(origin),
+        played_with(edition, edition.rules),
         stepper(
             "",
             # Without the move before it, a still has no changes to outline.

@@ -6,9 +6,10 @@ from docutils import nodes
 
 from rulewright.book.edition import Edition
 from rulewright.book.nodes import Content, bullets, code, folded, formula, link_to, paragraph, section, span
-from rulewright.book.pages.common import is_house_rule, parameter_flag, parameter_title, source_of, standing
+from rulewright.book.pages.common import assumed, parameter_flag, parameter_title, source_of, standing
 from rulewright.book.pages.examples import example
-from rulewright.book.pages.theorems import scope_of, verdict_tag
+from rulewright.book.pages.numbers import tables_for
+from rulewright.book.pages.theorems import verdict_on
 from rulewright.book.relations import helpers_of, parameters_of, rulings_of
 from rulewright.lang.analysis import function
 from rulewright.lang.spec import Rule
@@ -18,7 +19,9 @@ def rules(edition: Edition) -> nodes.section:
     chapters = []
     for number, (name, its_rules) in enumerate(edition.chapters.items(), 1):
         chapter = edition.spec.chapters.get(name)
-        introduction = edition.paragraphs(f"chapter {name}", chapter.text) if chapter else None
+        introduction = (
+            edition.paragraphs(f"chapter {name}", chapter.text, with_terms=True) if chapter else None
+        )
         title: Content = [span(str(number), kind="number"), " ", edition.chapter_title(name)]
         chapters.append(
             section(f"chapter-{name}", title, introduction, (_rule(edition, each) for each in its_rules))
@@ -33,7 +36,8 @@ def _rule(edition: Edition, rule: Rule) -> nodes.section:
     return section(
         f"rule-{rule.id}",
         [span(number, kind="number"), " ", title],
-        edition.paragraphs(f"rule {rule.id}", rule.text),
+        edition.paragraphs(f"rule {rule.id}", rule.text, with_terms=True),
+        tables_for(edition, [rule]),
         _assumptions(edition, rule),
         folded(edition.say("Background"), _background(edition, rule), heading=f"{number} {title}"),
         (example(edition, each, worked) for each, worked in edition.examples if each.rule == rule.id),
@@ -41,10 +45,8 @@ def _rule(edition: Edition, rule: Rule) -> nodes.section:
 
 
 def _assumptions(edition: Edition, rule: Rule) -> Iterator[Content]:
-    for each in parameters_of(edition.spec, rule):
-        if each.standing == "assumed" and not is_house_rule(edition, each.name):
-            title = parameter_title(edition, each)
-            yield paragraph(standing(edition, each), " ", title, " ", parameter_flag(each.name), kind="aside")
+    for each in assumed(edition, parameters_of(edition.spec, rule)):
+        yield paragraph(standing(edition, each), " ", parameter_title(edition, each), kind="aside")
 
 
 def _background(edition: Edition, rule: Rule) -> Iterator[Content]:
@@ -55,22 +57,18 @@ def _background(edition: Edition, rule: Rule) -> Iterator[Content]:
     if rule.source:
         sources.append(say("Other source: {source}", source=edition.text(f"rule {rule.id}", rule.source)))
     for each in parameters_of(spec, rule):
-        if each.standing == "secondary":
-            sources.append([standing(edition, each), " ", parameter_title(edition, each)])
+        if each.standing != "rules":
+            sources.append(
+                [standing(edition, each), " ", parameter_title(edition, each), " ", parameter_flag(each.name)]
+            )
     rulings: list[Content] = [
         link_to(f"ruling-{id}", edition.text(f"ruling {id}", spec.rulings[id].question))
         for id in rulings_of(spec, rule)
     ]
     theorems: list[Content] = [
-        [
-            link_to(f"theorem-{id}", id),
-            " ",
-            verdict_tag(edition, spec.theorems[id]),
-            " ",
-            scope_of(edition, spec.theorems[id]),
-        ]
-        for id, under in edition.supports.items()
-        if rule in under
+        [edition.theorem_link(each), " ", verdict_on(edition, each)]
+        for each in edition.claims
+        if rule in edition.supports[each.id]
     ]
     for heading, items in (
         (say("Source"), sources),

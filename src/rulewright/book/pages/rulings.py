@@ -14,7 +14,6 @@ from rulewright.book.nodes import (
     code,
     folded,
     joined,
-    link_to,
     paragraph,
     section,
     strong,
@@ -123,7 +122,7 @@ def _dispute(edition: Edition, dispute: Dispute) -> Iterator[Content]:
     yield box(say("{one} against {other}", one=names[0], other=names[1]), content, kind="example")
     for id, record in dispute.failures.items():
         theorem = edition.spec.theorems[id]
-        claim = paragraph(link_to(f"theorem-{id}", edition.text(f"theorem {id}", theorem.text)))
+        claim = paragraph(edition.theorem_link(theorem), ": ", edition.text(f"theorem {id}", theorem.text))
         content = (
             counterexample(edition, record)
             if record

@@ -1,17 +1,17 @@
 """The claims about the game, with what the prover made of each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from docutils import nodes
 
 from rulewright.book.edition import Edition
-from rulewright.book.nodes import Content, folded, formula, joined, paragraph, section
-from rulewright.book.pages.common import settings, source_of, tag
+from rulewright.book.nodes import Content, code, folded, formula, joined, paragraph, section
+from rulewright.book.pages.common import source_of, tag
 from rulewright.book.pages.evidence import counterexample
-from rulewright.book.relations import headlines, parts_of
-from rulewright.lang.spec import Theorem
-from rulewright.run.setup import Setup
-from rulewright.run.words import Words
+from rulewright.book.pages.scope import games_covered, limits, ranges
+from rulewright.book.relations import headlines, parts_of, rules_behind
+from rulewright.lang.spec import Rule, Theorem
+from rulewright.prove import Verdict
 
 
 def outcome_of(edition: Edition, theorem: Theorem) -> str:
@@ -19,80 +19,91 @@ def outcome_of(edition: Edition, theorem: Theorem) -> str:
     return verdict.outcome if verdict else "unchecked"
 
 
-def verdict_tag(edition: Edition, theorem: Theorem) -> nodes.inline:
-    say, outcome = edition.say, outcome_of(edition, theorem)
+def verdict_on(edition: Edition, theorem: Theorem) -> Content:
+    """The outcome, and for which games it holds."""
+    say, verdict, outcome = edition.say, edition.verdicts.get(theorem.id), outcome_of(edition, theorem)
     names = {"proved": say("proved"), "refuted": say("refuted"), "undecided": say("undecided")}
-    return tag(names.get(outcome) or say("not checked"), outcome)
-
-
-def scope_of(edition: Edition, theorem: Theorem) -> str:
-    say, verdict = edition.say, edition.verdicts.get(theorem.id)
-    if verdict is None or verdict.outcome == "undecided":
-        return say("neither proved nor refuted")
-    if verdict.outcome == "refuted":
-        return say("as the house rules declare") if verdict.expected else say("by a game that was played")
-    games = ""
-    if verdict.fixed or verdict.tied:
-        words = Words(Setup(edition.spec, verdict.fixed), edition.translation)
-        usual = (say("{name} at its default", name=words.term(name)) for name in verdict.tied)
-        limits = filter(None, [settings(words, verdict.fixed), *usual])
-        games = say("for every game with {settings}", settings=", ".join(limits))
-    if verdict.by_type:
-        return ", ".join(filter(None, [games, say("by the types of the spec alone")]))
-    games = games or say("for every game, with any allowed parameters")
-    return say("{games}, but with some moves excused", games=games) if verdict.released_by else games
+    scope: Content = say("neither proved nor refuted")
+    if verdict and outcome == "refuted":
+        scope = say("as the house rules declare") if verdict.expected else say("by a game that was played")
+    elif verdict and outcome == "proved":
+        scope = games_covered(edition, verdict)
+    excused = ["; ", say("some moves are excused")] if verdict and verdict.released_by else None
+    return [tag(names.get(outcome) or say("not checked"), outcome), " ", scope, excused]
 
 
 def theorems(edition: Edition) -> nodes.section:
-    introduction = edition.say(
-        "A proved claim holds in every game that can be played by the rules of this book, however the players"
-        " move and whatever luck brings. The proofs are made by a solver, from the formulas behind the rules."
+    say = edition.say
+    introduction = say(
+        "A proved claim holds in every game that its proof covers, however the players move and whatever"
+        " luck brings. The proofs are made by a solver, from the formulas behind the rules."
     )
     claims = (
-        section(f"theorem-{each.id}", each.id, _claim(edition, each)) for each in headlines(edition.spec)
+        section(f"theorem-{each.id}", edition.theorem_title(each), _claim(edition, each))
+        if each in edition.claims
+        else section(f"theorem-{each.id}", say("Endless play is allowed"), _endless(edition, each))
+        for each in headlines(edition.spec)
     )
-    return section("theorems", edition.say("What is proved"), paragraph(introduction), claims)
+    covered = ranges(edition) if any(each.outcome == "proved" for each in edition.verdicts.values()) else None
+    return section("theorems", say("What is proved"), paragraph(introduction), covered, claims)
+
+
+def _endless(edition: Edition, theorem: Theorem) -> Iterator[Content]:
+    yield paragraph(
+        edition.say("The rules do not promise that every game ends, and this book does not claim it.")
+    )
+    if verdict := edition.verdicts.get(theorem.id):
+        yield (counterexample(edition, each) for each in verdict.counterexamples)
 
 
 def _claim(edition: Edition, theorem: Theorem) -> Iterator[Content]:
     say, verdict = edition.say, edition.verdicts.get(theorem.id)
     yield edition.paragraphs(f"theorem {theorem.id}", theorem.text)
-    yield paragraph(verdict_tag(edition, theorem), " ", scope_of(edition, theorem))
-    if verdict and verdict.released_by:
-        actions = edition.spec.actions
-        moves = ", ".join(
-            f"{edition.rule_title(actions[each].rule)} ({each})" for each in verdict.released_by
-        )
-        yield paragraph(
-            say(
-                "Whenever its “until” holds, these moves are excused, and may show anything: {moves}.",
-                moves=moves,
-            )
-        )
-    if verdict and verdict.outcome == "undecided":
-        yield paragraph(say("The prover reports: {reason}", reason=verdict.reason), kind="aside")
+    yield paragraph(verdict_on(edition, theorem))
+    if verdict and verdict.outcome == "proved":
+        yield limits(edition, verdict)
+    if theorem.until:
+        yield _excused(edition, theorem.until, verdict)
     if verdict and verdict.unplayed:
-        moves = ", ".join(edition.rule_title(edition.spec.actions[each].rule) for each in verdict.unplayed)
-        yield paragraph(
-            say(
-                "The proof covers these moves too, but no simulated game reached them: {moves}.", moves=moves
-            ),
-            kind="aside",
-        )
+        note = say("The proof covers these moves too, but no simulated game reached them:")
+        yield paragraph(note, " ", _moves(edition, verdict.unplayed), kind="aside")
     for record in verdict.counterexamples if verdict else ():
         yield counterexample(edition, record)
-    under = edition.supports[theorem.id]
-    yield folded(
-        say("Background"),
-        paragraph(say("It rests on these rules"), kind="heading") if under else None,
-        paragraph(joined(edition.rule_link(each.id) for each in under)) if under else None,
-        _formula(edition, theorem),
-        heading=theorem.id,
+    yield folded(say("Background"), _background(edition, theorem), heading=edition.theorem_title(theorem))
+
+
+def _moves(edition: Edition, actions: Sequence[str]) -> Content:
+    return joined(edition.rule_link(edition.spec.actions[each].rule) for each in actions)
+
+
+def _excused(edition: Edition, until: str, verdict: Verdict | None) -> Content:
+    """The moves that may let a secret out, and when."""
+    say = edition.say
+    if verdict and not verdict.released_by:
+        return None
+    moves: Content = say(
+        "The claim excuses the moves that release the secret. Which they are was not checked."
     )
+    if verdict:
+        note = say("These moves are excused, and may show anything, when the secret is released:")
+        moves = [note, " ", _moves(edition, verdict.released_by), "."]
+    when = edition.text(f"until {until}", edition.spec.definitions[until].text)
+    return paragraph(moves, [" ", say("It is released when this is so: {when}", when=when)] if when else None)
 
 
-def _formula(edition: Edition, theorem: Theorem) -> Iterator[Content]:
+def _background(edition: Edition, theorem: Theorem) -> Iterator[Content]:
+    say, verdict, under = edition.say, edition.verdicts.get(theorem.id), edition.supports[theorem.id]
+    behind = [each for each in rules_behind(edition.spec, theorem) if each not in under]
+    yield _rules(edition, say("It rests on these rules"), under)
+    yield _rules(edition, say("Its proof also goes through these"), behind)
+    if verdict and verdict.outcome == "undecided":
+        yield paragraph(say("The prover reports: {reason}", reason=verdict.reason))
+    yield paragraph(say("Its name in commands:"), " ", code(theorem.id))
     if theorem.decorator:
         parts = "\n\n".join(map(source_of, parts_of(edition.spec, theorem)))
-        yield paragraph(edition.say("Formula"), kind="heading")
-        yield formula(f"@{theorem.decorator.text}\n{parts}")
+        yield paragraph(say("Formula"), kind="heading"), formula(f"@{theorem.decorator.text}\n{parts}")
+
+
+def _rules(edition: Edition, heading: str, rules: Sequence[Rule]) -> Content:
+    links = joined(edition.rule_link(each.id) for each in rules)
+    return [paragraph(heading, kind="heading"), paragraph(links)] if rules else None
