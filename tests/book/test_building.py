@@ -199,7 +199,7 @@ def test_moves_are_printed_in_order_across_pages(medici, tmp_path):
     pages = [sorted(map(int, re.findall(r"(?<!\S)(\d+)\.\s", page))) for page in game.split("\f")]
     numbers = [number for page in pages for number in page]
     assert sum(map(bool, pages)) > 1
-    assert numbers == list(range(1, len(numbers) + 1))
+    assert numbers == list(range(len(numbers)))
 
 
 def test_the_directive_works_in_another_sphinx_project_and_notices_a_new_file(race, tmp_path, page):

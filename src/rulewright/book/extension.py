@@ -132,4 +132,4 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", _add_static_files)
     app.connect("env-get-outdated", _pages_with_new_sources)
     app.connect("build-finished", lambda *_: editions.clear())
-    return {"env_version": 2, "parallel_read_safe": True, "parallel_write_safe": True}
+    return {"env_version": 3, "parallel_read_safe": True, "parallel_write_safe": True}

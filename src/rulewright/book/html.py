@@ -35,9 +35,11 @@ def visit_stepper(writer: HTML5Translator, node: stepper) -> None:
             key: [lines.setdefault(line, len(lines)) for line in text.split("\n")]
             for key, text in frame.items()
         }
-        for frame in node["frames"]
+        for frame in node["frames"].values()
     ]
-    data = json.dumps({"lines": list(lines), "frames": frames}, separators=(",", ":")).replace("<", "\\u003c")
+    data = json.dumps(
+        {"lines": list(lines), "frames": frames, "moves": list(node["frames"])}, separators=(",", ":")
+    ).replace("<", "\\u003c")
     label = {key: escape(text) for key, text in node["labels"].items()}
     buttons = "".join(
         f'<button type="button" name="{key}">{label[key]}</button>'
@@ -48,9 +50,10 @@ def visit_stepper(writer: HTML5Translator, node: stepper) -> None:
         f'<p class="rw-aside">{escape(node["hint"])}</p>'
         f'<div class="rw-controls">{buttons}'
         f'<input type="range" min="0" max="{len(frames) - 1}" value="0" aria-label="{label["slider"]}"></div>'
-        '<p class="rw-status" aria-live="polite"><span data-shows="count"></span>'
-        ' <strong data-shows="move"></strong></p>'
-        '<figure class="rw-picture"></figure><p class="rw-aside" data-shows="rule"></p></div><noscript>'
+        '<div class="rw-scene"><figure class="rw-picture"></figure><div class="rw-caption">'
+        '<div aria-live="polite"><p class="rw-count"></p><div class="rw-told"></div></div>'
+        f'<details class="rw-fold"><summary>{label["rules"]}</summary><div class="rw-sentences"></div></details>'
+        "</div></div></div><noscript>"
     )
 
 

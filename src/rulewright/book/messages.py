@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from rulewright.book.bookkeeping import names_in_captions
 from rulewright.book.examples import Example
 from rulewright.book.glossary import described_names, terms_of
 from rulewright.book.relations import headlines
@@ -94,6 +95,7 @@ def _names(spec: Spec, *, has_view: bool) -> Iterator[str]:
         *spec.observables,
         *(() if has_view else spec.views),
         *(() if has_view else spec.variables),
+        *names_in_captions(spec),
     )
     for name, type in spec.types.items():
         if isinstance(type, types.EnumType):

@@ -17,7 +17,10 @@ class fold(nodes.General, nodes.Element):
 
 
 class stepper(nodes.General, nodes.Element):
-    """A game to step through: its `frames`, the `labels` of its buttons and, for paper, a few pictures as children."""
+    """A game to step through: its `frames` by move, the `labels` of its controls, and stills for paper as children.
+
+    Its captions are the items of the list of the kind "story" in the same section.
+    """
 
 
 class link(nodes.Inline, nodes.TextElement):

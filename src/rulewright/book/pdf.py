@@ -125,6 +125,8 @@ class _Writer:
                 return f"list(..{self._each(node.findall(nodes.list_item))})"
             case fold() if _continues(_beside(node, 1)):
                 return "none"
+            case nodes.enumerated_list() if "rw-story" in node["classes"]:
+                return f"story({node['start']}, {self._each(node.findall(nodes.list_item))})"
             case nodes.enumerated_list():
                 # On paper nothing is folded away, so a list and its folded beginning are one.
                 parts = [_beside(node, -1), node] if _continues(node) else [node]

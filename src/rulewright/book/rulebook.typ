@@ -26,6 +26,8 @@
   block(sticky: true, above: 0.9em, below: 0.6em, text(weight: "bold", fill: accent, body))
 } else if "aside" in kinds {
   block(sticky: leads, text(0.88em, fill: faint, body))
+} else if "detail" in kinds {
+  block(inset: (left: if "part" in kinds { 1.6em } else { 0.8em }), body)
 } else { block(sticky: leads, body) }
 
 #let marked(kinds, body) = if "tag" in kinds {
@@ -56,6 +58,14 @@
     block(breakable: false, sticky: leads and items.len() <= 48, spacing: 1.6em, table)
   }
 } else { block(sticky: leads, enum(start: start, ..items)) }
+
+// A whole game, with what each move brought about.
+#let story(start, items) = {
+  set text(0.8em)
+  set block(spacing: 0.55em)
+  set par(leading: 0.45em)
+  columns(2, enum(start: start, spacing: 0.7em, ..items))
+}
 
 #let tabulated(kinds, has-head, rows) = {
   set text(0.92em)

@@ -18,6 +18,8 @@ from rulewright.run.rules import State, rules_for
 
 _TRIES = 10
 _LONGEST = 600
+#: With no ending to lead up to, more moves would only repeat themselves.
+_UNFINISHED = 200
 
 
 class Sample(NamedTuple):
@@ -43,5 +45,5 @@ def sample_game(edition: Edition) -> Sample:
         played = list(play(rules, UNIFORM, Random(seed), _LONGEST))
         states = [rules.opening(), *(state for _, state in played)]
         if rules.winners(states[-1]) is not None:
-            break
-    return Sample([move for move, _ in played], states, is_random=True)
+            return Sample([move for move, _ in played], states, is_random=True)
+    return Sample([move for move, _ in played[:_UNFINISHED]], states[: _UNFINISHED + 1], is_random=True)

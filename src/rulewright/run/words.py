@@ -112,21 +112,21 @@ class Words:
                 fields = data.values() if isinstance(data, dict) else data
                 return self._record(type, list(map(inner, items, fields)))
             case types.SetType(item):
-                return self.listed(self._cut([inner(item, each) for each in data], in_full))
+                return self.listed(self.cut([inner(item, each) for each in data], in_full))
             case types.MultisetType(item):
                 counts = Counter(inner(item, each) for each in data)
                 texts = [self._counted(count, kind, item) for kind, count in counts.items()]
-                return self.listed(self._cut(texts, in_full, [*counts.values()]))
+                return self.listed(self.cut(texts, in_full, [*counts.values()]))
             case types.MapType(types.IndexType() as key, types.IntType() as item) if (
                 key != self.setup.spec.players
             ):
                 # The order of the numbers says which is whose.
-                return self.listed(self._cut([inner(item, each) for each in data], in_full))
+                return self.listed(self.cut([inner(item, each) for each in data], in_full))
             case types.MapType(key, item):
                 form = "{}: ({})" if isinstance(types.required(item), types.MapType) else "{}: {}"
                 entries = ((at, each) for at, each in self.entries(type, data) if each is not None)
                 texts = [form.format(inner(key, at), inner(item, each)) for at, each in entries]
-                return "; ".join(self._cut(texts, in_full)) or self.say("none")
+                return "; ".join(self.cut(texts, in_full)) or self.say("none")
         return str(data) if self.as_in_records else str(data).replace("-", "−")
 
     def _record(self, type: types.RecordType, texts: list[str]) -> str:
@@ -146,7 +146,7 @@ class Words:
             return self.say("{count} {kind} {things}", count=count, kind=kind, things=noun[count != 1])
         return kind if count == 1 else f"{count}\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}{kind}"
 
-    def _cut(self, texts: list[str], in_full: bool, counts: Sequence[int] = ()) -> list[str]:
+    def cut(self, texts: list[str], in_full: bool = False, counts: Sequence[int] = ()) -> list[str]:
         """As many texts as a sentence can bear, and how many things the others stand for."""
         kept = max(1, bisect(list(accumulate(len(each) + len(", ") for each in texts)), _LONGEST_LIST))
         if in_full or len(texts) <= kept + 1:

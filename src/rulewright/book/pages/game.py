@@ -1,55 +1,31 @@
 """One whole game, to step through."""
 
+from collections.abc import Iterator, Sequence
+from functools import cache
+
 from docutils import nodes
 
+from rulewright.book.choices import player_count
 from rulewright.book.edition import Edition
-from rulewright.book.nodes import figure, folded, paragraph, section, stepper
-from rulewright.book.pages.common import move_list, played_with
-from rulewright.book.sample import sample_game
+from rulewright.book.narration import Caption, Narrator
+from rulewright.book.nodes import Content, figure, folded, group, link, numbered, paragraph, section, stepper
+from rulewright.book.pages.common import played_with
+from rulewright.book.sample import Sample, sample_game
 from rulewright.pictures.position import lay_out
+from rulewright.pictures.shapes import Shape
 from rulewright.pictures.svg import draw
+
+#: The letters of narration that paper can bear, which fill about five pages.
+_MOST_PRINTED = 25_000
+#: The letters of SVG that are drawn in a few seconds. Beyond that, the pictures skip the middle of the game.
+_MOST_DRAWN = 15_000_000
 
 
 def game(edition: Edition) -> nodes.section:
-    say, rules, words = edition.say, edition.rules, edition.words
-    sample = sample_game(edition)
-    layouts = [lay_out(rules, each, words) for each in sample.states]
-    winners = rules.winners(sample.states[-1])
-    if winners is not None:
-        end = say(
-            "The game is over. Won by: {winners}.",
-            winners=words.listed([words.player(words.players[each]) for each in sorted(winners)]),
-        )
-    else:
-        end = say("The game stops here, unfinished.")
-    frames = []
-    for index, layout in enumerate(layouts):
-        move = sample.moves[index - 1] if index else None
-        rule = (
-            edition.spec.actions[move.action].rule
-            if move
-            else edition.spec.effects[edition.spec.opening].rule
-        )
-        assert rule is not None
-        count = say("Move {move} of {moves}", move=index, moves=len(sample.moves))
-        frames.append(
-            {
-                "count": count,
-                "move": edition.move(words, move) if move else edition.rule_title(rule),
-                "rule": f"{edition.numbers[rule]} {edition.text(f'rule {rule}', edition.spec.rules[rule].text)}",
-                "svg": draw(layout, words, title=edition.title, against=layouts[max(index - 1, 0)]),
-            }
-        )
-    frames[-1]["rule"] = end
-    stills = sorted({(len(frames) - 1) * quarter // 4 for quarter in range(1, 5)})
-    labels = {
-        "first": say("Start"),
-        "back": say("Back"),
-        "next": say("Next"),
-        "last": say("End"),
-        "slider": say("Move"),
-    }
-    hint = say("Use the buttons, the slider or the arrow keys. Spaces that have just changed are outlined.")
+    say, sample, narrator = edition.say, sample_game(edition), Narrator(edition)
+    captions = [narrator.start(), *map(narrator.move, sample.states, sample.moves, sample.states[1:])]
+    if edition.rules.winners(sample.states[-1]) is None:
+        captions[-1].consequences.append(paragraph(say("The game stops here, unfinished."), kind="event"))
     origin = say("This game was played to show the rules, and not to show good play.")
     if sample.is_random:
         origin = say("The moves of this game were chosen at random. It shows the rules, and not good play.")
@@ -57,19 +33,79 @@ def game(edition: Edition) -> nodes.section:
         "game",
         say("A whole game"),
         paragraph(origin),
+        _players(edition),
         played_with(edition, edition.rules),
-        stepper(
-            "",
-            # Without the move before it, a still has no changes to outline.
-            *(
-                figure(draw(layouts[each], words, title=edition.title), frames[each]["count"])
-                for each in stills
-            ),
-            frames=frames,
-            labels=labels,
-            hint=hint,
-        ),
-        folded(say("All moves"), move_list(edition, rules, sample.moves), paragraph(end))
-        if sample.moves
-        else None,
+        _stepper(edition, sample, captions),
+        folded(say("All moves"), numbered(_story(captions), start=0, kind="story")),
     )
+
+
+def _players(edition: Edition) -> Content:
+    """A number of players that is a parameter is named among the game's settings instead."""
+    if player_count(edition.spec):
+        return None
+    say, count = edition.say, len(edition.rules.players)
+    text = say("This game is for {settings}.", settings=say("{count} players", count=count))
+    return paragraph(text if count > 1 else say("It is a solo game."), kind="aside")
+
+
+def _stepper(edition: Edition, sample: Sample, captions: Sequence[Caption]) -> stepper:
+    say, words, last = edition.say, edition.words, len(sample.moves)
+
+    @cache
+    def layout(move: int) -> Shape:
+        return lay_out(edition.rules, sample.states[move], words)
+
+    def count(move: int) -> str:
+        return say("Move {move} of {moves}", move=move, moves=last)
+
+    # Without the move before it, a still has no changes to outline.
+    quarters = sorted({last * quarter // 4 for quarter in range(1, 5)})
+    stills = {each: draw(layout(each), words, title=edition.title) for each in quarters}
+    at_each_end = max(_MOST_DRAWN // max(map(len, stills.values())) // 2, 1)
+    skipped = range(at_each_end, last + 1 - at_each_end)
+    frames = {
+        move: {
+            "count": count(move),
+            "svg": draw(layout(move), words, title=edition.title, against=layout(max(move - 1, 0))),
+            "rules": "\n".join(_sentences(edition, caption)),
+        }
+        for move, caption in enumerate(captions)
+        if move not in skipped
+    }
+    labels = {
+        "first": say("Start"),
+        "back": say("Back"),
+        "next": say("Next"),
+        "last": say("End"),
+        "slider": say("Move"),
+        "rules": say("What these rules say"),
+    }
+    hint = say("Use the buttons, the slider or the arrow keys. Spaces that have just changed are outlined.")
+    if skipped:
+        note = say("Moves {first} to {last} are only in the list below.", first=skipped[0], last=skipped[-1])
+        hint = f"{hint} {note}"
+    figures = (figure(svg, count(move)) for move, svg in stills.items())
+    return stepper("", *figures, frames=frames, labels=labels, hint=hint)
+
+
+def _sentences(edition: Edition, caption: Caption) -> Iterator[str]:
+    """A line for each rule that a caption links to."""
+    lines = (caption.heading, *caption.own, *caption.consequences)
+    targets = (each["target"] for line in lines for each in line.findall(link))
+    for id in dict.fromkeys(each.removeprefix("rule-") for each in targets):
+        text = edition.text(f"rule {id}", edition.spec.rules[id].text, edition.words).replace("\n\n", " ")
+        yield f"{edition.numbers[id]} {edition.rule_title(id)}: {text}"
+
+
+def _story(captions: Sequence[Caption]) -> list[Content]:
+    """Paper leaves out what a move itself did, which its name tells. Of a long game it narrates only the end."""
+    is_short = sum(len(line.astext()) for each in captions for line in each.consequences) <= _MOST_PRINTED
+    items: list[Content] = []
+    for caption in captions:
+        is_printed = is_short or caption is captions[-1]
+        hidden = caption.own if is_printed else caption.own + caption.consequences
+        items.append(
+            [caption.heading, group(hidden, kind="on-screen"), caption.consequences if is_printed else None]
+        )
+    return items

@@ -1,22 +1,48 @@
-// Steps through a game. Its frames lie in the page, so this needs no network and no server.
-for (const stepper of document.querySelectorAll(".rw-stepper")) {
-  const { lines, frames } = JSON.parse(stepper.querySelector("script").textContent);
-  const slider = stepper.querySelector("input");
+// Steps through a game. Its frames and captions lie in the page, so this needs no network and no server.
+for (const [place, stepper] of document.querySelectorAll(".rw-stepper").entries()) {
+  const { lines, frames, moves } = JSON.parse(stepper.querySelector("script").textContent);
+  const captions = stepper.closest("section").querySelector(".rw-story").children;
+  const part = (selector) => stepper.querySelector(selector);
+  const slider = part("input");
   const last = frames.length - 1;
   const steps = { first: -last, back: -1, next: 1, last };
   const keys = { ArrowLeft: "back", ArrowRight: "next" };
   const keysWithin = { ...keys, Home: "first", End: "last" };
+  // A page may hold several games.
+  const fragment = place ? `#game-${place + 1}-move-` : "#move-";
 
   const show = (wanted) => {
     const index = Math.max(0, Math.min(last, wanted));
-    const text = (key) => frames[index][key].map((line) => lines[line]).join("\n");
+    const linesOf = (key) => frames[index][key].map((line) => lines[line]);
+    const paragraph = (textContent) => Object.assign(document.createElement("p"), { textContent });
     slider.value = index;
-    stepper.querySelector("figure").innerHTML = text("svg");
-    for (const field of stepper.querySelectorAll("[data-shows]")) field.textContent = text(field.dataset.shows);
+    part("figure").innerHTML = linesOf("svg").join("\n");
+    part(".rw-count").textContent = linesOf("count").join(" ");
+    part(".rw-told").replaceChildren(...captions[moves[index]].cloneNode(true).children);
+    part(".rw-sentences").replaceChildren(...linesOf("rules").map(paragraph));
   };
-  const step = (name) => show(slider.valueAsNumber + steps[name]);
+
+  // Replacing the address leaves the history as it is. Browsers limit how often, so a held key is waited out.
+  let pending;
+  const remember = () => {
+    clearTimeout(pending);
+    history.replaceState(history.state, "", fragment + moves[slider.value]);
+  };
+  const step = (name, isHeld = false) => {
+    show(slider.valueAsNumber + steps[name]);
+    clearTimeout(pending);
+    if (isHeld) pending = setTimeout(remember, 200);
+    else remember();
+  };
+  const followTheAddress = () => {
+    const [, wanted] = location.hash.match(`^${fragment}(\\d+)$`) ?? [];
+    if (!wanted) return;
+    show(moves.findLastIndex((move) => move <= Number(wanted)));
+    part(".rw-controls").scrollIntoView({ behavior: "instant" });
+  };
 
   slider.addEventListener("input", () => show(slider.valueAsNumber));
+  slider.addEventListener("change", remember);
   for (const button of stepper.querySelectorAll("button")) button.addEventListener("click", () => step(button.name));
   document.addEventListener("keydown", (event) => {
     const { top, bottom } = stepper.getBoundingClientRect();
@@ -24,8 +50,10 @@ for (const stepper of document.querySelectorAll(".rw-stepper")) {
     const name = (stepper.contains(event.target) ? keysWithin : keys)[event.key];
     if (!name || isTyping || event.altKey || event.ctrlKey || event.metaKey || bottom < 0 || top > innerHeight) return;
     event.preventDefault();
-    step(name);
+    step(name, event.repeat);
   });
+  addEventListener("hashchange", followTheAddress);
   show(0);
   stepper.hidden = false;
+  followTheAddress();
 }
