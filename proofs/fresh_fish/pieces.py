@@ -14,7 +14,7 @@ from spec.fresh_fish.components import (
     Tile,
     kind_of,
 )
-from spec.fresh_fish.state import Phase, after, businesses_built, now, open_cells
+from spec.fresh_fish.state import Phase, after, now, open_cells
 
 
 @helper(uses=[])
@@ -87,14 +87,19 @@ def plots_are_open_land() -> bool:
     )
 
 
+def sites_taken(seat: Seat) -> int:
+    # The rule that hands out markers has a count of its own, and a mistake in a shared one would cancel out.
+    return sum(site is not None for site in now.sites[seat].values())
+
+
 @invariant(title="No marker is lost", uses=[plots_are_open_land, the_builder_can_build])
 def markers_conserved() -> bool:
     """A player's markers in hand, on plots and on businesses add up to {STARTING_MARKERS}, and one more for
     each of their first {SPARE_MARKERS} businesses.
     """
     return all(
-        now.markers[seat] + len(now.plots[seat]) + businesses_built(seat)
-        == STARTING_MARKERS + min(SPARE_MARKERS, businesses_built(seat))
+        now.markers[seat] + len(now.plots[seat]) + sites_taken(seat)
+        == STARTING_MARKERS + min(SPARE_MARKERS, sites_taken(seat))
         for seat in Seat
     )
 

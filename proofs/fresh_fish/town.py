@@ -4,7 +4,7 @@ from rulewright.spec import afterwards, connected, helper, invariant, neighbours
 from spec.fresh_fish.components import Kind, Seat
 from spec.fresh_fish.ending import route
 from spec.fresh_fish.expropriation import must_be_road
-from spec.fresh_fish.state import Phase, after, all_plots, now, open_cells, served_cells
+from spec.fresh_fish.state import Phase, after, all_plots, now, open_cells, served_cells, tiles_left
 
 from .pieces import plots_are_open_land, the_builder_can_build
 
@@ -45,10 +45,29 @@ def roads_stay_roads() -> bool:
     return now.roads <= after.roads and now.roads <= afterwards(open_cells() - all_plots())
 
 
+@transition(title="No road without need", uses=[])
+def no_road_without_need() -> bool:
+    """A move that leaves tiles in the pile lays a road only where the open cells would otherwise fall apart,
+    or a centre or a business would have no open cell beside it.
+    """
+    land = afterwards(open_cells())
+    return afterwards(tiles_left()) == 0 or all(
+        not connected(land - {road})
+        or any(neighbours(site) & land <= {road} for site in afterwards(served_cells()))
+        for road in after.roads - now.roads
+    )
+
+
 @helper(uses=[roads_are_open, plots_are_open_land, the_builder_can_build])
 def the_board_ends_full() -> bool:
     """At the end, the roads are exactly the open cells."""
     return now.phase != Phase.over or now.roads == open_cells()
+
+
+@invariant(title="The roads end as one network", uses=[the_board_ends_full, roads_connected])
+def roads_end_as_one_network() -> bool:
+    """At the end, the roads themselves are one connected network."""
+    return now.phase != Phase.over or connected(now.roads)
 
 
 @invariant(

@@ -1,19 +1,13 @@
-"""Where the money goes."""
+"""Who buys, and where the money goes."""
 
 from rulewright.spec import invariant, transition
-from spec.medici_vs_strozzi.components import (
-    HARBOUR_PRIZE,
-    HARBOURS,
-    LARGE_BONUS,
-    MONOPOLY_PRIZE,
-    STARTING_MONEY,
-    TRACK,
-    Good,
-    Harbour,
-    Side,
-)
+from spec.medici_vs_strozzi.components import STARTING_MONEY, Side
+from spec.medici_vs_strozzi.drawing import draw, reveal
+from spec.medici_vs_strozzi.loading import discard, dock, load
 from spec.medici_vs_strozzi.selling import accept, decline, name_price
 from spec.medici_vs_strozzi.state import after, now
+
+from .rounds import the_round_ends
 
 
 @invariant(title="No money is lost or made", uses=[])
@@ -22,22 +16,31 @@ def money_conserved() -> bool:
     return sum(now.money[side] for side in Side) + now.bank == 2 * STARTING_MONEY
 
 
-@transition(title="Prices go to the bank", on=[name_price, accept, decline], uses=[])
+@transition(title="Prices go to the bank", on=[accept, decline], uses=[])
 def prices_go_to_the_bank() -> bool:
-    """No price ever reaches the other player: a sale leaves neither house richer."""
-    return all(after.money[side] <= now.money[side] for side in Side)
-
-
-@invariant(title="Markers stay on their tracks", uses=[])
-def markers_on_track() -> bool:
-    """No marker leaves its track."""
-    return all(-TRACK <= now.markers[harbour][good] <= TRACK for harbour in Harbour for good in Good)
-
-
-@transition(title="A scoring's pay has a limit", uses=[])
-def income_is_limited() -> bool:
-    """One scoring pays a house at most {HARBOUR_PRIZE} for each harbour, and {MONOPOLY_PRIZE} and the bonus
-    of {LARGE_BONUS} for each marker.
+    """In a sale, the house that gets the lot pays the named price, the bank receives all of it, and the
+    other house's money stays as it is.
     """
-    most = sum(HARBOUR_PRIZE + (MONOPOLY_PRIZE + LARGE_BONUS) * len(HARBOURS[harbour]) for harbour in Harbour)
-    return all(after.money[side] - now.money[side] <= most for side in Side)
+    return after.bank - now.bank == now.price and all(
+        now.money[side] - after.money[side] == (now.price if side == after.active else 0) for side in Side
+    )
+
+
+@transition(title="An accepted lot changes hands", on=[accept], uses=[])
+def accepted_lots_change_hands() -> bool:
+    """A lot that is accepted goes, whole, to the house that did not draw it."""
+    return after.active != now.active and after.lot == now.lot
+
+
+@transition(title="A declined lot stays", on=[decline], uses=[])
+def declined_lots_stay() -> bool:
+    """A lot that is declined stays, whole, with the house that drew it."""
+    return after.active == now.active and after.lot == now.lot
+
+
+@transition(
+    title="Only sales and scoring move money", on=[draw, reveal, name_price, load, discard, dock], uses=[]
+)
+def only_sales_and_scoring_pay() -> bool:
+    """Apart from a sale, only the end of a round changes a house's money."""
+    return the_round_ends() or after.money == now.money

@@ -14,7 +14,7 @@ class SetupCheck(Ruling):
     )
     skipped = reading(
         "No road is laid before the first building.",
-        breaks=["roads-connected", "sites-have-access", "routes-exist"],
+        breaks=["roads-connected", "sites-have-access", "roads-end-as-one-network", "routes-exist"],
     )
 
 
@@ -84,7 +84,7 @@ class PileEmpty(Ruling):
     )
     end_as_is = reading(
         "Once the last tile has been dealt with, the game ends with the roads as they are.",
-        breaks=["routes-exist"],
+        breaks=["roads-end-as-one-network", "routes-exist"],
     )
     play_on = reading("An empty pile does not end the game.", breaks=["game-ends"])
 

@@ -15,7 +15,7 @@ GENERAL = ["no-dead-end", "game-ends", "money-conserved", "tiles-conserved"]
 MEDICI = [*GENERAL, "ships-within-capacity", "one-ship-per-berth", "markers-on-track"]
 FRESH_FISH = [
     *GENERAL, "roads-connected", "sites-have-access", "roads-stay-roads", "markers-conserved",
-    "one-business-per-kind", "routes-exist", "bids-stay-secret",
+    "one-business-per-kind", "routes-exist", "bids-stay-secret", "roads-end-as-one-network",
 ]  # fmt: skip
 
 
@@ -49,6 +49,8 @@ def test_everything_is_proved(request, game, params, theorems):
         ("fresh_fish", "nowhere-to-reserve", "no-fallback", "game-ends"),
         ("fresh_fish", "setup-check", "skipped", "roads-connected"),
         ("fresh_fish", "pile-empty", "end-as-is", "routes-exist"),
+        pytest.param("fresh_fish", "pile-empty", "end-as-is", "roads-end-as-one-network", marks=slow),
+        pytest.param("fresh_fish", "setup-check", "skipped", "roads-end-as-one-network", marks=slow),
         ("medici", "discarded-tiles", "back-in-the-bag", "game-ends"),
     ],
 )
@@ -86,6 +88,8 @@ def broken(game, theorem, file, old, new, *marks):
 
 
 F, M = "fresh-fish", "medici-vs-strozzi"
+#: Without both lines the money still adds up, and nobody gets richer.
+PAYMENT = "    after.money[buyer] = now.money[buyer] - now.price\n    after.bank = now.bank + now.price\n"
 BROKEN = [
     broken(F, "roads-connected", "expropriation", "would_split_the_town(cell) or is_a_last", "is_a_last"),
     broken(F, "sites-have-access", "expropriation", "(cell) or is_a_last_access(cell)", "(cell)", slow),
@@ -98,6 +102,17 @@ BROKEN = [
         slow,
     ),
     broken(F, "routes-exist", "ending", "pave(open_cells())", "pave(now.roads)", slow),
+    broken(F, "roads-end-as-one-network", "ending", "pave(open_cells())", "pave(now.roads)", slow),
+    broken(F, "no-road-without-need", "ending", "tiles_left() == 0", "tiles_left() <= 1", slow),
+    broken(F, "only-the-winner-pays", "auction", "mine > theirs", "mine < theirs", slow),
+    broken(F, "only-rivals-bid", "auction", "len(bidders) > 1", "len(bidders) > 0", slow),
+    broken(F, "ties-count-from-the-drawer", "auction", "Seat(seat - now.turn)", "Seat(seat)", slow),
+    broken(F, "receivers-build", "auction", "after.builder = receiver", "after.builder = now.turn", slow),
+    broken(F, "the-lowest-score-wins", "ending", "scores[seat] <=", "scores[seat] >=", slow),
+    broken(F, "every-kind-counts", "ending", "ROUTE_CAP if UnbuiltBusiness.scores_cap else 0", "0", slow),
+    broken(F, "turns-go-round", "building", "if by == now.turn:", "if by != now.turn:", slow),
+    broken(F, "skipping-is-a-last-resort", "turn", "    require(not can_draw(by))\n", "", slow),
+    broken(F, "plots-adjoin", "turn", "    require(is_within_reach(by, cell))\n", "", slow),
     broken(F, "money-conserved", "auction", "    after.bank = now.bank + price\n", ""),
     broken(
         F, "nobody-earns-money", "auction", "    require(amount >= 0)\n", "    require(amount >= -1)\n", slow
@@ -115,14 +130,20 @@ BROKEN = [
     broken(F, "no-dead-end", "auction", "require(amount >= 0)", "require(amount >= 1)", slow),
     broken(F, "game-ends", "turn", "    require(not can_reserve(by))\n", "", slow),
     broken(M, "money-conserved", "selling", "    after.bank = now.bank + now.price\n", ""),
+    broken(M, "prices-go-to-the-bank", "selling", PAYMENT, ""),
+    broken(M, "accepted-lots-change-hands", "selling", "    buy(by)", "    buy(now.active)", slow),
+    broken(M, "declined-lots-stay", "selling", "    buy(now.active)", "    buy(by)", slow),
     broken(
-        M,
-        "prices-go-to-the-bank",
-        "selling",
-        "now.money[buyer] - now.price",
-        "now.money[buyer] + now.price",
-        slow,
+        M, "only-sales-and-scoring-pay", "selling", "after.price = amount", "after.money[by] = amount", slow
     ),
+    broken(M, "no-round-ends-early", "drawing", "if now.bag:", "if len(now.bag) > 1:", slow),
+    broken(M, "rounds-begin-afresh", "setup", "if number == 1", "if number != 2", slow),
+    broken(M, "the-richer-house-wins", "ending", "now.money[side] >=", "now.money[side] <=", slow),
+    broken(M, "markers-follow-the-goods", "scoring", "[good] + net", "[good] - net", slow),
+    broken(M, "leads-are-paid", "scoring", "    then(pay_for_the_harbours())\n", "", slow),
+    broken(M, "income-is-earned", "scoring", "> cargo_value", ">= cargo_value", slow),
+    broken(M, "the-seller-has-room", "drawing", "    require(has_room_to_draw(by))\n", "", slow),
+    broken(M, "ships-stay-put", "loading", "else now.berth[by][ship] for", "else None for", slow),
     broken(
         M,
         "income-is-limited",
