@@ -127,7 +127,7 @@ def test_a_quoted_formula_is_worked_out_and_brings_its_parameter(race, tmp_path,
 def test_the_front_page_names_unlisted_constants_and_what_follows_each_move(race, tmp_path, page):
     build(race(("class Track(", "LEGS = (1, 2)\nclass Track(")), tmp_path, verdicts=[])
     assert "further constants, which are not listed here: LEGS." in page(tmp_path, "index")
-    assert "Start A A 1.2 Stepping A, End" in page(tmp_path, "index")
+    assert "Start 1.2 Stepping End" in page(tmp_path, "index")
 
 
 def test_a_reading_that_breaks_a_theorem_shows_the_real_counterexample(race, tmp_path, page):

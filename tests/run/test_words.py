@@ -86,7 +86,8 @@ def read(toy):
         ("bag", ["red"] * 20 + ["blue"], "20 red tiles and 1 blue tile"),
         ("bag", [], "none"),
         ("hand", ["guard"] * 5, "5 guard cards"),
-        ("stock", ["wood", "wood", "ore"], "2 × wood and ore"),
+        ("stock", ["wood", "wood", "ore"], "2 × wood and 1 × ore"),
+        ("stock", ["wood", "ore"], "wood and ore"),
         ("purse", ["gold_coin"] * 2, "2 × gold coin"),
         ("plate", {"value": 7, "colour": "red"}, "7 red"),
         (
@@ -105,7 +106,7 @@ def test_a_value_reads_as_a_player_would_say_it(read, variable, data, text):
 
 def test_a_multiset_is_counted_in_german_and_in_a_terminal(read):
     assert read("hand", ["guard"] * 5, lang="de") == "5 Karten (guard)"
-    assert read("visits", [0, 0, 0, 4], as_in_records=True) == "3 × town 0 and town 4"
+    assert read("visits", [0, 0, 0, 4], as_in_records=True) == "3 × town 0 and 1 × town 4"
 
 
 @pytest.mark.parametrize(

@@ -90,9 +90,9 @@ def folded(summary: str, *content: Content, heading: str = "") -> fold:
     return fold("", *flat(*content), summary=summary, heading=heading)
 
 
-def figure(svg: str, *caption: Content, is_tall: bool = False) -> picture:
-    """On paper, one that `is_tall` may fill a page."""
-    return picture("", *flat(*caption), svg=svg, is_tall=is_tall)
+def figure(svg: str, *caption: Content, is_large: bool = False) -> picture:
+    """On paper, one that `is_large` has its type nearly as large as the text."""
+    return picture("", *flat(*caption), svg=svg, is_large=is_large)
 
 
 def bullets(items: Iterable[Content]) -> nodes.bullet_list:

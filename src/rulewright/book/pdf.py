@@ -136,8 +136,8 @@ class _Writer:
                 rows = _array(self._each(row.findall(nodes.entry)) for row in node.findall(nodes.row))
                 return f"tabulated({kinds}, {str(any(node.findall(nodes.thead))).lower()}, {rows})"
             case picture():
-                tall = str(node["is_tall"]).lower()
-                return f"picture({_string(node['svg'])}, {self.children(node)}, tall: {tall})"
+                large = str(node["is_large"]).lower()
+                return f"picture({_string(node['svg'])}, {self.children(node)}, large: {large})"
             case stepper():
                 return f"side-by-side({_array(map(self._node, node.children))})"
             case nodes.container() if _is_pair(node):

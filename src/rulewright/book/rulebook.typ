@@ -80,10 +80,11 @@
   ))
 }
 
-// A picture keeps its own size unless it is too wide or too tall for the page.
-#let picture(svg, caption, tall: false) = block(breakable: false, width: 100%, layout(room => {
+// A tall picture shrinks only as far as it stays legible, unless it is too wide or too tall for the page.
+#let picture(svg, caption, large: false) = block(breakable: false, width: 100%, layout(room => {
   let size = measure(image(bytes(svg), format: "svg"))
-  let scale = calc.min(0.66, room.width / size.width, (if tall { 600pt } else { 275pt }) / size.height)
+  let wanted = if large { 0.9 } else { calc.clamp(275pt / size.height, 0.55, 0.66) }
+  let scale = calc.min(wanted, room.width / size.width, 580pt / size.height)
   align(center, image(bytes(svg), format: "svg", width: size.width * scale))
   align(center, block(above: 0.6em, text(0.88em, fill: faint, caption)))
 }))

@@ -62,6 +62,8 @@ def _board(board: Board, words: Words) -> list[str]:
     rows, columns = extent(board)
     texts = {cell: _space(space, words) for cell, space in board.spaces.items()}
     between = {cells: _between(cells, piece, words) for cells, piece in pieces_between(board).items()}
+    if not rows:
+        return []
     if rows == 1 and not (board.coordinates or board.small or board.lines or between):
         return [" ".join(texts.get((0, column), " ") for column in range(columns))]
     across, down = _joints(board)
@@ -97,17 +99,16 @@ def _board(board: Board, words: Words) -> list[str]:
             number = words.row(row).rjust(len(words.row(rows - 1)))
             end = centre - width // 2 - 1 - (gap + 1 if between else 0)
             put(number, line, end - (len(number) + 1) // 2)
-    lines, places = zip(
-        (0, 0), ((rows - 1) * depth, middle((0, columns - 1))[1] + width // 2), *letters, strict=True
-    )
-    return (
-        [
-            "".join(letters.get((line, at), " ") for at in range(min(places), max(places) + 1))
-            for line in range(min(lines), max(lines) + 1)
-        ]
-        if rows
-        else []
-    )
+    return _typed(letters, height=(rows - 1) * depth + 1, width=middle((0, columns - 1))[1] + width // 2 + 1)
+
+
+def _typed(letters: dict[tuple[int, int], str], *, height: int, width: int) -> list[str]:
+    """Letters by line and place. They fill at least `height` by `width`, and may jut out on any side."""
+    lines, places = zip((0, 0), (height - 1, width - 1), *letters, strict=True)
+    return [
+        "".join(letters.get((line, at), " ") for at in range(min(places), max(places) + 1))
+        for line in range(min(lines), max(lines) + 1)
+    ]
 
 
 def _joints(board: Board) -> tuple[set[Cell], set[Cell]]:

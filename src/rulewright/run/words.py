@@ -115,8 +115,7 @@ class Words:
                 return self.listed(self.cut([inner(item, each) for each in data], in_full))
             case types.MultisetType(item):
                 counts = Counter(inner(item, each) for each in data)
-                texts = [self._counted(count, kind, item) for kind, count in counts.items()]
-                return self.listed(self.cut(texts, in_full, [*counts.values()]))
+                return self.listed(self.cut(self._counted(counts, item), in_full, [*counts.values()]))
             case types.MapType(types.IndexType() as key, types.IntType() as item) if (
                 key != self.setup.spec.players
             ):
@@ -140,11 +139,16 @@ class Words:
             texts = [text if clear else f"{self.term(name)}: {text}" for name, text, clear in fields]
         return f"({', '.join(texts)})"
 
-    def _counted(self, count: int, kind: str, type: Type) -> str:
+    def _counted(self, counts: Counter[str], type: Type) -> list[str]:
         """For example "20 red tiles". A kind itself gets no plural, since "wood" and "red" have none."""
         if isinstance(type, types.EnumType) and (noun := self._nouns.get(type)):
-            return self.say("{count} {kind} {things}", count=count, kind=kind, things=noun[count != 1])
-        return kind if count == 1 else f"{count}\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}{kind}"
+            return [
+                self.say("{count} {kind} {things}", count=count, kind=kind, things=noun[count != 1])
+                for kind, count in counts.items()
+            ]
+        if counts.total() == len(counts):
+            return list(counts)
+        return [f"{count}\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}{kind}" for kind, count in counts.items()]
 
     def cut(self, texts: list[str], in_full: bool = False, counts: Sequence[int] = ()) -> list[str]:
         """As many texts as a sentence can bear, and how many things the others stand for."""

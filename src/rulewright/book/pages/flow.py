@@ -6,7 +6,7 @@ from docutils import nodes
 
 from rulewright.book.edition import Edition
 from rulewright.book.flow import Flow, Stage, flow_of
-from rulewright.book.nodes import figure, group, paragraph, section
+from rulewright.book.nodes import figure, group, section
 from rulewright.pictures.chart import Box, Part, chart
 from rulewright.pictures.ink import document
 
@@ -17,9 +17,10 @@ def flow(edition: Edition) -> nodes.section:
     start = Box([Part([edition.say("Start")], first)], is_terminal=True)
     boxes = [start, *(_box(edition, each) for each in found.stages)]
     sheets, names_boxes = chart(boxes, lambda place: edition.words.column(place - 1))
-    pictures = [figure(document(each, title), is_tall=True) for each in sheets]
+    *upper, last = (document(each, title) for each in sheets)
     caption = " ".join(_caption(edition, found, names_boxes=names_boxes))
-    return section("flow", title, paragraph(caption, kind="aside"), group(pictures, kind="flow"))
+    pictures = [*(figure(each, is_large=True) for each in upper), figure(last, caption, is_large=True)]
+    return section("flow", title, group(pictures, kind="flow"))
 
 
 def _title(edition: Edition, action: str) -> str:
