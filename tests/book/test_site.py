@@ -65,6 +65,16 @@ def test_the_forms_of_a_word_find_the_same_places(desktop, books, lang, forms):
     assert others == [first] * len(others)
 
 
+def test_a_term_is_found_with_its_explanation(desktop, fresh_fish_book):
+    search(desktop, fresh_fish_book, "auctions")
+    term = desktop.locator(".rw-results a[href^='glossary.html']").first
+    expect(term.locator("strong")).to_have_text("Auction")
+    explanation = term.locator("p").inner_text()
+    term.click()
+    assert explanation
+    expect(desktop.locator("tr:has(:target)")).to_contain_text(explanation)
+
+
 def test_a_number_finds_its_rule_and_the_way_back_keeps_what_was_typed(desktop, fresh_fish_book):
     results = search(desktop, fresh_fish_book, "xylophone")
     assert results.count() == 0

@@ -57,7 +57,9 @@ def _places(page: str, doctree: nodes.document) -> dict[str, _Place]:
 def _blocks(node: nodes.Element, id: str) -> Iterator[tuple[str, nodes.TextElement]]:
     if isinstance(node, fold | picture | stepper) or _UNSEARCHED.intersection(node["classes"]):
         return
-    id = next(iter(node["ids"]), id)
+    # A term's id is on its headword, and stands for its whole row.
+    holders = node.findall(nodes.Element) if isinstance(node, nodes.row) else [node]
+    id = next((each["ids"][0] for each in holders if each["ids"]), id)
     if isinstance(node, nodes.TextElement):
         yield id, node
         return
