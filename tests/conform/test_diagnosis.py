@@ -50,6 +50,25 @@ def test_following_a_reading_only_at_times_is_a_bug(run, odd):
     assert [each.rule for each in report.findings] == ["winners"]
 
 
+@pytest.mark.parametrize(
+    ("game", "slip", "readings"),
+    [
+        (Nim, lambda seen: {"winners": [1 - seen["winners"][0]]}, {}),
+        (Misere, lambda seen: {"taken": [0, 0]}, {"last-stone": "loses"}),
+    ],
+)
+def test_a_wrong_answer_that_is_not_repeated_outlasts_a_change_of_readings(run, game, slip, readings):
+    slips = [slip]
+
+    class SlipsOnce(game):
+        def observe(self):
+            seen = super().observe()
+            return seen | (slips.pop()(seen) if slips and not self.heap else {})
+
+    report = run(SlipsOnce, games=10)
+    assert (report.verdict, report.readings, len(report.findings)) == ("differs", readings, 1)
+
+
 def test_a_ruling_that_no_game_settles_is_undetermined(run):
     class Three(Nim):
         most = 3

@@ -106,6 +106,7 @@ class Tester:
                         self._explore()
                     self._judge_anew(self._diagnosis.retract(mistakes_in(tally, self._spec)), self._asked)
                     self._catch_up()
+                    self._recall()
                 finally:
                     self._judge_the_odds()
                 is_counted = self._budget == float("inf")
@@ -284,6 +285,18 @@ class Tester:
             self._tally.sightings[:] = (
                 each for each in self._tally.sightings if each.kind not in OF_THE_RULES
             )
+
+    def _recall(self) -> None:
+        """What has lapsed comes back if the readings do not explain it, though the engine may not have repeated it."""
+        sightings = self._tally.sightings
+        for script, referee in self._diagnosis.reheard():
+            if lapsed := [each for each in referee.sightings if not any(map(each.is_like, sightings))]:
+                if games := self._diagnosis.consider(script, referee):
+                    self._judge_anew(games, script.readings)
+                    self._catch_up()
+                    self._recall()
+                    return
+                sightings += lapsed
 
     def _match(self, params: dict[str, Json], asked: dict[str, str], seed: int, grace: float = 0) -> Match:
         table = table_for(Setup(self._spec, params, asked | self._diagnosis.adopted))

@@ -4,10 +4,10 @@ Every game is heard again under each other reading that is still possible. One t
 the game is kept as evidence. One that fits better, and no worse on any evidence, is adopted.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, zip_longest
+from itertools import chain, combinations, zip_longest
 from math import inf
 from typing import NamedTuple, TypeAlias
 
@@ -26,6 +26,8 @@ Readings: TypeAlias = dict[str, str]
 OF_THE_RULES = ("differs", "allows", "refuses", "chooses")
 #: How often several readings at once are tried on one symptom.
 _TRIES = 3
+#: How many games with one symptom are kept, to be heard again under the readings that are in force in the end.
+_KEPT = 5
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Diagnosis:
         self._shown_by: dict[str, Script] = {}
         self._explained: dict[str, Sighting] = {}
         self._evidence: list[_Evidence] = []
+        self._disputed = defaultdict[object, list[_Evidence]](list)
         #: Rulings on which the engine has followed two readings. That is a bug, judged by the one asked for.
         self._pinned: set[str] = set()
         self._tries = Counter[object]()
@@ -81,6 +84,9 @@ class Diagnosis:
         objections = [each for each in referee.sightings if each.kind in OF_THE_RULES]
         if not self.possible and not (objections and self.adopted):
             return []
+        for objection in objections:
+            if len(kept := self._disputed[objection.kind, objection.subjects]) < _KEPT:
+                kept.append(game)
         now = self._hear(game, {}) if objections else _Hearing((inf,), ())
         heard = {
             each: self._hear(game, dict([each])) if objections or self._matters(referee, *each) else now
@@ -110,6 +116,11 @@ class Diagnosis:
             self._evidence.append(game)
             self.possible = [each for each in self.possible if each not in worse]
         return []
+
+    def reheard(self) -> Iterator[tuple[Script, Referee]]:
+        """The games that were kept, as the engine played them then, under the readings in force."""
+        for game in list(chain(self._evidence, *self._disputed.values())):
+            yield game.script, self._referee(game, {})[0]
 
     def adopt(self, ruling: str, reading: str) -> None:
         """Puts a possible reading in force for good, on evidence that no single game holds."""
@@ -184,6 +195,11 @@ class Diagnosis:
         return all(self._hear(game, change).fit >= self._hear(game, {}).fit for game in self._evidence)
 
     def _hear(self, game: _Evidence, change: Readings) -> _Hearing:
+        referee, wrong = self._referee(game, change)
+        return _Hearing((*sorted(wrong), inf), tuple(each.message for each in referee.sightings))
+
+    def _referee(self, game: _Evidence, change: Readings) -> tuple[Referee, set[int]]:
+        """One who has heard the game, and the numbers of the moves that went wrong."""
         setup = Setup(self._spec, game.script.params, game.script.readings | self.adopted | change)
         referee, wrong = Referee(table_for(setup), game.script.seed, self._ignore), set[int]()
         for exchange in game.transcript:
@@ -197,7 +213,7 @@ class Diagnosis:
             wrong.update(len(referee.played) + (each.kind != "differs") for each in objections)
             if not referee.is_in_step:
                 break
-        return _Hearing((*sorted(wrong), inf), tuple(each.message for each in referee.sightings))
+        return referee, wrong
 
 
 def _asks(spec: Spec, function: str, ruling: str, *, into_rules: bool = True) -> bool:
