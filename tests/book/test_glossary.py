@@ -47,7 +47,10 @@ def test_a_rule_links_each_term_once(race, tmp_path):
 
 
 def test_without_a_glossary_only_names_that_the_rules_use_are_explained(race):
-    described = ("    place: int\n", '    place: int\n    """How far the stone is."""\n')
+    described = (
+        "    turn: Player\n",
+        '    turn: Player\n    "Who is next."\n    flags: set[Player]\n    "Who has given up."\n',
+    )
     assert terms_of(race(described)) == []
-    spec = race(described, ("Move the stone.", "Move the stone some places."))
-    assert [(each.forms, each.text) for each in terms_of(spec)] == [("place", "How far the stone is.")]
+    spec = race(described, ("Move the stone.", "A player moves in turn, or shows flags."))
+    assert [(each.forms, each.text) for each in terms_of(spec)] == [("Player", "A runner."), ("flags", "Who has given up.")]

@@ -11,6 +11,7 @@ from rulewright.run.words import Translate, capitalised, spaced
 
 #: The endings of regular nouns. In other languages, a term has only the forms that are listed.
 _ENDINGS = {"en": "s|es", "de": "e|en|n|s|es|er|ern"}
+_COLLECTIONS = (types.SetType, types.MultisetType, types.MapType)
 
 
 class Term(NamedTuple):
@@ -45,9 +46,12 @@ def terms_of(spec: Spec) -> list[Term]:
     contexts = {forms: f"glossary {forms_of(forms)[0]}" for forms in spec.glossary}
     terms = [Term(forms, spec.glossary[forms], context, context) for forms, context in contexts.items()]
     if not terms:
+        # A variable with a single value says how things stand, as `turn` does, and not what the word means.
+        single = {name for name, each in spec.variables.items() if not isinstance(each.type, _COLLECTIONS)}
         names = [
             Term(spaced(name), text, f"glossary {name}", "term")
             for name, text in described_names(spec).items()
+            if name not in single
         ]
         finder = Finder(names, "en", lambda text, _: text)
         used = {term for rule in spec.rules.values() for _, term in finder.split(rule.text)}

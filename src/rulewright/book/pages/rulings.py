@@ -47,7 +47,11 @@ def rulings(edition: Edition) -> nodes.section:
             edition.text(f"ruling {id}", ruling.question),
             _readings(edition, ruling, how_often),
             (_dispute(edition, each) for each in disputes if each.ruling == id),
-            folded(say("Playing by another reading"), _options(edition, ruling)),
+            folded(
+                say("Playing by another reading"),
+                _options(edition, ruling),
+                heading=edition.text(f"ruling {id}", ruling.question) or id,
+            ),
         )
         for id, ruling in spec.rulings.items()
     )
