@@ -53,4 +53,7 @@ def test_without_a_glossary_only_names_that_the_rules_use_are_explained(race):
     )
     assert terms_of(race(described)) == []
     spec = race(described, ("Move the stone.", "A player moves in turn, or shows flags."))
-    assert [(each.forms, each.text) for each in terms_of(spec)] == [("Player", "A runner."), ("flags", "Who has given up.")]
+    assert [(each.forms, each.text) for each in terms_of(spec)] == [
+        ("Player", "A runner."),
+        ("flags", "Who has given up."),
+    ]
