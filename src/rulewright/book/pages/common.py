@@ -80,13 +80,17 @@ def game_settings(edition: Edition, rules: Rules) -> str:
     setup = rules.setup
     unusual = {*unusual_parameters(setup), *edition.house_params}
     other = {name for name in unusual if setup.params[name] != edition.house_params.get(name, ...)}
-    text = settings(edition.words_for(rules), {*edition.chosen_at_table, *other})
+    return settings(edition.words_for(rules), {*edition.chosen_at_table, *other})
+
+
+def game_note(edition: Edition, rules: Rules) -> str:
+    text = game_settings(edition, rules)
     return text and edition.say("This game is for {settings}.", settings=text)
 
 
 def played_with(edition: Edition, rules: Rules) -> list[nodes.Node]:
-    text = game_settings(edition, rules)
-    return flat(paragraph(text, kind="aside") if text else None)
+    note = game_note(edition, rules)
+    return flat(paragraph(note, kind="aside") if note else None)
 
 
 def move_list(edition: Edition, rules: Rules, moves: Sequence[Move], first: int = 0) -> nodes.enumerated_list:

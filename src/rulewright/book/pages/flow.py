@@ -7,6 +7,7 @@ from docutils import nodes
 from rulewright.book.edition import Edition
 from rulewright.book.flow import Flow, Stage, flow_of
 from rulewright.book.nodes import figure, group, section
+from rulewright.book.pages.common import game_settings
 from rulewright.pictures.chart import Box, Part, chart
 from rulewright.pictures.ink import document
 
@@ -52,6 +53,8 @@ def _caption(edition: Edition, found: Flow, *, names_boxes: bool) -> Iterator[st
         " a frame are open. The diagram is read off {moves} moves of simulated play, so a rare way may be missing.",
         moves=found.moves,
     )
+    if settings := game_settings(edition, edition.rules):
+        yield say("Those games were for {settings}.", settings=settings)
     if names_boxes:
         yield say("Where there is no room for an arrow, a letter names the box that it leads to.")
     if all(stage.leads_to for stage in found.stages):

@@ -7,7 +7,7 @@ from docutils import nodes
 
 from rulewright.book.edition import Edition
 from rulewright.book.nodes import Content, box, bullets, figure, joined, link_to, paragraph, section
-from rulewright.book.pages.common import game_settings, players_served
+from rulewright.book.pages.common import game_note, players_served
 from rulewright.book.pages.flow import flow
 from rulewright.book.pages.numbers import components, house_options, house_rules
 from rulewright.book.pages.theorems import outcome_of
@@ -19,7 +19,7 @@ from rulewright.run.words import Words
 
 def front(edition: Edition) -> nodes.section:
     say, states = edition.say, sample_game(edition).states
-    caption = f"{say('A game in progress.')} {game_settings(edition, edition.rules)}".strip()
+    caption = f"{say('A game in progress.')} {game_note(edition, edition.rules)}".strip()
     ways_in = {"rules": say("The rules"), "game": say("A whole game"), "rulings": say("Rulings")}
     return section(
         "front",
