@@ -65,6 +65,28 @@ def test_winners_that_are_left_out_at_every_end_decide_nothing(run):
     )
 
 
+def test_the_report_counts_what_was_left_out_at_times(run, nim):
+    class Sparing(Nim):
+        def observe(self):
+            hidden = {"taken": any(self.taken), "winners": self.turn == 1}
+            return {name: value for name, value in super().observe().items() if not hidden.get(name)}
+
+    report = run(Sparing, records=recorded(nim, 1, 2) + recorded(nim, 1, 1, 1))
+    assert (report.verdict, report.to_json()["left_out"]) == ("conforms", {"taken": 5, "winners": 1})
+    assert "taken (5 of 7 times), winners (1 of 2 times)" in "".join(report.extent())
+    assert "taken" not in report.tally.compared_in_play
+
+
+def test_the_report_counts_the_records_that_are_unsupported(run, nim):
+    def small(params):
+        if params["heap"] > 3:
+            raise NotImplementedError
+        return Nim(params)
+
+    large = [replace(recorded(nim, count)[0], params={"heap": 9}) for count in (1, 2)]
+    assert run(small, records=recorded(nim, 1) + large).to_json()["unplayed_records"] == 2
+
+
 def test_records_need_a_move_but_no_end(run, nim):
     assert run(Modest, records=recorded(nim, 1)).verdict == "conforms"
     assert run(Modest, records=recorded(nim, 1, 2)).verdict == "undecided"

@@ -74,6 +74,8 @@ def _print_summary(report: "CheckReport") -> None:
         )
         if report.never_reported:
             say(f"Never reported by the engine, so not compared: {', '.join(report.never_reported)}", depth=1)
+        if report.omissions:
+            say(report.omissions, depth=1)
     else:
         say("No engine to compare with: the game has no class Game in model/", Status.UNDECIDED, depth=1)
     say(f"Evaluated on these games: {counted(len(report.theorems), 'theorem')}, helpers included", depth=1)

@@ -52,6 +52,9 @@ class CheckReport:
     theorems: list[str]
     #: The observables and the private views that the engine does not give.
     never_reported: list[str]
+    #: As `Tally` gives them.
+    left_out: dict[str, int]
+    omissions: str
     #: Those that too few scenarios have left out, as `--reading` takes them.
     unplayed_readings: list[str]
     coverage: Coverage
@@ -77,6 +80,7 @@ class CheckReport:
         }
         return counts | {
             "engine": self.has_engine,
+            "left_out": self.left_out,
             "reason": self.reason,
             "note": self.note,
             "unplayed_readings": self.unplayed_readings,
@@ -134,6 +138,8 @@ def check(
         probes=tally.probes,
         theorems=[id for id in every_claim(spec) if id in evaluated],
         never_reported=[name for name in names if name not in tally.compared],
+        left_out=tally.left_out,
+        omissions=tally.omissions(),
         unplayed_readings=[
             f"{id}={reading}"
             for id, reading in other_readings(spec)

@@ -37,7 +37,7 @@ class TestReport:
     unsupported: list[str]
     #: The positions of the known failures that now pass.
     mended: list[int]
-    #: Recorded games that the time did not suffice for.
+    #: Recorded games that the time did not suffice for, and given ones whose parameters it does not support.
     unplayed: int
     #: Given records that it left, by playing other moves of its own.
     unfollowed: int
@@ -83,10 +83,7 @@ class TestReport:
             (self.note, f"{self.note}"),
             (True, f"Sets of parameters: {self.boards:,}{unplayed}"),
             (compared, f"Compared: {', '.join(compared)}"),
-            (
-                "winners" in compared and tally.judged < tally.finished,
-                f"The winners were compared at {tally.judged:,} of the {tally.finished:,} ends",
-            ),
+            (tally.left_out, tally.omissions()),
             (
                 tally.draws,
                 f"Draws of its own: {tally.draws:,}, of which {self.draws:,} were tested against the odds",
@@ -122,11 +119,15 @@ class TestReport:
             "mended": self.mended,
             **{name: getattr(self.tally, name) for name in ("games", "finished", "moves", "probes")},
             "draws": self.draws,
+            "untested_draws": self.tally.draws - self.draws,
             "opponents": self.opponents,
             "boards": self.boards,
             "unsupported": len(self.unsupported),
             "compared": sorted(self.tally.compared),
             "never_reported": self.never_reported,
+            "left_out": self.tally.left_out,
+            "unplayed_records": self.unplayed,
+            "unfollowed_records": self.unfollowed,
             "ignored": self.ignored,
             "coverage": self.coverage.to_json(),
             "seconds": round(self.seconds, 1),

@@ -85,7 +85,7 @@ class Tester:
         self._strays, self._faults = 0, Counter[str]()
         #: Of the new games since the readings in force last changed.
         self._audit = Audit()
-        self._boards_played, self._records_left = set[str](), set[int]()
+        self._boards_played, self._records_left, self._records_declined = set[str](), set[int](), set[int]()
         self._began = time.monotonic()
         #: Called with each game as it was sent.
         self.on_game: Callable[[Script], None] = lambda _: None
@@ -137,7 +137,7 @@ class Tester:
             boards=len(self._boards_played),
             unsupported=list(self._boards.unsupported.values()),
             mended=[index for index, shown in self._known.items() if shown == []],
-            unplayed=len(self._again),
+            unplayed=len(self._again) + len(self._records_declined),
             unfollowed=len(self._records_left),
             seconds=time.monotonic() - self._began,
             is_interrupted=is_interrupted,
@@ -254,8 +254,11 @@ class Tester:
                 return
             self._again.popleft()
             self._boards.note(Setup(self._spec, script.params), match.unsupported)
-            if match.has_strayed and any(script is each for each in self._options.records or ()):
-                self._records_left.add(id(script))
+            if any(script is each for each in self._options.records or ()):
+                if match.unsupported is not None:
+                    self._records_declined.add(id(script))
+                elif match.has_strayed:
+                    self._records_left.add(id(script))
             for index, known in enumerate(self._options.known):
                 if known is script:
                     is_as_recorded = match.unsupported is None and not match.has_strayed

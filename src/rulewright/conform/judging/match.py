@@ -28,8 +28,6 @@ class Tally:
 
     games: int = 0
     finished: int = 0
-    #: The finished games whose winners were compared.
-    judged: int = 0
     moves: int = 0
     probes: int = 0
     #: The moves of chance that the engine played by itself.
@@ -37,8 +35,9 @@ class Tally:
     reached: Mask = 0
     compared: set[str] = field(default_factory=set)
     #: As in `Referee`.
-    valued: set[str] = field(default_factory=set)
-    compared_with_value: set[str] = field(default_factory=set)
+    valued: Counter[str] = field(default_factory=Counter)
+    compared_with_value: Counter[str] = field(default_factory=Counter)
+    compared_in_play: set[str] = field(default_factory=set)
     sightings: list[Sighting] = field(default_factory=list)
     #: How often a set of points was reached, by the subjects that were wrong then or not compared.
     passes: Counter[tuple[Mask, frozenset[str]]] = field(default_factory=Counter)
@@ -48,14 +47,14 @@ class Tally:
     def add(self, other: "Tally") -> None:
         self.games += other.games
         self.finished += other.finished
-        self.judged += other.judged
         self.moves += other.moves
         self.probes += other.probes
         self.draws += other.draws
         self.reached |= other.reached
         self.compared |= other.compared
-        self.valued |= other.valued
-        self.compared_with_value |= other.compared_with_value
+        self.valued += other.valued
+        self.compared_with_value += other.compared_with_value
+        self.compared_in_play |= other.compared_in_play
         self.sightings += other.sightings
         self.passes.update(other.passes)
         self.sent.update(other.sent)
@@ -63,7 +62,20 @@ class Tally:
     @property
     def withheld(self) -> set[str]:
         """The observables that were reported while they were null, and left out whenever they had a value."""
-        return self.compared & self.valued - self.compared_with_value
+        return self.compared & self.valued.keys() - self.compared_with_value.keys()
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """For what was reported only at times, the number of replies that lacked it though it had a value."""
+        missed = self.valued - self.compared_with_value
+        return {name: missed[name] for name in sorted(self.compared) if missed[name]}
+
+    def omissions(self) -> str:
+        """`left_out` as a sentence, which is empty if there is nothing to say."""
+        counts = (
+            f"{name} ({times:,} of {self.valued[name]:,} times)" for name, times in self.left_out.items()
+        )
+        return f"Left out though not null, so not compared: {', '.join(counts)}" if self.left_out else ""
 
     @property
     def longest(self) -> int:
@@ -72,7 +84,7 @@ class Tally:
 
     def unseen(self, spec: Spec) -> Mask:
         """The points that nothing which was compared could have shown."""
-        return flow_of(spec).shown_only_by(spec.observables.keys() - (self.compared - self.withheld))
+        return flow_of(spec).shown_only_by(spec.observables.keys() - (self.compared_in_play - self.withheld))
 
     def doubts(self, spec: Spec, *, needs_an_end: bool = True) -> list[str]:
         """Why the games show too little for a verdict, if they do."""
@@ -264,11 +276,11 @@ class Match:
                 Tally(
                     games=bool(referee.transcript),
                     finished=is_finished and bool(referee.transcript),
-                    judged=is_finished and "winners" in referee.compared_with_value,
                     draws=len(referee.drawn),
                     compared=referee.compared,
                     valued=referee.valued,
                     compared_with_value=referee.compared_with_value,
+                    compared_in_play=referee.compared_in_play,
                     sightings=referee.sightings,
                 )
             )

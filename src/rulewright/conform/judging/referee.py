@@ -1,5 +1,6 @@
 """Judging an engine's replies in one game. The referee only listens, so it can hear a game again."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
@@ -76,8 +77,10 @@ class Referee:
             each for each in self.rules.players if choices_of(encode_actor(table.setup, each)) not in ignore
         }
         self.compared: set[str] = set()
-        #: The observables that have had a value other than null, and those that were compared at such a time.
-        self.valued, self.compared_with_value = set[str](), set[str]()
+        #: For each observable, and `legal`: in how many replies it was not null, and how many of these gave it.
+        self.valued, self.compared_with_value = Counter[str](), Counter[str]()
+        #: Those that were compared after a move.
+        self.compared_in_play: set[str] = set()
         self._observables = {*table.spec.observables, *table.spec.views, "to_move"} - self.muted
         self._last_read: dict[str, tuple[Json, Json]] = {}
         #: An illegal move that the latest reply lists.
@@ -163,10 +166,7 @@ class Referee:
             name: view_of(self.rules, self.state, name) for name in self.table.spec.views if name in state
         }
         claimed = self._observables_in(state, seen)
-        valued = {name for name, value in seen.items() if value is not None}
-        self.compared.update(claimed)
-        self.valued |= valued
-        self.compared_with_value |= valued & claimed.keys()
+        self._count(seen, {*claimed, *["legal"] * (legal is not None)})
         wrong = {name: value for name, value in claimed.items() if value != seen[name]}
         # A list of legal moves says more exactly what is wrong than `to_move` can.
         if wrong.keys() <= {"to_move"} and self._lists_wrongly(legal) and wrong:
@@ -179,6 +179,15 @@ class Referee:
             # The game goes on for whatever the difference cannot have touched.
             self.muted = self.muted.union(*map(self.flow.spoilt_by, wrong))
             self.is_in_step = not (wrong.keys() & {"to_move", "winners"} or claimed.keys() <= self.muted)
+
+    def _count(self, seen: dict[str, Json], given: set[str]) -> None:
+        nulls = {name for name, value in seen.items() if value is None}
+        valued = {*self._observables, "legal"} - self.muted - nulls
+        self.compared |= given
+        self.valued.update(valued)
+        self.compared_with_value.update(valued & given)
+        if self.played:
+            self.compared_in_play |= given
 
     def _observables_in(self, state: dict[str, Json], seen: dict[str, Json]) -> dict[str, Json]:
         claimed = {}
@@ -212,7 +221,6 @@ class Referee:
     def _lists_wrongly(self, legal: list[Move] | None) -> bool:
         if legal is None:
             return False
-        self.compared.add("legal")
         ours, theirs = set(self.rules.legal_moves(self.state)), set(legal)
         if ours == theirs:
             return False
