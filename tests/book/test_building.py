@@ -196,7 +196,8 @@ def test_the_quick_reference_is_one_page_with_every_rule(medici, tmp_path):
 def test_moves_are_printed_in_order_across_pages(medici, tmp_path):
     text = pdf_text(build(medici, tmp_path, format="pdf", verdicts=[]))
     game = text[text.rindex("A whole game") : text.index("The game is over.")]
-    pages = [sorted(map(int, re.findall(r"(?<!\S)(\d+)\.\s", page))) for page in game.split("\f")]
+    # A move's number stands after no word, unlike one that ends a sentence of its caption.
+    pages = [sorted(map(int, re.findall(r"(?<!\S)(?<![a-z] )(\d+)\.\s", page))) for page in game.split("\f")]
     numbers = [number for page in pages for number in page]
     assert sum(map(bool, pages)) > 1
     assert numbers == list(range(len(numbers)))

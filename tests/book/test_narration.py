@@ -1,5 +1,6 @@
 import re
 from functools import cache
+from random import Random
 
 import pytest
 from docutils import nodes
@@ -10,6 +11,8 @@ from rulewright.book.narration import Narrator
 from rulewright.book.nodes import stepper
 from rulewright.book.pages.game import game
 from rulewright.book.sample import sample_game
+from rulewright.book.tracing import Witness
+from tests.generated import any_move, game_text, random_state, seeds
 
 HERDS = '''
 class Player(Index):
@@ -242,6 +245,41 @@ def test_a_game_with_no_view_and_no_observables_is_narrated(toy):
 def test_a_figure_that_is_no_sum_is_not_written_as_one(toy):
     spec = toy(HERDS.replace("now.wool[player] - now.debt", "2 * now.wool[player] - now.debt"))
     assert "Player 1: 2 (Wool: 3 · Debt: 4)" in captions(spec)[-1]
+
+
+def test_a_rule_that_only_calls_another_is_left_out(toy):
+    spec = toy(HERDS.replace("    then(pay(player, 3))", "    then(prowl())"))
+    assert "1.4 The wolf" in captions(spec)[1]
+    assert not any("Shearing" in line for line in captions(spec)[1])
+
+
+@pytest.mark.parametrize("seed", seeds(3, 60))
+def test_the_changes_of_any_move_lead_to_the_state_after_it_and_can_be_told(toy, seed):
+    edition, random = Edition(toy(game_text(seed)), {}, {}, "en", []), Random(seed)
+    spec, rules = edition.spec, edition.rules
+    for action in [*spec.actions.values()] * 3:
+        before = rules.state_of(random_state(rules.setup, random))
+        move = any_move(rules.setup, action, random)
+        after, values = (
+            rules.apply(before, move),
+            dict(zip(spec.variables, rules.values(before), strict=True)),
+        )
+        for event in Witness(rules).move(before, move).walk():
+            values |= {each.variable.name: each.after for each in event.changes}
+        assert tuple(values.values()) == rules.values(after)
+        assert all(lines_of(Narrator(edition).move(before, move, after)))
+
+
+@pytest.mark.parametrize(
+    ("room", "is_printed"), [(999, [True, True, True]), (470, [False, True, True]), (9, [False, False, True])]
+)
+def test_paper_tells_as_much_as_it_has_room_for(toy, monkeypatch, room, is_printed):
+    monkeypatch.setattr("rulewright.book.pages.game._MOST_PRINTED", room)
+    section = game(Edition(toy(HERDS), {}, {}, "en", []))
+    hidden = [each.astext() for each in section.findall(nodes.container) if "rw-on-screen" in each["classes"]]
+    assert [
+        not any(text in each for each in hidden) for text in ("Days", "north added", "Wealth")
+    ] == is_printed
 
 
 def test_a_game_that_does_not_end_is_cut_short(race, tmp_path, page):

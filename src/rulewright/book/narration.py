@@ -54,18 +54,24 @@ class Narrator:
     def _consequences(self, cause: Event, after: State) -> Iterator[nodes.Element]:
         winners, events = self._edition.rules.winners(after), list(cause.walk())[1:]
         # The rule that ends the game is news even if all that it changes is the phase.
-        closing = [each for each in events if each.changes][-1:] if winners is not None else []
+        closing = list(filter(self._has_steered, events))[-1:] if winners is not None else []
         for event in events:
-            if event in closing or any(self._news(each.changes) for each in event.walk()):
-                # The sets and tables that a rule is handed show in what it changes.
-                about = ", ".join(self._names(each for each in event.about if types.is_finite(each.type)))
+            if event in closing or self._has_mattered(event):
+                about = ", ".join(self._names(_things(event.about)))
                 yield paragraph(self._edition.rule_link(event.rule), about and f": {about}", kind="event")
                 yield from list(self._details(event)) or [self._sentences(event.rule)]
-            elif event.changes:
+            elif self._has_steered(event):
                 # It has only passed play on, but other rules may have said to whom.
                 yield from self._facts([each for each in event.facts if self._rule_of(each.name)])
         if winners is not None:
             yield from self._ending(after, winners)
+
+    def _has_steered(self, event: Event) -> bool:
+        return any(each.variable.name in self._steering for each in event.changes)
+
+    def _has_mattered(self, event: Event) -> bool:
+        """A rule that only calls others may have found nothing to do, so it counts only if it has facts to show."""
+        return any(self._news(each.changes) for each in (event.walk() if event.facts else [event]))
 
     def _ending(self, state: State, winners: frozenset[int]) -> Iterator[nodes.Element]:
         words, rule = self._words, self._rule_of(self._spec.outcome)
@@ -118,7 +124,7 @@ class Narrator:
 
     def _entry(self, fact: Fact, known: Sequence[Typed] = ()) -> Entry:
         """To name the things that a rule is true of says that it is."""
-        keys = self._names(each for each in fact.about if each not in known)
+        keys = self._names(each for each in _things(fact.about) or fact.about if each not in known)
         return Entry(
             keys, "" if keys and fact.result == (types.BOOL, True) else named(self._words, *fact.result)
         )
@@ -161,6 +167,11 @@ class Narrator:
             texts.append(_stated(Entry(keys[-1:] if text and keys[:-1] == previous else keys, text)))
             previous = keys[:-1]
         return f" – {'; '.join(words.cut(texts))}"
+
+
+def _things(about: Sequence[Typed]) -> list[Typed]:
+    """The arguments that say who or what is meant. A bare number or set would mean nothing to the reader."""
+    return [each for each in about if types.is_finite(each.type)]
 
 
 def _stated(entry: Entry) -> str:

@@ -15,8 +15,8 @@ from rulewright.pictures.position import lay_out
 from rulewright.pictures.shapes import Shape
 from rulewright.pictures.svg import draw
 
-#: The letters of narration that paper can bear, which fill about five pages.
-_MOST_PRINTED = 25_000
+#: The letters of narration that paper can bear, which fill about three pages.
+_MOST_PRINTED = 15_000
 #: The letters of SVG that are drawn in a few seconds. Beyond that, the pictures skip the middle of the game.
 _MOST_DRAWN = 15_000_000
 
@@ -45,8 +45,8 @@ def _players(edition: Edition) -> Content:
     if player_count(edition.spec):
         return None
     say, count = edition.say, len(edition.rules.players)
-    text = say("This game is for {settings}.", settings=say("{count} players", count=count))
-    return paragraph(text if count > 1 else say("It is a solo game."), kind="aside")
+    players = say("{count} players", count=count) if count > 1 else say("1 player")
+    return paragraph(say("This game is for {settings}.", settings=players), kind="aside")
 
 
 def _stepper(edition: Edition, sample: Sample, captions: Sequence[Caption]) -> stepper:
@@ -98,14 +98,17 @@ def _sentences(edition: Edition, caption: Caption) -> Iterator[str]:
         yield f"{edition.numbers[id]} {edition.rule_title(id)}: {text}"
 
 
-def _story(captions: Sequence[Caption]) -> list[Content]:
-    """Paper leaves out what a move itself did, which its name tells. Of a long game it narrates only the end."""
-    is_short = sum(len(line.astext()) for each in captions for line in each.consequences) <= _MOST_PRINTED
-    items: list[Content] = []
+def _story(captions: Sequence[Caption]) -> Iterator[Content]:
+    """If paper cannot bear it all, it leaves out what each move itself did, and then all but the ending."""
+    own = sum(len(line.astext()) for each in captions for line in each.own)
+    consequences = sum(len(line.astext()) for each in captions for line in each.consequences)
     for caption in captions:
-        is_printed = is_short or caption is captions[-1]
-        hidden = caption.own if is_printed else caption.own + caption.consequences
-        items.append(
-            [caption.heading, group(hidden, kind="on-screen"), caption.consequences if is_printed else None]
-        )
-    return items
+        yield [
+            caption.heading,
+            _printed(caption.own, own + consequences <= _MOST_PRINTED),
+            _printed(caption.consequences, consequences <= _MOST_PRINTED or caption is captions[-1]),
+        ]
+
+
+def _printed(lines: Sequence[nodes.Element], has_room: bool) -> Content:
+    return lines if has_room or not lines else group(lines, kind="on-screen")

@@ -24,10 +24,7 @@ for (const [place, stepper] of document.querySelectorAll(".rw-stepper").entries(
 
   // Replacing the address leaves the history as it is. Browsers limit how often, so a held key is waited out.
   let pending;
-  const remember = () => {
-    clearTimeout(pending);
-    history.replaceState(history.state, "", fragment + moves[slider.value]);
-  };
+  const remember = () => history.replaceState(history.state, "", fragment + moves[slider.value]);
   const step = (name, isHeld = false) => {
     show(slider.valueAsNumber + steps[name]);
     clearTimeout(pending);
