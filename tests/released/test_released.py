@@ -97,9 +97,9 @@ def test_the_known_failures_are_still_known_and_accepting_keeps_them(copy):
     text = (copy / "known.json").read_text()
     for flag in ("", "--accept"):
         status, output = run(
-            f"test pile --json --games 3 --jobs 1 --known known.json {flag} -- PYTHON adapter.py"
+            f"test pile --json --games 30 --jobs 1 --known known.json {flag} -- PYTHON adapter.py"
         )
-        assert (status, [each["known"] for each in json.loads(output)["findings"]]) == (0, [True])
+        assert (status, [each["known"] for each in json.loads(output)["findings"]]) == (0, [True, True])
     assert (copy / "known.json").read_text() == text
 
 
