@@ -31,8 +31,8 @@ def start(
     """A game at its opening position, played by the spec or by the reference engine."""
     # Every command and every reference engine imports this package, so it loads the rest only on demand.
     from rulewright.conform.protocol.engine import SpecGame
+    from rulewright.run.compiler import rules_for
     from rulewright.run.project import find_spec, no_reference_game, reference_game
-    from rulewright.run.rules import rules_for
     from rulewright.run.setup import Setup
 
     if engine not in ("spec", "model"):

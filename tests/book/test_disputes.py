@@ -5,15 +5,16 @@ from random import Random
 import pytest
 
 from rulewright.book import disputes
-from rulewright.book.contrast import Contrast
+from rulewright.book.contrast import parts_from, under
 from rulewright.book.disputes import Inquiry
 from rulewright.book.frequency import frequencies
-from rulewright.run.games import states_of
-from rulewright.run.playing import UNIFORM, play
+from rulewright.run.compiler import rules_for
+from rulewright.run.policies import UNIFORM
 from rulewright.run.records import read_record
 from rulewright.run.replay import replay
-from rulewright.run.rules import rules_for
+from rulewright.run.rollouts import rollout
 from rulewright.run.setup import Setup, other_readings
+from rulewright.run.traces import Trace
 
 
 def rules_of(spec, record, **readings):
@@ -30,7 +31,7 @@ def assert_is_a_witness(spec, ruling, reading, record):
 @pytest.mark.parametrize(("game", "count"), [("fresh_fish", 10), ("medici", 7)])
 def test_the_kept_games_are_current_and_show_what_they_should(request, monkeypatch, game, count):
     spec = request.getfixturevalue(game)
-    monkeypatch.setattr(disputes, "shortest_game", lambda *_: pytest.fail("stale: run `rulewright rulings`"))
+    monkeypatch.setattr(disputes, "find", lambda *_, **__: pytest.fail("stale: run `rulewright rulings`"))
     found = list(map(Inquiry(spec).dispute, other_readings(spec)))
     assert len(found) == count
     for each in found:
@@ -54,19 +55,18 @@ def test_search_finds_every_witness_afresh(request, monkeypatch, tmp_path, game)
 @pytest.mark.parametrize(("game", "params"), [("fresh_fish", {"players": 3, "size": 5}), ("medici", {})])
 def test_the_shortcuts_of_a_contrast_miss_no_difference(request, game, params):
     setup = Setup(request.getfixturevalue(game), params)
-    games = [[move for move, _ in play(rules_for(setup), UNIFORM, Random(seed))] for seed in range(3)]
+    games = [rollout(Trace(rules_for(setup)), UNIFORM, Random(seed)).moves for seed in range(3)]
     for other in other_readings(setup.spec):
-        both = Contrast(setup, *other)
         for moves in games:
             mine, theirs = (
-                [(rules.observe(each), rules.legal_moves(each)) for each in states_of(rules, moves)]
-                for rules in (both.rules, both.other)
+                [(rules.observe(each), rules.legal_moves(each)) for each in Trace(rules, moves).states]
+                for rules in (rules_for(setup), under(setup, *other))
             )
             first = next(
                 (at for at, pair in enumerate(zip(mine, theirs, strict=False)) if pair[0] != pair[1]), None
             )
-            parting = both.parting(moves)
-            assert parting is None if first is None else len(parting) in (first, first + 1)
+            parting = parts_from(*other)(Trace(rules_for(setup), moves))
+            assert parting is None if first is None else len(parting.moves) in (first, first + 1)
 
 
 def test_a_stale_witness_is_replaced_but_only_when_asked(race):

@@ -10,7 +10,7 @@ from rulewright.book.nodes import picture
 from rulewright.book.pages.flow import flow
 from rulewright.pictures.chart import Box, Part, chart
 from rulewright.pictures.ink import document
-from rulewright.run.rules import rules_for
+from rulewright.run.compiler import rules_for
 from rulewright.run.setup import Setup
 
 RESIGNING = '''

@@ -108,7 +108,7 @@ def lines_of(caption):
 @cache
 def captions(spec, lang="en"):
     edition = Edition(spec, {}, {}, lang, [])
-    sample, narrator = sample_game(edition), Narrator(edition)
+    sample, narrator = sample_game(edition).trace, Narrator(edition)
     told = [narrator.start(), *map(narrator.move, sample.states, sample.moves, sample.states[1:])]
     return list(map(lines_of, told))
 

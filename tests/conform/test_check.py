@@ -5,9 +5,9 @@ import pytest
 from rulewright.conform.check import check
 from rulewright.conform.planning.scenarios import scenarios
 from rulewright.lang.load import load_spec
+from rulewright.run.compiler import rules_for
 from rulewright.run.records import Record
 from rulewright.run.replay import replay
-from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
 from rulewright.run.workers import Workers
 from tests.conform.nim import SPEC, THEOREMS

@@ -4,12 +4,14 @@ import pytest
 
 from rulewright.conform.mutation.fates import fates
 from rulewright.conform.mutation.mutants import mutants_of
-from rulewright.conform.planning.specialise import specialised
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
-from rulewright.run.playing import play, random_style
-from rulewright.run.rules import rules_for
+from rulewright.lang.specialising import specialised
+from rulewright.run.compiler import rules_for
+from rulewright.run.policies import random_policy
+from rulewright.run.rollouts import rollout
 from rulewright.run.setup import Setup, complete_readings
+from rulewright.run.traces import Trace
 from rulewright.run.workers import Workers
 
 
@@ -21,7 +23,7 @@ def test_a_specialised_spec_plays_as_the_spec_does(request, game):
         # With the defaults in force, only the specialising can make it follow these readings.
         whole, special = rules_for(Setup(spec, {}, readings)), rules_for(Setup(specialised(spec, readings)))
         state = special.opening()
-        for move, expected in play(whole, random_style(spec, random), random, 300):
+        for _, move, expected, _ in rollout(Trace(whole), random_policy(spec, random), random, 300).turns():
             state = special.apply(state, move)
             assert (state, special.legal_moves(state)) == (expected, whole.legal_moves(expected))
             assert special.observe(state) == whole.observe(expected)

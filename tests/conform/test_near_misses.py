@@ -3,13 +3,15 @@ from random import Random
 import pytest
 
 from rulewright.conform.judging.diagnosis import Script
-from rulewright.conform.planning.chart import table_for
 from rulewright.conform.planning.near_misses import ways_to_fail
+from rulewright.conform.planning.table import table_for
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
 from rulewright.run.moves import Move
-from rulewright.run.playing import UNIFORM, play
+from rulewright.run.policies import UNIFORM
+from rulewright.run.rollouts import rollout
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
 #: Of 400,000 moves in a state, each planted mistake allows one or two.
 LOCK = '''
@@ -69,7 +71,7 @@ def test_a_guard_is_probed_however_few_moves_break_it_alone(toy, old, new):
 @pytest.mark.parametrize("game", ["medici", "fresh_fish"])
 def test_what_is_listed_breaks_one_guard_alone(request, game):
     table, random, found = table_for(Setup(request.getfixturevalue(game))), Random(0), []
-    for _, state in play(table.rules, UNIFORM, random, 40):
+    for state in rollout(Trace(table.rules), UNIFORM, random, 40).states[1:]:
         moves = (table.near_misses.find(way, state, random) for way in ways_to_fail(table.spec))
         found += (table.lone_flaw(state, move.example()) for move in moves if move)
     assert len(found) > 40

@@ -13,8 +13,8 @@ from rulewright.conform.judging.diagnosis import Script
 from rulewright.conform.judging.luck import Audit, Deal
 from rulewright.conform.stored import read_known
 from rulewright.conform.tester import Options, Tester
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import CHANCE, Move
-from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
 from tests.conform.dice import SPEC, Server
 

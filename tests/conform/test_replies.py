@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from rulewright.conform.judging.findings import finding_of
 from rulewright.conform.judging.match import Match
 from rulewright.conform.judging.replies import disputed_moves, read_observable
-from rulewright.conform.planning.chart import table_for
+from rulewright.conform.planning.table import table_for
 from rulewright.run.moves import Move, Range
 from rulewright.run.setup import Setup
 

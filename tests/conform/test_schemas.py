@@ -8,11 +8,13 @@ from jsonschema import Draft202012Validator
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.protocol.schemas import schemas
 from rulewright.conform.protocol.serve import replies
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import encode_move
-from rulewright.run.playing import UNIFORM, play
+from rulewright.run.policies import UNIFORM
 from rulewright.run.records import record_of
-from rulewright.run.rules import rules_for
+from rulewright.run.rollouts import rollout
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
 
 def validators(spec):
@@ -23,7 +25,7 @@ def validators(spec):
 def test_what_the_product_writes_fits_the_games_schemas_and_the_general_ones(request, game):
     spec = request.getfixturevalue(game)
     rules, engine = rules_for(Setup(spec)), spec_engine(spec, {})
-    moves = [move for move, _ in play(rules, UNIFORM, Random(0), 30)]
+    moves = rollout(Trace(rules), UNIFORM, Random(0), 30).moves
     requests = [{"op": "start", "protocol": 1, "game": spec.name, "params": rules.setup.params, "seed": 0}]
     requests += [{"op": "apply", "move": encode_move(rules.setup, move)} for move in moves]
     answers = list(map(engine.ask, requests))

@@ -1,9 +1,9 @@
 from collections import Counter
 
-from rulewright.conform.planning.chart import table_for
-from rulewright.conform.planning.scouting import Errand, scout
-from rulewright.run.games import turns_of
+from rulewright.conform.planning.generating import Errand, scout
+from rulewright.conform.planning.table import table_for
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
 
 def test_scouting_finds_a_tie_at_the_end_which_random_play_all_but_never_does(medici):
@@ -26,7 +26,7 @@ def test_scouting_keeps_off_a_point_where_it_has_a_choice(nim):
 
     def share(avoid):
         plans = scout(Errand(table.setup, {}, seed=0, effort=2000, wanted=1000, avoid=avoid))
-        steps = [step for plan in plans for step in turns_of(table.rules, plan.moves)]
-        return sum(bool(table.points(state, move) & two) for state, move, _ in steps) / len(steps)
+        steps = [step for plan in plans for step in Trace(table.rules, plan.moves).turns()]
+        return sum(bool(table.points(state, move) & two) for state, move, _, _ in steps) / len(steps)
 
     assert share(two) < share(0) / 3

@@ -4,8 +4,8 @@ from rulewright import IllegalMove, RulewrightError
 from rulewright.conform.junit import junit_xml
 from rulewright.conform.protocol.engine import GameEngine
 from rulewright.conform.tester import Options, Tester
+from rulewright.run.compiler import rules_for
 from rulewright.run.replay import replay
-from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
 from tests.conform.nim import SPEC, Nim
 

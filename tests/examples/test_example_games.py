@@ -6,11 +6,13 @@ import pytest
 
 from rulewright.lang.load import load_spec
 from rulewright.pictures import as_svg, as_text
+from rulewright.run.compiler import rules_for
 from rulewright.run.exploring import Exploration
-from rulewright.run.playing import UNIFORM, play
+from rulewright.run.policies import UNIFORM
 from rulewright.run.project import games_in
-from rulewright.run.rules import rules_for
+from rulewright.run.rollouts import rollout
 from rulewright.run.setup import Setup, broken_by
+from rulewright.run.traces import Trace
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SMALL = {"hex": {"rows": 4}, "nine-mens-morris": {"turn_limit": 60}}
@@ -27,7 +29,7 @@ def test_a_game_ends_keeps_its_invariants_and_is_drawn_under_each_reading(game):
     ]
     for readings in [{}, *others]:
         rules, broken = rules_for(Setup(spec, SMALL.get(game), readings)), broken_by(spec, readings)
-        states = [state for _, state in play(rules, UNIFORM, Random(0), cap=200)]
+        states = rollout(Trace(rules), UNIFORM, Random(0), cap=200).states[1:]
         assert all(
             rules.holds(each, state) for each in spec.invariants if each.id not in broken for state in states
         )

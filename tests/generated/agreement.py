@@ -6,15 +6,17 @@ from itertools import product
 from rulewright.prove.cases import plan
 from rulewright.prove.evaluation import Model
 from rulewright.prove.system import System
-from rulewright.run.coverage import Tracer, tracer_for
-from rulewright.run.rules import Rules, rules_for
+from rulewright.run.compiler import rules_for
+from rulewright.run.compiler.tracing import Tracer
+from rulewright.run.rules import Rules
+from tests.generated.watching import Watcher
 
 
 def compare_openings(setup):
     """The interpreted and the compiled rules, which must start alike."""
     slow, fast = Rules(setup), rules_for(setup)
     assert fast.values(fast.opening()) == slow.opening()
-    assert tracer_for(fast).opening_points() == Tracer(slow).opening_points()
+    assert Tracer(fast).opening_points() == Watcher(slow).opening_points()
     return slow, fast
 
 
@@ -38,7 +40,7 @@ def compare_moves(slow, fast, values, move):
     assert fast.refusal(state, move) == slow.refusal(values, move)
     assert fast.broken_guards(state, move) == slow.broken_guards(values, move)
     assert fast.odds(state, move) == slow.odds(values, move)
-    assert tracer_for(fast).move_points(state, move) == Tracer(slow).move_points(values, move)
+    assert Tracer(fast).move_points(state, move) == Watcher(slow).move_points(values, move)
     after = slow.apply(values, move)
     assert fast.apply(state, move) == fast.state_of(after)
     assert fast.values(fast.apply(state, move)) == after

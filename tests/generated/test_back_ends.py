@@ -11,8 +11,9 @@ from rulewright.lang import ir, types
 from rulewright.lang.analysis import body_of
 from rulewright.prove.symbolic import NeedsGrounding
 from rulewright.prove.terms import forget_terms
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import CHANCE
-from rulewright.run.rules import Rules, rules_for
+from rulewright.run.rules import Rules
 from tests.generated import any_move, any_setup, formula_names, game_text, random_state, seeds
 from tests.generated.agreement import (
     compare_encoded_move,
@@ -111,7 +112,9 @@ def test_the_generator_uses_every_construct_and_nests_every_type(toy):
         node for spec in specs for node in ir.walk(*body_of(spec, *spec.definitions, *spec.effects))
     ]  # fmt: skip
     assert {node.operator for node in nodes if isinstance(node, ir.Op)} == set(typing.get_args(ir.Operator))
-    assert {node.kind for node in nodes if isinstance(node, ir.Fold)} == set(typing.get_args(ir.FoldKind))
+    assert {node.kind for node in nodes if isinstance(node, ir.Fold)} == set(typing.get_args(ir.FoldKind)) - {
+        "until"
+    }
     # Only a claim reads the state after a move.
     assert set(map(type, nodes)) == {*ir.Expr.__subclasses__(), *typing.get_args(ir.Statement)} - {ir.After}
 

@@ -7,12 +7,14 @@ from random import Random
 import pytest
 
 from rulewright.prove import prove, solvers
-from rulewright.prove.search import refute, violation
+from rulewright.prove.refuting import refute
+from rulewright.run.compiler import rules_for
 from rulewright.run.exploring import Exploration
-from rulewright.run.games import states_of
+from rulewright.run.monitor import counterexample
 from rulewright.run.parameters import random_setup
 from rulewright.run.replay import replay
-from rulewright.run.rules import Rules, rules_for
+from rulewright.run.rules import Rules
+from rulewright.run.traces import Trace
 from tests.generated import game_with_claims, seeds
 
 MOST_STATES = 400
@@ -52,7 +54,7 @@ def judge(toy, seed):
         assert not any(each.theorem.id == id and covers(each, record.params) for each in proofs)
         assert all(replay(referee, each).objection is None for each in (record, *twins))
         moves = record.decoded(referee.setup)
-        assert violation(referee, theorem, moves, states_of(referee, moves))
+        assert counterexample(theorem, Trace(referee, moves))
         tally["refuted", theorem.kind] += 1
     return tally + Counter(("proved", each.theorem.kind) for each in proofs)
 

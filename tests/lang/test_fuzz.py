@@ -4,7 +4,6 @@ import ast
 import copy
 import re
 import shutil
-from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -13,9 +12,12 @@ import pytest
 from rulewright import spec as vocabulary
 from rulewright.errors import RulewrightError
 from rulewright.lang.load import folder_name, load_spec
-from rulewright.run.playing import UNIFORM, play
-from rulewright.run.rules import Rules, rules_for
+from rulewright.run.compiler import rules_for
+from rulewright.run.policies import UNIFORM
+from rulewright.run.rollouts import rollout
+from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
 ROOT = Path(__file__).parents[2]
 GAMES = {
@@ -68,7 +70,7 @@ def corrupted(text, random):
 def assert_sound(slow, random):
     setup, spec, fast = slow.setup, slow.spec, rules_for(slow.setup)
     state = slow.opening()
-    for move, expected in islice(play(fast, UNIFORM, random), 6):
+    for _, move, expected, _ in rollout(Trace(fast), UNIFORM, random, 6).turns():
         state = slow.apply(state, move)
         assert fast.values(expected) == state
         for variable, value in zip(spec.variables.values(), state, strict=True):

@@ -7,7 +7,8 @@ import pytest
 
 from rulewright.errors import RulewrightError
 from rulewright.lang.limits import MAX_DEPTH
-from rulewright.run.rules import Rules, rules_for
+from rulewright.run.compiler import rules_for
+from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
 
 GAME = """

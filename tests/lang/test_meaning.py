@@ -11,8 +11,9 @@ from types import SimpleNamespace
 import pytest
 
 from rulewright.lang import types
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import Move
-from rulewright.run.rules import Rules, rules_for
+from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
 
 DECLARATIONS = """

@@ -3,9 +3,9 @@
 import pytest
 
 from rulewright.prove import prove
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import encode_move
 from rulewright.run.notation import parse_move
-from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
 
 RULES = '''

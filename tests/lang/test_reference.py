@@ -11,8 +11,8 @@ from rulewright import spec as vocabulary
 from rulewright.book.relations import check_traceability
 from rulewright.lang.load import load_spec
 from rulewright.prove import prove
+from rulewright.run.compiler import rules_for
 from rulewright.run.exploring import Exploration
-from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
 
 PAGE = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")

@@ -9,10 +9,12 @@ from rulewright.pictures import Board, Piece, Position, Space, as_svg, as_text
 from rulewright.pictures.colours import COLOURS
 from rulewright.pictures.svg import draw
 from rulewright.pictures.text import write
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import Move
-from rulewright.run.playing import UNIFORM, play
-from rulewright.run.rules import rules_for
+from rulewright.run.policies import UNIFORM
+from rulewright.run.rollouts import rollout
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 from rulewright.run.words import Words
 
 STONES = '''
@@ -200,7 +202,7 @@ def test_fresh_fish_lists_every_kind_that_is_not_built(fresh_fish):
 
 def test_a_docked_ship_has_the_number_that_the_text_gives_it(medici):
     rules = rules_for(Setup(medici))
-    for _, state in play(rules, UNIFORM, Random(0), 30):
+    for state in rollout(Trace(rules), UNIFORM, Random(0), 30).states[1:]:
         berths = Position(rules, state, Words(rules.setup)).state["berth"]["medici"]
         docked = sorted((at, f"Medici: Ship {ship + 1}") for ship, at in enumerate(berths) if at is not None)
         shown = [each for each in texts(as_svg(rules, state)) if each.startswith("Medici: Ship")]
@@ -270,7 +272,7 @@ def test_only_the_spaces_that_changed_are_outlined(stones):
 @pytest.mark.parametrize(("game", "params"), [("medici", {}), ("fresh_fish", {"players": 2, "size": 5})])
 def test_the_games_show_each_player_s_money_throughout(request, game, params):
     rules = rules_for(Setup(request.getfixturevalue(game), params))
-    for _, state in list(play(rules, UNIFORM, Random(0)))[::-9]:
+    for state in rollout(Trace(rules), UNIFORM, Random(0)).states[:0:-9]:
         money = rules.observe(state)["money"]
         for picture in (as_text(rules, state), " ".join(texts(as_svg(rules, state)))):
             amounts = money.values() if isinstance(money, dict) else money

@@ -10,10 +10,12 @@ from rulewright.prove.cases import Case, boards_of_any_size
 from rulewright.prove.instances import Breadth, Query
 from rulewright.prove.symbolic import NeedsGrounding, equal
 from rulewright.prove.system import System
+from rulewright.run.compiler import rules_for
 from rulewright.run.parameters import random_setup
-from rulewright.run.playing import play, random_style
-from rulewright.run.rules import rules_for
+from rulewright.run.policies import random_policy
+from rulewright.run.rollouts import rollout
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 from tests.generated import any_move, formula_names, game_text, random_state, seeds
 from tests.generated.agreement import compare_encoded_move, model_for, state_in, system_for
 
@@ -76,8 +78,8 @@ def test_played_transitions(request, game, seed):
     system, rules = System(spec, setup.readings, case), rules_for(setup)
     model = model_for(system, setup, rules.values(state := rules.opening()))
     assert state_in(model, spec, system.opening()) == rules.values(state)
-    game = list(play(rules, random_style(spec, random), random, 400))
-    for index, (move, after) in enumerate(game):
+    game = list(rollout(Trace(rules), random_policy(spec, random), random, 400).turns())
+    for index, (_, move, after, _) in enumerate(game):
         if index % max(len(game) // 20, 1) == 0 or index == len(game) - 1:
             compare_encoded_move(system, rules, state, move)
             compare_encoded_move(system, rules, state, any_move(setup, spec.actions[move.action], random))

@@ -4,9 +4,9 @@ import pytest
 
 from rulewright.lang.load import load_spec
 from rulewright.prove import prove
-from rulewright.prove.search import refute
+from rulewright.prove.refuting import refute
+from rulewright.run.compiler import rules_for
 from rulewright.run.replay import replay
-from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
 
 slow = pytest.mark.slow
@@ -58,8 +58,8 @@ def test_search_refutes_what_a_reading_breaks(request, game, ruling, reading, th
     spec = request.getfixturevalue(game)
     (record,) = refute(spec, {}, {ruling: reading}, [spec.theorems[theorem]])[theorem]
     rules = rules_for(Setup(spec, record.params, record.readings))
-    played = replay(rules, record)
-    assert played.objection is None
+    played, objection = replay(rules, record)
+    assert objection is None
     assert record.readings[ruling] == reading
     last = played.states[-1]
     if theorem == "game-ends":

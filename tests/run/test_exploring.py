@@ -4,9 +4,9 @@ import pytest
 
 from rulewright.errors import RulewrightError
 from rulewright.lang.load import load_spec
+from rulewright.run.compiler import rules_for
 from rulewright.run.exploring import Exploration
 from rulewright.run.replay import replay
-from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
 
 CLIMB = """

@@ -8,8 +8,9 @@ import pytest
 from rulewright import IllegalMove, RulewrightError, start
 from rulewright.conform.mutation.fates import fates
 from rulewright.prove import prove
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import Move
-from rulewright.run.rules import Rules, rules_for
+from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
 
 GAME = """

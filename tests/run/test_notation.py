@@ -1,14 +1,15 @@
-from itertools import islice
 from random import Random
 
 import pytest
 
 from rulewright.errors import RulewrightError
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import Move, describe_actor, describe_move
 from rulewright.run.notation import parse_move, typed_arguments
-from rulewright.run.playing import UNIFORM, play
-from rulewright.run.rules import rules_for
+from rulewright.run.policies import UNIFORM
+from rulewright.run.rollouts import rollout
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
 ODD = """
 class Player(Index):
@@ -36,7 +37,7 @@ def test_what_is_printed_can_be_typed(medici, fresh_fish):
     for spec in (medici, fresh_fish):
         rules = rules_for(Setup(spec))
         setup, state = rules.setup, rules.opening()
-        for move, after in islice(play(rules, UNIFORM, Random(1)), 80):
+        for _, move, after, _ in rollout(Trace(rules), UNIFORM, Random(1), 80).turns():
             short = f"{describe_actor(setup, move.by)}: {move.action} {typed_arguments(setup, move)}"
             assert parse_move(rules, state, short) == move
             assert parse_move(rules, state, describe_move(setup, move)) == move

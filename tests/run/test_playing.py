@@ -4,12 +4,14 @@ from random import Random
 
 import pytest
 
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import Move, decode_move, encode_move
 from rulewright.run.parameters import random_setup
-from rulewright.run.playing import UNIFORM, Style, play
-from rulewright.run.rules import rules_for
+from rulewright.run.policies import UNIFORM, Weighted
+from rulewright.run.reducer import shrink
+from rulewright.run.rollouts import rollout
 from rulewright.run.setup import Disallowed, Setup
-from rulewright.run.shrinking import shrink
+from rulewright.run.traces import Trace
 from tests.generated import game_text, random_state
 
 
@@ -28,13 +30,13 @@ def test_parameters_that_break_an_assumption_are_refused_in_its_words(fresh_fish
 
 def test_a_game_repeats_with_its_seed_and_stops_at_the_cap(medici):
     rules = rules_for(Setup(medici))
-    game = list(play(rules, UNIFORM, Random(3)))
-    assert rules.winners(game[-1][1]) is not None
-    assert list(play(rules, UNIFORM, Random(3), cap=10)) == game[:10]
+    game = rollout(Trace(rules), UNIFORM, Random(3))
+    assert game.winners is not None
+    assert rollout(Trace(rules), UNIFORM, Random(3), cap=10).states == game.states[:11]
 
 
 def test_a_style_steers_actions_and_numbers(medici):
-    moves = [move for move, _ in play(rules_for(Setup(medici)), Style({"accept": 0}, edges=1), Random(0))]
+    moves = rollout(Trace(rules_for(Setup(medici))), Weighted({"accept": 0}, edges=1), Random(0)).moves
     assert "accept" not in {move.action for move in moves}
     assert {move.args[0] for move in moves if move.action == "name_price"} == {0, 1, 39, 40}
 
@@ -42,7 +44,7 @@ def test_a_style_steers_actions_and_numbers(medici):
 def test_legal_moves_survive_json_with_their_ranges(medici):
     setup = Setup(medici)
     rules = rules_for(setup)
-    for _, state in play(rules, UNIFORM, Random(0), cap=40):
+    for state in rollout(Trace(rules), UNIFORM, Random(0), cap=40).states[1:]:
         for move in rules.legal_moves(state):
             assert decode_move(setup, encode_move(setup, move), ranges=True) == move
 
@@ -57,18 +59,12 @@ def test_a_value_of_any_type_survives_json(toy):
 def test_shrinking_finds_the_shortest_way_to_a_dock(medici):
     rules = rules_for(Setup(medici))
 
-    def up_to_a_dock(moves):
-        state = rules.opening()
-        for index, move in enumerate(moves):
-            if rules.refusal(state, move):
-                return None
-            if move.action == "dock":
-                return moves[: index + 1]
-            state = rules.apply(state, move)
-        return None
+    def up_to_a_dock(trace):
+        docks = (at for at, turn in enumerate(trace.turns()) if turn.is_legal and turn.move.action == "dock")
+        return next((trace.prefix(at + 1) for at in docks), None)
 
-    long = up_to_a_dock([move for move, _ in play(rules, Style({"discard": 8}), Random(2))])
-    short = shrink(rules, long, up_to_a_dock)
-    assert len(long) > 20
+    long = up_to_a_dock(rollout(Trace(rules), Weighted({"discard": 8}), Random(2)))
+    short = shrink(long, up_to_a_dock).moves
+    assert len(long.moves) > 20
     assert len(short) == 6
     assert short[2] == Move(0, "name_price", (0,))

@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 
 from rulewright.errors import RulewrightError
 from rulewright.run import records
-from rulewright.run.playing import UNIFORM, play
+from rulewright.run.compiler import rules_for
+from rulewright.run.policies import UNIFORM
 from rulewright.run.records import Record, read_record, record_of
 from rulewright.run.replay import replay
-from rulewright.run.rules import rules_for
+from rulewright.run.rollouts import rollout
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
 TEXT = """{"format": 1, "game": "fresh-fish", "params": {"players": 2}, "note": "café",
  "moves": [{"by": 0, "action": "reserve", "args": {"cell": [2, 3]}, "expect": {"markers": [5, 6]}},
@@ -89,7 +91,7 @@ def test_a_record_has_a_limit_on_its_size(read, monkeypatch):
 
 def test_a_played_game_is_saved_read_and_replayed(medici, tmp_path):
     rules = rules_for(Setup(medici))
-    moves = [move for move, _ in play(rules, UNIFORM, Random(0))]
+    moves = rollout(Trace(rules), UNIFORM, Random(0)).moves
     record = record_of(rules, [*moves, moves[0]], note="One move too many.")
     record.save(tmp_path / "game.json")
     assert read_record(tmp_path / "game.json") == record
@@ -121,7 +123,7 @@ def places(data):
 @pytest.fixture(scope="module")
 def sample(fresh_fish):
     rules = rules_for(Setup(fresh_fish, {"players": 2}))
-    return record_of(rules, [move for move, _ in play(rules, UNIFORM, Random(1), cap=8)]).dumps()
+    return record_of(rules, rollout(Trace(rules), UNIFORM, Random(1), cap=8).moves).dumps()
 
 
 def referee(spec, text):

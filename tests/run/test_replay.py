@@ -3,9 +3,9 @@ import re
 import pytest
 
 from rulewright.run.codec import BadValue
+from rulewright.run.compiler import rules_for
 from rulewright.run.records import Record
 from rulewright.run.replay import replay
-from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from rulewright.run.compiler import rules_for
 from rulewright.run.replay import replay
-from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
 from rulewright.run.simulation import Tally, simulate
 from rulewright.run.statistics import summary, wilson_interval

@@ -4,25 +4,31 @@ The games are kept as records in `proofs/GAME/witnesses/`. Each is replayed befo
 again only if it no longer shows what it should. A game that the user has put there is never overwritten.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from pathlib import Path
+from random import Random
 
-from rulewright.book.contrast import Contrast
+from rulewright.book.contrast import parts_from
 from rulewright.book.folders import cached, is_installed
-from rulewright.book.search import quick_game, shortest_game
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec, Theorem
-from rulewright.prove.search import shows_violation
 from rulewright.publishing import InTheWay, Outlet
 from rulewright.run.codec import Json
-from rulewright.run.games import states_of
+from rulewright.run.compiler import rules_for
+from rulewright.run.finding import Effort, find
+from rulewright.run.monitor import breaks
+from rulewright.run.parameters import setups_to_search
 from rulewright.run.project import proofs_folder
 from rulewright.run.records import Record, is_as_saved, read_record, record_of
-from rulewright.run.rules import rules_for
-from rulewright.run.setup import Setup, complete_readings
-from rulewright.run.shrinking import Shows
+from rulewright.run.reducer import Goal
+from rulewright.run.rollouts import varied_games
+from rulewright.run.setup import complete_readings
+from rulewright.run.traces import Trace
+
+_THOROUGH, _LONGEST = Effort(250_000, patience=10_000, shrinking=30_000), 600
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ class Inquiry:
         return self._game(
             f"{ruling}.{reading}",
             {ruling: self.spec.rulings[ruling].default},
-            lambda setup: Contrast(setup, ruling, reading).parting,
+            parts_from(ruling, reading),
             f"The reading {ruling}={reading} agrees with this game until its last move.",
             stale,
         )
@@ -71,17 +77,24 @@ class Inquiry:
         return self._game(
             f"{ruling}.{reading}.{theorem.id}",
             {ruling: reading},
-            lambda setup: shows_violation(rules_for(setup), theorem),
+            breaks(theorem),
             f"Breaks {theorem.id}.",
             stale,
             may_loop=theorem.kind == "ranking",
         )
 
+    def _search(self, goal: Goal, readings: Mapping[str, str]) -> Trace | None:
+        random = Random(self.seed)
+        setups, effort = setups_to_search(self.spec, self.params, readings, random), _THOROUGH
+        if self.effort is not None:
+            setups, effort = repeat(next(setups)), Effort(self.effort, self.effort, self.effort // 2)
+        return find({goal: goal}, varied_games(setups, random, _LONGEST), effort, given=self.params).get(goal)
+
     def _game(
         self,
         name: str,
         own: dict[str, str],
-        shows_in: Callable[[Setup], Shows],
+        goal: Goal,
         note: str,
         stale: list[Path],
         *,
@@ -93,19 +106,15 @@ class Inquiry:
         def confirmed(record: Record) -> Record | None:
             """The game as the rules now have it, if it still shows the thing."""
             rules = rules_for(replace(record, readings={}).setup(spec, self.params, readings))
-            moves = record.decoded(rules.setup)
-            if shows_in(rules.setup)(moves) != moves:
+            trace = Trace(rules, record.decoded(rules.setup))
+            if not (shown := goal(trace)) or shown.moves != trace.moves:
                 return None
-            states = states_of(rules, moves)
-            return record_of(rules, moves, loop=states.index(states[-1]) if may_loop else None, note=note)
+            loop = trace.states.index(trace.state) if may_loop else None
+            return record_of(rules, trace.moves, loop=loop, note=note)
 
         def search() -> Json:
-            if self.effort is None:
-                found = shortest_game(spec, self.params, readings, shows_in, self.seed)
-            else:
-                setup = Setup(spec, self.params, readings)
-                found = quick_game(setup, shows_in(setup), self.seed, self.effort)
-            return found.to_json() if found else None
+            found = self._search(goal, readings)
+            return found and record_of(found.rules, found.moves).to_json()
 
         def is_a_find(file: Path) -> bool:
             return is_as_saved(file) and read_record(file).note == note

@@ -21,8 +21,9 @@ from rulewright.pictures.position import lay_out
 from rulewright.pictures.svg import draw
 from rulewright.prove import Verdict, prove
 from rulewright.run.codec import Json
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import Move, encode_move
-from rulewright.run.rules import Rules, State, rules_for
+from rulewright.run.rules import Rules, State
 from rulewright.run.setup import Setup
 from rulewright.run.words import Words
 

@@ -10,8 +10,11 @@ from typing import NamedTuple, TypeAlias
 import networkx as nx
 
 from rulewright.lang import types
-from rulewright.run.playing import MOVE_CAP, UNIFORM, Style, random_style
-from rulewright.run.rules import Rules
+from rulewright.run.moves import Move
+from rulewright.run.policies import UNIFORM, Policy, random_policy
+from rulewright.run.rollouts import MOVE_CAP, rollout
+from rulewright.run.rules import Rules, State
+from rulewright.run.traces import Trace
 
 #: The actions that are legal at one moment. When the game is over there are none.
 Offer: TypeAlias = frozenset[str]
@@ -36,42 +39,49 @@ class Flow(NamedTuple):
 
 @dataclass
 class _Survey:
-    """What has been met so far."""
+    """What has been met so far. It is the policy of its own games."""
 
     offers: Counter[Offer] = field(default_factory=Counter)
     simultaneous: set[Offer] = field(default_factory=set)
     steps: dict[tuple[Offer, str], set[Offer]] = field(default_factory=dict)
     moves: int = 0
     last_discovery: int = 0
+    #: The policy of the game that is under way, and where to note the offer that its last move leads to.
+    policy: Policy = UNIFORM
+    followers: set[Offer] | None = None
 
-    def play(self, rules: Rules, style: Style, random: Random, cap: int) -> None:
-        """One game, in which an action that has not been tried from an offer goes before the others."""
-        state, followers = rules.opening(), set[Offer]()
-        for left in range(cap, -1, -1):
-            legal = rules.legal_moves(state)
-            if not legal and rules.winners(state) is None:
-                return
-            offer = frozenset(move.action for move in legal)
-            self.offers[offer] += 1
-            if len({move.by for move in legal}) > 1:
-                self.simultaneous.add(offer)
-            if offer not in followers and left < cap:
-                self.last_discovery = self.moves
-            followers.add(offer)
-            if not (legal and left):
-                return
-            untried = [move for move in legal if (offer, move.action) not in self.steps]
-            move = style.choose(rules, state, untried or legal, random)
-            state, followers = rules.apply(state, move), self.steps.setdefault((offer, move.action), set())
-            self.moves += 1
+    def play(self, rules: Rules, policy: Policy, random: Random, cap: int) -> None:
+        self.policy, self.followers = policy, None
+        game = rollout(Trace(rules), self, random, cap)
+        if (legal := rules.legal_moves(game.state)) or game.winners is not None:
+            self._meet(legal)
+
+    def choose(self, rules: Rules, state: State, legal: list[Move], random: Random) -> Move:
+        """An action that has not been tried from an offer goes before the others."""
+        offer = self._meet(legal)
+        untried = [move for move in legal if (offer, move.action) not in self.steps]
+        move = self.policy.choose(rules, state, untried or legal, random)
+        self.followers = self.steps.setdefault((offer, move.action), set())
+        self.moves += 1
+        return move
+
+    def _meet(self, legal: list[Move]) -> Offer:
+        offer = frozenset(move.action for move in legal)
+        self.offers[offer] += 1
+        if len({move.by for move in legal}) > 1:
+            self.simultaneous.add(offer)
+        if self.followers is not None and offer not in self.followers:
+            self.last_discovery = self.moves
+            self.followers.add(offer)
+        return offer
 
 
 def flow_of(rules: Rules) -> Flow:
     survey, random, cost = _Survey(), Random(0), _cost_of_a_move(rules)
     most = max(_WORK // cost, 1)
     for games in count(1):
-        style = UNIFORM if games % 2 else random_style(rules.spec, random)
-        survey.play(rules, style, random, min(MOVE_CAP, most - survey.moves))
+        policy = UNIFORM if games % 2 else random_policy(rules.spec, random)
+        survey.play(rules, policy, random, min(MOVE_CAP, most - survey.moves))
         is_settled = _OVER in survey.offers and (survey.moves - survey.last_discovery) * cost > _PATIENCE
         if is_settled or survey.moves in (0, most):
             break

@@ -3,12 +3,13 @@
 from random import Random
 from typing import NamedTuple
 
-from rulewright.book.contrast import Contrast
+from rulewright.book.contrast import parts_from
 from rulewright.book.folders import cached
-from rulewright.run.moves import Move
-from rulewright.run.playing import UNIFORM, play
-from rulewright.run.rules import rules_for
+from rulewright.run.compiler import rules_for
+from rulewright.run.policies import UNIFORM
+from rulewright.run.rollouts import rollout
 from rulewright.run.setup import Setup, other_readings
+from rulewright.run.traces import Trace
 
 GAMES = 100
 #: Long games get fewer trials, so that a book never waits long for them.
@@ -27,13 +28,11 @@ def frequencies(setup: Setup, seed: int = 0, effort: int = MOVES) -> dict[tuple[
     others = other_readings(setup.spec, setup.readings)
 
     def count() -> list[Frequency]:
-        rules, random, games = rules_for(setup), Random(seed), list[list[Move]]()
-        while len(games) < GAMES and sum(map(len, games)) < effort:
-            games.append([move for move, _ in play(rules, UNIFORM, random)])
-        contrasts = (Contrast(setup, *each) for each in others)
-        return [
-            Frequency(sum(each.parting(game) is not None for game in games), len(games)) for each in contrasts
-        ]
+        rules, random, games = rules_for(setup), Random(seed), list[Trace]()
+        while len(games) < GAMES and sum(len(each.moves) for each in games) < effort:
+            games.append(rollout(Trace(rules), UNIFORM, random))
+        goals = (parts_from(*each) for each in others)
+        return [Frequency(sum(bool(goal(game)) for game in games), len(games)) for goal in goals]
 
     question = ["frequencies", setup.params, setup.readings, seed, effort]
     counts = cached(setup.spec, question, count) if others else []

@@ -11,10 +11,11 @@ from rulewright.book.examples import WHOLE_GAME
 from rulewright.book.folders import spec_folder
 from rulewright.book.working import refereed, without_expectations
 from rulewright.errors import RulewrightError, located
-from rulewright.run.moves import Move
-from rulewright.run.playing import UNIFORM, play
+from rulewright.run.compiler import rules_for
+from rulewright.run.policies import UNIFORM
 from rulewright.run.records import read_record
-from rulewright.run.rules import State, rules_for
+from rulewright.run.rollouts import rollout
+from rulewright.run.traces import Trace
 
 _TRIES = 10
 _LONGEST = 600
@@ -23,9 +24,7 @@ _UNFINISHED = 200
 
 
 class Sample(NamedTuple):
-    moves: list[Move]
-    #: The opening, and the state after each move.
-    states: list[State]
+    trace: Trace
     is_random: bool
 
 
@@ -39,11 +38,9 @@ def sample_game(edition: Edition) -> Sample:
             refereed(rules_for(record.setup(edition.spec)), record)
         with suppress(RulewrightError):
             game = refereed(rules, without_expectations(record))
-            if rules.winners(game.states[-1]) is not None:
-                return Sample(game.moves, game.states, is_random=False)
+            if game.winners is not None:
+                return Sample(game, is_random=False)
     for seed in range(_TRIES):
-        played = list(play(rules, UNIFORM, Random(seed), _LONGEST))
-        states = [rules.opening(), *(state for _, state in played)]
-        if rules.winners(states[-1]) is not None:
-            return Sample([move for move, _ in played], states, is_random=True)
-    return Sample([move for move, _ in played[:_UNFINISHED]], states[: _UNFINISHED + 1], is_random=True)
+        if (game := rollout(Trace(rules), UNIFORM, Random(seed), _LONGEST)).winners is not None:
+            return Sample(game, is_random=True)
+    return Sample(game.prefix(_UNFINISHED), is_random=True)

@@ -9,11 +9,13 @@ from rulewright.book.examples import AFTER, BEFORE, Example, Figures, Picture, f
 from rulewright.errors import RulewrightError, located
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import Json, brief
+from rulewright.run.compiler import rules_for
 from rulewright.run.interpreter import Interpreter, Value, Values
 from rulewright.run.moves import Move
 from rulewright.run.records import Record
-from rulewright.run.replay import Replay, replay
-from rulewright.run.rules import Rules, State, rules_for
+from rulewright.run.replay import replay
+from rulewright.run.rules import Rules, State
+from rulewright.run.traces import Trace
 
 #: The values of a table's open arguments, and then those of its columns.
 Row = tuple[list[Json], list[Json]]
@@ -57,11 +59,11 @@ def without_expectations(record: Record) -> Record:
     return replace(record, moves=moves, expect={})
 
 
-def refereed(rules: Rules, record: Record) -> Replay:
+def refereed(rules: Rules, record: Record) -> Trace:
     game = replay(rules, record)
     if game.objection:
         raise RulewrightError(game.objection.message)
-    return game
+    return game.trace
 
 
 def _bears_out(rules: Rules, record: Record) -> bool:

@@ -14,13 +14,13 @@ from rulewright.errors import IllegalMove, RulewrightError, located, unknown
 from rulewright.lang.spec import Spec
 from rulewright.pictures import as_text
 from rulewright.run.codec import Json, brief
+from rulewright.run.compiler import rules_for
+from rulewright.run.hotseat import Hotseat
 from rulewright.run.moves import Move, Range, describe_actor, describe_winners
 from rulewright.run.notation import parse_move, typed_arguments, usage
 from rulewright.run.records import read_record, record_of
 from rulewright.run.replay import explain
-from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup
-from rulewright.run.sitting import Sitting
 
 HELP = """\
 ACTION ARGUMENTS   make a move; put `PLAYER:` in front if more than one may
@@ -41,14 +41,14 @@ class Dialogue:
         self, spec: Spec, params: dict[str, Json], readings: dict[str, str], random: Random, *, rolls: bool
     ) -> None:
         self.spec, self.params, self.readings = spec, params, readings
-        self.sitting = Sitting(rules_for(Setup(spec, params, readings)), random, rolls=rolls)
+        self.hotseat = Hotseat(rules_for(Setup(spec, params, readings)), random, rolls=rolls)
         self.is_over = False
         self._saved: dict[Path, bytes] = {}
         self._commands: dict[str, Callable[[str], object]] = {
             "help": lambda _: say(HELP),
             "why": self._why,
             "moves": lambda _: self._list_moves(None),
-            "random": lambda _: self._play(self.sitting.any_move()),
+            "random": lambda _: self._play(self.hotseat.any_move()),
             "undo": self._undo,
             "show": self._show_observables,
             "save": self._save,
@@ -73,35 +73,35 @@ class Dialogue:
             _paragraphs(f"error: {error}", Status.FINDING)
 
     def completions(self) -> list[str]:
-        moves = {move.action for move in self.sitting.legal}
+        moves = {move.action for move in self.hotseat.legal}
         return [*(f"{each} " for each in sorted(moves)), *(f"/{each} " for each in self._commands)]
 
     def load(self, file: Path, before: int | None) -> None:
         record = read_record(file)
         with located(file):
             setup = record.setup(self.spec, self.params, self.readings)
-            sitting = Sitting(rules_for(setup), self.sitting.random, rolls=self.sitting.rolls)
-            objection = sitting.follow(record, before)
-        self.sitting = sitting
+            hotseat = Hotseat(rules_for(setup), self.hotseat.random, rolls=self.hotseat.rolls)
+            objection = hotseat.follow(record, before)
+        self.hotseat = hotseat
         if objection:
             _paragraphs(objection.message, Status.FINDING)
-        say(f"Played {counted(len(sitting.moves), 'move')} of {file}.")
+        say(f"Played {counted(len(hotseat.moves), 'move')} of {file}.")
 
     def show(self) -> None:
         """Let chance move, and then show the position and what can be done in it."""
-        for move in self.sitting.roll():
+        for move in self.hotseat.roll():
             say(self._written(move))
-        rules, state = self.sitting.rules, self.sitting.state
+        rules, state = self.hotseat.rules, self.hotseat.state
         say(f"\n{as_text(rules, state)}\n")
         if (winners := rules.winners(state)) is not None:
             say(f"The game is over, won by {describe_winners(rules.setup, winners)}.", Status.HOLDS)
-        elif not self.sitting.legal:
+        elif not self.hotseat.legal:
             say("The game is stuck: it has not ended, and nobody has a legal move.", Status.FINDING)
         self._list_moves(_LISTED)
 
     def _list_moves(self, most: int | None) -> None:
-        setup = self.sitting.rules.setup
-        for (by, name), moves in groupby(self.sitting.legal, lambda move: (move.by, move.action)):
+        setup = self.hotseat.rules.setup
+        for (by, name), moves in groupby(self.hotseat.legal, lambda move: (move.by, move.action)):
             choices = [typed_arguments(setup, move) for move in moves]
             say(f"{describe_actor(setup, by)}: {usage(self.spec.actions[name])}")
             if any(choices):
@@ -112,38 +112,38 @@ class Dialogue:
                 say(fill(text, _width() - 2, break_on_hyphens=False).replace("\0", " "), depth=1)
 
     def _written(self, move: Move) -> str:
-        setup = self.sitting.rules.setup
+        setup = self.hotseat.rules.setup
         return f"{describe_actor(setup, move.by)}: {move.action} {typed_arguments(setup, move)}".rstrip()
 
     def _parse(self, text: str) -> Move:
-        return parse_move(self.sitting.rules, self.sitting.state, text)
+        return parse_move(self.hotseat.rules, self.hotseat.state, text)
 
     def _only_move(self) -> Move:
-        match self.sitting.legal:
+        match self.hotseat.legal:
             case [move] if not any(isinstance(arg, Range) for arg in move.args):
                 return move
         raise RulewrightError("type a move, or /help")
 
     def _play(self, move: Move) -> None:
-        self.sitting.play(move)
+        self.hotseat.play(move)
         say(self._written(move))
         self.show()
 
     def _why(self, text: str) -> None:
         if not (text := text.removeprefix("not ").removesuffix("?")):
             raise RulewrightError("write `/why MOVE`")
-        rules, state, move = self.sitting.rules, self.sitting.state, self._parse(text)
+        rules, state, move = self.hotseat.rules, self.hotseat.state, self._parse(text)
         _paragraphs(explain(rules, state, move) if rules.refusal(state, move) else "That move is legal.")
 
     def _undo(self, text: str) -> None:
         if text:
             raise RulewrightError("/undo takes one move back, and needs no number")
-        for move in reversed(self.sitting.undo()):
+        for move in reversed(self.hotseat.undo()):
             say(f"Took back {self._written(move)}")
         self.show()
 
     def _show_observables(self, _: str) -> None:
-        rules, state = self.sitting.rules, self.sitting.state
+        rules, state = self.hotseat.rules, self.hotseat.state
         for name, data in rules.observe(state).items():
             say(f"{name}: {brief(data, 10_000)}")
         for name, function in self.spec.views.items():
@@ -156,9 +156,9 @@ class Dialogue:
         is_as_saved = file.is_file() and self._saved.get(file.absolute()) == file.read_bytes()
         if os.path.lexists(file) and not is_as_saved:
             raise RulewrightError(f"{file} exists already. Choose another name.")
-        record_of(self.sitting.rules, self.sitting.moves).save(file)
+        record_of(self.hotseat.rules, self.hotseat.moves).save(file)
         self._saved[file.absolute()] = file.read_bytes()
-        say(f"Saved {counted(len(self.sitting.moves), 'move')} to {file}.")
+        say(f"Saved {counted(len(self.hotseat.moves), 'move')} to {file}.")
 
     def _load(self, text: str) -> None:
         numbered = re.fullmatch(r"(.+?)\s+([0-9]{1,9})", text)

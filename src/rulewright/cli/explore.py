@@ -25,9 +25,9 @@ def explore(
     as_json: options.AsJson = False,
 ) -> None:
     """Visit every reachable state of a small game."""
-    from rulewright.run.audit import not_claimed
+    from rulewright.run.claims import not_claimed
+    from rulewright.run.compiler import rules_for
     from rulewright.run.exploring import Exploration
-    from rulewright.run.rules import rules_for
     from rulewright.run.setup import Setup
 
     setup = Setup(*options.chosen(game, project, param, reading))

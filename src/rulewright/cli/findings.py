@@ -11,7 +11,7 @@ from rulewright.files import FINDINGS
 if TYPE_CHECKING:
     from rulewright.conform.check import CheckReport
     from rulewright.conform.judging.findings import Finding
-    from rulewright.conform.planning.chart import Coverage
+    from rulewright.run.coverage import Coverage
 
 _UNREACHED_SHOWN = 30
 

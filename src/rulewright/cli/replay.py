@@ -57,17 +57,17 @@ def _referee(
     file: Path, spec_of: Callable[[str], "Spec"], params: dict[str, Any], readings: dict[str, str]
 ) -> tuple[dict[str, Any], str]:
     """The result as JSON, and how the game ends in words."""
+    from rulewright.run.compiler import rules_for
     from rulewright.run.moves import describe_winners, encode_actor
     from rulewright.run.records import read_record
     from rulewright.run.replay import replay
-    from rulewright.run.rules import rules_for
 
     record = read_record(file)
     with located(file):
         setup = record.setup(spec_of(record.game), params, readings)
         rules = rules_for(setup)
-        game = replay(rules, record)
-    objection, winners = game.objection, rules.winners(game.states[-1])
+        game, objection = replay(rules, record)
+    winners = game.winners
     if winners is not None:
         ending = f"won by {describe_winners(setup, winners)}"
     elif record.loop is not None:

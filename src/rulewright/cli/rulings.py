@@ -115,20 +115,22 @@ def _print(setup: "Setup", reading: "Reading", dispute: "Dispute | None", often:
 
 
 def _parting(spec: "Spec", dispute: "Dispute", record: "Record") -> Iterator[str]:
-    from rulewright.book.contrast import Contrast, ending
+    from rulewright.book.contrast import under
     from rulewright.run.codec import brief
+    from rulewright.run.compiler import rules_for
     from rulewright.run.moves import describe_move
     from rulewright.run.observations import differences
+    from rulewright.run.traces import Trace
 
     setup = record.setup(spec)
-    both, moves = Contrast(setup, dispute.ruling, dispute.reading), record.decoded(setup)
+    moves = record.decoded(setup)
     if moves:
         yield f"Witness: {counted(len(moves), 'move')}, ending with {describe_move(setup, moves[-1])}"
     else:
         yield "Witness: the opening"
-    (mine, refusal), (theirs, their_refusal) = ending(both.rules, moves), ending(both.other, moves)
-    if refusal or their_refusal:
-        yield f"  {'the default' if refusal else 'this reading'} forbids that move ({refusal or their_refusal})"
+    mine, theirs = Trace(rules_for(setup), moves), Trace(under(setup, dispute.ruling, dispute.reading), moves)
+    if rule := mine.refusal or theirs.refusal:
+        yield f"  {'the default' if mine.refusal else 'this reading'} forbids that move ({rule})"
         return
-    for each in differences(setup, both.rules.observe(mine), both.other.observe(theirs)):
+    for each in differences(setup, mine.rules.observe(mine.state), theirs.rules.observe(theirs.state)):
         yield f"  {each.place}: {brief(each.other, 40)} instead of {brief(each.spec, 40)}"

@@ -31,7 +31,7 @@ def simulate(
 ) -> None:
     """Play random games, and report their lengths, endings and winners."""
     from rulewright.run import simulation
-    from rulewright.run.audit import checked_invariants
+    from rulewright.run.claims import checked_invariants
     from rulewright.run.setup import Setup
     from rulewright.run.statistics import summary
     from rulewright.run.workers import Workers
@@ -112,7 +112,7 @@ def _share(share: dict[str, Any]) -> list[str]:
 
 
 def _ending(ending: dict[str, Any]) -> str:
-    from rulewright.run.playing import MOVE_CAP
+    from rulewright.run.rollouts import MOVE_CAP
 
     if ending["kind"] == "unfinished":
         return f"unfinished at the cap of {MOVE_CAP:,} moves"

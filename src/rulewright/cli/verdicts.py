@@ -123,21 +123,21 @@ def report_problems(spec: "Spec", verdicts: "Sequence[Verdict]") -> None:
 
 def _report_counterexample(spec: "Spec", verdict: "Verdict") -> None:
     from rulewright.pictures import as_text
-    from rulewright.run.audit import values_read
+    from rulewright.run.compiler import rules_for
+    from rulewright.run.counterexamples import values_read
     from rulewright.run.moves import describe_move
     from rulewright.run.replay import replay
-    from rulewright.run.rules import rules_for
 
     record = verdict.counterexamples[0]
     rules = rules_for(record.setup(spec))
-    game = replay(rules, record)
+    game = replay(rules, record).trace
     say(f"{record.note}\nShown by {verdict.scope}.", depth=1)
     skipped = max(len(game.moves) - _MOVES_SHOWN, 0)
     for index, move in list(enumerate(game.moves))[skipped:]:
         remark = "    <- repeats from here" if index == record.loop else ""
         say(f"{index:3} {describe_move(rules.setup, move)}{remark}", depth=1)
     say(as_text(rules, game.states[-1]), depth=2)
-    for line in values_read(rules, verdict.theorem, game.states):
+    for line in values_read(verdict.theorem, game):
         say(line, depth=1)
     for suffix, each in zip(("", ".twin"), verdict.counterexamples, strict=False):
         name = f"{spec.name}.{verdict.theorem.id}{suffix}.json"

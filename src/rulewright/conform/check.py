@@ -13,21 +13,24 @@ from rulewright.conform.judging.flow import claim
 from rulewright.conform.judging.match import Match, Tally
 from rulewright.conform.judging.reducing import Reducer
 from rulewright.conform.judging.referee import Sighting
-from rulewright.conform.planning.chart import Coverage, Table, chart_of, table_for
+from rulewright.conform.planning.generating import Errand, Plan, scout
 from rulewright.conform.planning.probes import Prober
 from rulewright.conform.planning.scenarios import Scenario, scenarios
-from rulewright.conform.planning.scouting import Errand, Plan, scout
+from rulewright.conform.planning.table import Table, table_for
 from rulewright.conform.protocol.engine import Fault
 from rulewright.conform.protocol.reference import Reference
 from rulewright.lang.spec import Spec, Theorem
-from rulewright.run.audit import breaches, claims_of, every_claim
+from rulewright.run.claims import claims_of, every_claim
 from rulewright.run.codec import Json
-from rulewright.run.games import states_of, turns_of
+from rulewright.run.compiler import rules_for
+from rulewright.run.coverage import Coverage, chart_of
+from rulewright.run.monitor import Monitor
 from rulewright.run.moves import Move
 from rulewright.run.parameters import first_setup
 from rulewright.run.records import record_of
-from rulewright.run.rules import rules_for
+from rulewright.run.rules import State
 from rulewright.run.setup import Setup, other_readings
+from rulewright.run.traces import Trace
 from rulewright.run.workers import Workers
 
 #: The default number of scenarios. Each gives games of about `_MOVES` moves, the best of `_EFFORT` tried.
@@ -166,7 +169,7 @@ def _play_all(
     seen = Counter[Hashable]()
     for start in range(0, len(drawn), _BATCH):
         errands = [
-            Errand(each.setup, dict(seen), random.getrandbits(32), _EFFORT, _MOVES, 0, each.manner)
+            Errand(each.setup, dict(seen), random.getrandbits(32), _EFFORT, _MOVES, 0, each.policy)
             for each in drawn[start : start + _BATCH]
         ]
         errands[0] = replace(errands[0], longest=tally.longest)
@@ -186,9 +189,10 @@ def _play(task: tuple[Errand, Counter[Hashable], bool]) -> tuple[Tally, Counter[
     # With no engine to wait for, there is time to evaluate the theorems on every game that is tried.
     for plan in scout(errand if has_engine else replace(errand, wanted=errand.effort)):
         features.update(plan.features)
-        tally.sightings += _breaches(table, claims, plan.moves)
+        trace = Trace(table.rules, plan.moves)
+        tally.sightings += _breaches(table, claims, trace)
         if not has_engine:
-            _count(table, plan, random, tally)
+            _count(table, plan, trace.states, random, tally)
             continue
         match = Match(table, Reference(table.spec, table.setup.readings), errand.seed, tally=tally)
         if any(each.is_slow for each in match.play(plan, random)):
@@ -202,9 +206,9 @@ def _play(task: tuple[Errand, Counter[Hashable], bool]) -> tuple[Tally, Counter[
     return tally, features
 
 
-def _count(table: Table, plan: Plan, random: Random, tally: Tally) -> None:
+def _count(table: Table, plan: Plan, states: list[State], random: Random, tally: Tally) -> None:
     """What a match would have counted."""
-    moves, states = plan.moves, states_of(table.rules, plan.moves)
+    moves = plan.moves
     tally.reached |= table.opening_points
     for probe in chain.from_iterable(Prober(table, random, tally.sent, plan.features).along(moves, states)):
         tally.reached |= probe.points
@@ -216,17 +220,17 @@ def _count(table: Table, plan: Plan, random: Random, tally: Tally) -> None:
     tally.finished += table.rules.winners(states[-1]) is not None
 
 
-def _breaches(table: Table, claims: Sequence[Theorem], moves: Sequence[Move]) -> list[Sighting]:
+def _breaches(table: Table, claims: Sequence[Theorem], trace: Trace) -> list[Sighting]:
     setup, found = table.setup, []
-    for theorem, shown, loop in breaches(table.rules, claims, moves):
-        before = states_of(table.rules, shown[:-1])[-1]
-        points = table.points(before, shown[-1]) if shown else table.opening_points
+    for each in Monitor(table.rules, claims).watch(trace):
+        theorem, shown, loop = each.theorem, each.trace.moves, each.loop
+        points = table.points(*each.trace.turn(-1)[:2]) if shown else table.opening_points
         message = f"{theorem.id} claims: {setup.prose(theorem.text)}"
         if loop is not None:
             message += f"\nThe moves from {loop} on lead back to the state before move {loop}."
         game = setup.params, setup.readings, 0, tuple(shown)
         found.append(Sighting("breaks", (claim(theorem.id),), message, *game, points, loop=loop))
-    return sorted(found, key=lambda each: len(each.moves))
+    return found
 
 
 def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake]) -> Finding:
@@ -238,9 +242,7 @@ def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake]) -> Finding:
     def look(table: Table, moves: Sequence[Move]) -> list[Sighting]:
         nonlocal has_hung
         if claims:
-            return _breaches(
-                table, claims, [turn.move for turn in turns_of(table.rules, moves) if turn.is_legal]
-            )
+            return _breaches(table, claims, Trace(table.rules, Trace(table.rules, moves).without_refused()))
         found = Match(table, Reference(spec, sighting.readings), sighting.seed).replay(moves)
         has_hung |= any(each.is_slow for each in found)
         return found

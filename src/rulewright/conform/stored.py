@@ -12,10 +12,10 @@ from rulewright.errors import RulewrightError, located
 from rulewright.files import FINDINGS, check_writable, has_content, is_same_file, read_text, write_file
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json, bad
+from rulewright.run.compiler import rules_for
 from rulewright.run.parsing import parse_json
 from rulewright.run.records import MAX_RECORD_BYTES, Record, laid_out, read_record
 from rulewright.run.replay import replay
-from rulewright.run.rules import rules_for
 
 
 def failures_folder(spec: Spec) -> Path:

@@ -18,14 +18,16 @@ from rulewright.conform.judging.luck import ODDS, Audit, Deal
 from rulewright.conform.judging.match import Match, Tally, ask_to_start
 from rulewright.conform.judging.referee import Sighting
 from rulewright.conform.planning.boards import Boards
-from rulewright.conform.planning.chart import Mask, chart_of, table_for
-from rulewright.conform.planning.scouting import Errand, Plan, random_manner, scout
+from rulewright.conform.planning.generating import Errand, Plan, scout
+from rulewright.conform.planning.table import table_for
 from rulewright.conform.protocol.engine import Engine, Fault, FaultKind
 from rulewright.conform.report import TestReport
 from rulewright.errors import RulewrightError, unknown
 from rulewright.lang.spec import Spec
 from rulewright.lang.types import EnumType
 from rulewright.run.codec import BadValue, Json
+from rulewright.run.coverage import Mask, chart_of
+from rulewright.run.policies import random_policy
 from rulewright.run.setup import Setup, complete_readings
 from rulewright.run.workers import Workers
 
@@ -222,7 +224,7 @@ class Tester:
     def _play_on(self, errand: Errand, plans: list[Plan]) -> None:
         goal = self._tally.moves + errand.wanted
         improvised = (
-            Plan((), random_manner(self._spec, self._random), longest=errand.longest)
+            Plan((), random_policy(self._spec, self._random), longest=errand.longest)
             for _ in range(errand.wanted // 40)
         )
         for plan in plans or improvised:

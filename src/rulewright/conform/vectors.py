@@ -13,17 +13,18 @@ from random import Random
 
 from rulewright.conform.judging.findings import slug
 from rulewright.conform.planning.boards import Boards
-from rulewright.conform.planning.chart import Coverage, Mask, Table, bits, chart_of, table_for
+from rulewright.conform.planning.generating import Errand, Plan, scout
 from rulewright.conform.planning.probes import Probe, Prober, rarest
-from rulewright.conform.planning.scouting import Errand, Plan, scout
+from rulewright.conform.planning.table import Table, table_for
 from rulewright.lang.spec import Spec
 from rulewright.publishing import Outlet
 from rulewright.run.codec import Json
-from rulewright.run.games import states_of
+from rulewright.run.compiler import rules_for
+from rulewright.run.coverage import Coverage, Mask, bits, chart_of
 from rulewright.run.moves import Move
 from rulewright.run.records import Record, is_as_saved, read_record, record_of
-from rulewright.run.rules import rules_for
 from rulewright.run.setup import Setup, complete_readings
+from rulewright.run.traces import Trace
 from rulewright.run.workers import Workers
 
 MAX_SUITE_BYTES = 1_750_000
@@ -108,7 +109,7 @@ def _candidates(errand: Errand) -> list[_Candidate]:
 
 
 def _probed(table: Table, plan: Plan, random: Random) -> _Candidate:
-    states = states_of(table.rules, plan.moves)
+    states = Trace(table.rules, plan.moves).states
     probes = Prober(table, random).along(plan.moves, states)
     kinds, points = set[Hashable](), reduce(or_, map(table.points, states, plan.moves), table.opening_points)
     for probe in chain.from_iterable(probes):
@@ -120,7 +121,7 @@ def _probed(table: Table, plan: Plan, random: Random) -> _Candidate:
 def _record(setup: Setup, candidate: _Candidate, sent: Counter[Hashable], random: Random) -> Record:
     """The game with those of its probes that the suite has least of."""
     rules, moves = rules_for(setup), list[Move]()
-    for index, state in enumerate(states_of(rules, candidate.moves)):
+    for index, state in enumerate(Trace(rules, candidate.moves).states):
         legal, past = rules.legal_moves(state), candidate.moves[:index]
         moves += (each.move for each in rarest(candidate.probes[index], legal, past, sent, random, zeal=0.2))
         moves += candidate.moves[index : index + 1]

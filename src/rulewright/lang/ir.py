@@ -23,7 +23,7 @@ Operator: TypeAlias = typing.Literal[
 ]  # fmt: skip
 
 FoldKind: TypeAlias = typing.Literal[
-    "all", "any", "sum", "min", "max", "first", "filter", "union", "merge", "map"
+    "all", "any", "sum", "min", "max", "first", "filter", "union", "merge", "map", "until"
 ]  # fmt: skip
 
 
@@ -106,7 +106,8 @@ class Fold(Expr):
     """`body` for each `item` of `source` that meets `where`, gathered as `kind` says.
 
     The source is a set, a multiset or a tuple. `default` is the value of an empty `min`, `max` or `first`.
-    The body of a `filter` is its item, and the body of a partial `map` is an option.
+    The body of a `filter` is its item, and the body of a partial `map` is an option. `until` is the union of the
+    body at every item, up to and with the first that meets `where`; only instrumenting makes it.
     """
 
     kind: FoldKind

@@ -259,6 +259,7 @@ class Encoder:
                     return total(times(_copies(entry), part) for entry, part in pairs)
 
                 return entrywise(gathered, self.universe.blank(fold.type), *(body for _, body in taken))
+        assert fold.kind != "until", "no theorem speaks of coverage"
         assert fold.default is not None
         result = self.value(fold.default, frame)
         is_found: Formula = False

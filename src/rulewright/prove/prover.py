@@ -13,7 +13,7 @@ from rulewright.prove import graphs, solvers
 from rulewright.prove.cases import boards_of_any_size, parameters_sizing, plan
 from rulewright.prove.induction import Failure, Induction, Job, uses_of, with_what_they_use
 from rulewright.prove.instances import Breadth, Query
-from rulewright.prove.search import SEARCH_MOVES, refute
+from rulewright.prove.refuting import SEARCH_MOVES, refute
 from rulewright.prove.solvers import Solver
 from rulewright.prove.verdicts import Verdict, proved, reason_for, refuted, scope_of
 from rulewright.run.cache import Cache, digest, toolkit_digest

@@ -1,19 +1,24 @@
 """Played positions that show a proof's hypotheses to be possible."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
 from random import Random
 
 from rulewright.errors import RulewrightError
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import Json
+from rulewright.run.finding import Effort, find
 from rulewright.run.interpreter import Values
 from rulewright.run.moves import Move
 from rulewright.run.parameters import small_setup
-from rulewright.run.playing import play, random_style
-from rulewright.run.rules import rules_for
+from rulewright.run.reducer import Goal
+from rulewright.run.rollouts import varied_games
+from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
-_SETUPS, _GAMES, _MOVES = 6, 10, 500
+_SETUPS, _LONGEST = 6, 500
 
 
 @dataclass(frozen=True)
@@ -27,19 +32,23 @@ def witnesses(
     spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str], random: Random
 ) -> dict[str | None, Witness]:
     """A position for each action that random play reaches, and under None one without a move."""
-    found: dict[str | None, Witness] = {}
-    for _ in range(_SETUPS):
-        try:
-            rules = rules_for(small_setup(spec, params, readings, random))
-        except RulewrightError:
-            break  # The spec's assumptions may rule out a whole case.
-        found.setdefault(None, Witness(rules.setup.params, rules.values(rules.opening()), None))
-        for _ in range(_GAMES):
-            before = rules.opening()
-            for move, state in play(rules, random_style(spec, random), random, _MOVES):
-                if move.action not in found:
-                    found[move.action] = Witness(rules.setup.params, rules.values(before), move)
-                before = state
-            if len(found) > len(spec.actions):
-                return found
-    return found
+
+    def setups() -> Iterator[Setup]:
+        with suppress(RulewrightError):  # The spec's assumptions may rule out a whole case.
+            yield from (small_setup(spec, params, readings, random) for _ in range(_SETUPS))
+
+    goals: dict[str | None, Goal] = {None: lambda trace: trace.prefix(0)}
+    goals |= {action: _plays(action) for action in spec.actions}
+    found = find(goals, varied_games(setups(), random, _LONGEST), Effort(inf))
+    return {action: _witness(trace) for action, trace in found.items()}
+
+
+def _plays(action: str) -> Goal:
+    return lambda trace: next(
+        (trace.prefix(at + 1) for at, move in enumerate(trace.moves) if move.action == action), None
+    )
+
+
+def _witness(trace: Trace) -> Witness:
+    state, move = trace.turn(-1)[:2] if trace.moves else (trace.state, None)
+    return Witness(trace.rules.setup.params, trace.rules.values(state), move)

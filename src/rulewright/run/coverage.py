@@ -1,147 +1,120 @@
-"""Which rules, branches and boundaries of a spec a move reaches."""
+"""The points of a spec, numbered, so that all that a move reaches is one bit mask."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TypeAlias
 
 from rulewright.lang import ir
-from rulewright.lang.analysis import body_of, playing_functions
+from rulewright.lang.analysis import body_of, callee, function, playing_functions
+from rulewright.lang.instrumenting import Point, points_of
 from rulewright.lang.source import Span
 from rulewright.lang.spec import Spec
-from rulewright.run.interpreter import Frame, Interpreter, Value, Values
-from rulewright.run.moves import Move
-from rulewright.run.rules import Rules, State
+from rulewright.lang.specialising import specialised
+from rulewright.run.codec import Json
 
-COMPARISONS = ("lt", "le", "gt", "ge", "min", "max")
-SIDES = {-1: "one below", 0: "equal", 1: "one above"}
-
-
-class Point(NamedTuple):
-    """Something that can happen in a rule.
-
-    A `rule` is used. A `guard`, the test of a `branch`, or a `condition` (a part of `and` or `or`, or the `if`
-    of a comprehension) comes out "true" or "false". At a `boundary`, the left of two compared numbers is
-    "one below", "equal" to or "one above" the right.
-    """
-
-    kind: Literal["rule", "guard", "branch", "condition", "boundary"]
-    span: Span
-    outcome: str
+#: A set of points: bit `n` stands for `Chart.points[n]`.
+Mask: TypeAlias = int
 
 
-@lru_cache(maxsize=8)
-def tests_of(spec: Spec) -> dict[int, Literal["guard", "branch", "condition"]]:
-    """The expressions whose truth is a point, by their `id`."""
-    tests: dict[int, Literal["guard", "branch", "condition"]] = {}
-    for node in ir.walk(*body_of(spec, *playing_functions(spec))):
-        match node:
-            case ir.If(test=test) | ir.When(test=test):
-                tests[id(test)] = "branch"
-            case ir.Op(operator="and" | "or", args=parts):
-                tests |= {id(part): "condition" for part in parts if id(part) not in tests}
-            case ir.Fold(where=where) if not isinstance(where, ir.Literal):
-                tests.setdefault(id(where), "condition")
-    return tests | {
-        id(guard.condition): "guard" for action in spec.actions.values() for guard in action.guards
-    }
+def bits(mask: Mask) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
 
 
-def points_of(spec: Spec) -> list[Point]:
-    return list(bits_of(spec))
+@dataclass(frozen=True)
+class Coverage:
+    """How many rules, branches and boundaries play has reached, each out of how many."""
+
+    counts: dict[str, tuple[int, int]]
+    #: A line for each rule and branch that it has not.
+    unreached: list[str]
+    #: These stand apart, since many cannot be reached: no count is ever one below zero.
+    unreached_boundaries: list[str]
+
+    def __str__(self) -> str:
+        return ", ".join(f"{some} of {total} {what}" for what, (some, total) in self.counts.items() if total)
+
+    def to_json(self) -> dict[str, Json]:
+        counts = {what: {"reached": some, "of": total} for what, (some, total) in self.counts.items()}
+        return {**counts, "unreached": self.unreached, "unreached_boundaries": self.unreached_boundaries}
 
 
-@lru_cache(maxsize=8)
-def bits_of(spec: Spec) -> dict[Point, int]:
-    """Each point as a mask of one bit."""
+class Chart:
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self._numbers = points_of(spec)
+        self.points = list(self._numbers)
 
-    def all_points() -> Iterator[Point]:
-        tests = tests_of(spec)
-        yield from (Point("rule", rule.span, "used") for rule in spec.rules.values())
-        for node in ir.walk(*body_of(spec, *playing_functions(spec))):
-            if id(node) in tests:
-                yield from (Point(tests[id(node)], node.span, outcome) for outcome in ("true", "false"))
-            if isinstance(node, ir.Op) and node.operator in COMPARISONS:
-                yield from (Point("boundary", node.span, side) for side in SIDES.values())
+    def mask(self, points: Iterable[Point]) -> Mask:
+        return sum({1 << self._numbers[point] for point in points if point in self._numbers})
 
-    return {point: 1 << place for place, point in enumerate(dict.fromkeys(all_points()))}
+    def within(self, spans: set[Span]) -> Mask:
+        return self.mask(point for point in self.points if point.span in spans)
 
+    def of_rules(self, rules: Iterable[str | None]) -> Mask:
+        return self.mask(Point("rule", self.spec.rules[id].span, "used") for id in rules if id)
 
-class Tracer(Interpreter):
-    """Notes the points that the interpreter passes."""
+    def rules_at(self, position: int) -> list[str]:
+        """The rule that a point belongs to or, in a shared definition, the nearest rules that use it."""
+        return self._owners.get(self.points[position].span, [])
 
-    def __init__(self, rules: Rules) -> None:
-        super().__init__(rules.spec, rules.setup.interpreter.parameters, rules.setup.readings)
-        self.rules = rules
-        # Constants and the sizes of types are worked out once, which is no part of any move.
-        self.domain, self.shape = rules.setup.interpreter.domain, rules.setup.interpreter.shape  # type: ignore[method-assign]
-        self._tests = tests_of(rules.spec)
-        self._bits = bits_of(rules.spec)
-        self._reached: set[Point] = set()
+    @cached_property
+    def _owners(self) -> dict[Span, list[str]]:
+        spec = self.spec
+        nodes = {name: list(ir.walk(*body_of(spec, name))) for name in playing_functions(spec)}
+        calls = {name: set(map(callee, within)) for name, within in nodes.items()}
 
-    def opening_points(self) -> set[Point]:
-        self._reached = set()
-        self._observe(self.opening())
-        return self._reached
+        def nearest(name: str) -> list[str]:
+            if rule := function(spec, name).rule:
+                return [rule]
+            return list(
+                dict.fromkeys(id for caller in calls if name in calls[caller] for id in nearest(caller))
+            )
 
-    def move_points(self, state: State, move: Move) -> set[Point]:
-        """The points of all the move's guards and, if it is legal, of its effects and the observables after."""
-        self._reached = set()
-        action, now = self.spec.actions[move.action], self.rules.values(state)
-        frame = self.rules.frame(move, now)
-        for guard in action.guards:
-            self.value(guard.condition, frame)
-        if self.rules.refusal(state, move) is None:
-            self._observe(self.step(action.effect, move.values, now))
-        return self._reached
+        owners = {rule.span: [rule.id] for rule in spec.rules.values()}
+        for name, within in nodes.items():
+            around = nearest(name)
+            for node in within:
+                called = function(spec, other).rule if (other := callee(node)) else None
+                owners[node.span] = [called] if called else around
+        return owners
 
-    def opening_mask(self) -> int:
-        """The points as a bit mask, in which bit `n` stands for `points_of(spec)[n]`."""
-        return sum(map(self._bits.__getitem__, self.opening_points()))
+    def coverage(self, reached: Mask, readings: Mapping[str, str], unseen: Mask = 0) -> Coverage:
+        """Points that belong only to readings other than these are left out. The `unseen` do not count as reached."""
+        live = self.mask(points_of(specialised(self.spec, readings)))
+        counts, lines = {}, {}
+        for what, kinds in (
+            ("rules", ("rule",)),
+            ("branches", ("guard", "branch", "condition")),
+            ("boundaries", ("boundary",)),
+        ):
+            group = live & self.mask(point for point in self.points if point.kind in kinds)
+            counts[what] = (group & reached & ~unseen).bit_count(), group.bit_count()
+            lines[what] = list(map(self._never, bits(group & ~reached)))
+            lines[what] += dict.fromkeys(map(self._unseen, bits(group & reached & unseen)))
+        return Coverage(counts, lines["rules"] + lines["branches"], lines["boundaries"])
 
-    def move_mask(self, state: State, move: Move) -> int:
-        return sum(map(self._bits.__getitem__, self.move_points(state, move)))
+    def _unseen(self, position: int) -> str:
+        kind, span, _ = self.points[position]
+        what = f"the rule {self.rules_at(position)[0]}" if kind == "rule" else f"`{span.brief}`"
+        return f"{span.place}: {what} shows only in observables that were not compared"
 
-    def _observe(self, now: Values) -> None:
-        for function in self.spec.observables.values():
-            self.call(function, (), now)
-
-    def value(self, expr: ir.Expr, frame: Frame = Frame({})) -> Value:  # noqa: B008
-        value = super().value(expr, frame)
-        if kind := self._tests.get(id(expr)):
-            self._reached.add(Point(kind, expr.span, "true" if value else "false"))
-        return value
-
-    def operate(self, expr: ir.Op, args: Sequence[Value]) -> Value:
-        if expr.operator in COMPARISONS and (side := SIDES.get(args[0] - args[1])):
-            self._reached.add(Point("boundary", expr.span, side))
-        return super().operate(expr, args)
-
-    def call(self, function: str, args: Sequence[Value] = (), now: Values = (), after: Values = ()) -> Value:
-        if function in self.spec.constants:
-            return self.rules.setup.interpreter.call(function)
-        self._note(self.spec.definitions[function].rule)
-        return super().call(function, args, now, after)
-
-    def perform(
-        self,
-        effect: str,
-        args: Sequence[Value],
-        now: Values,
-        after: list[Value],
-        later: list[tuple[str, list[Value]]],
-    ) -> None:
-        self._note(self.spec.effects[effect].rule)
-        super().perform(effect, args, now, after, later)
-
-    def _note(self, rule: str | None) -> None:
-        if rule:
-            self._reached.add(Point("rule", self.spec.rules[rule].span, "used"))
+    def _never(self, position: int) -> str:
+        kind, span, outcome = self.points[position]
+        if kind == "rule":
+            (rule,) = self.rules_at(position)
+            if actions := [name for name, action in self.spec.actions.items() if action.rule == rule]:
+                return f"{span.place}: the action {actions[0]} was never played"
+            return f"{span.place}: the rule {rule} was never used"
+        if kind == "boundary":
+            relation = "equal to" if outcome == "equal" else outcome
+            return f"{span.place}: in `{span.brief}`, the left was never {relation} the right"
+        return f"{span.place}: `{span.brief}` was never {outcome}"
 
 
-@lru_cache(maxsize=64)
-def tracer_for(rules: Rules) -> Tracer:
-    """The fastest way to trace these rules."""
-    from rulewright.run.compiler.rules import CompiledRules
-    from rulewright.run.compiler.tracing import CompiledTracer  # a subclass, so it imports this file
-
-    return CompiledTracer(rules) if isinstance(rules, CompiledRules) else Tracer(rules)
+@lru_cache(maxsize=4)
+def chart_of(spec: Spec) -> Chart:
+    return Chart(spec)

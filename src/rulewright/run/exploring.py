@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from rulewright.errors import RulewrightError
 from rulewright.lang.analysis import bounds, integer_arguments
-from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END
-from rulewright.run.audit import every_claim, lacks_odds
+from rulewright.lang.spec import GAME_ENDS
+from rulewright.run.claims import every_claim
+from rulewright.run.counterexamples import Counterexample
+from rulewright.run.monitor import Monitor
 from rulewright.run.moves import Move, Range
-from rulewright.run.records import Record, record_of
+from rulewright.run.records import Record
 from rulewright.run.rules import Rules
+from rulewright.run.traces import Trace, Turn
 
 
 class Survey(NamedTuple):
@@ -55,26 +58,18 @@ class Exploration:
 
     def search(self) -> Iterator[None]:
         """Yields after each state, until all are visited or the limit is reached."""
-        rules = self.rules
-        invariants = rules.spec.invariants
-        transitions = [each for each in self.theorems if each.kind == "transition"]
-        odds = [each for each in self.theorems if each.kind == "odds"]
+        rules, monitor = self.rules, Monitor(self.rules, self.theorems)
+        has_transitions = any(each.kind == "transition" for each in self.theorems)
 
         # The list grows as it is read.
         for number, state in enumerate(self.states):
-            for theorem in invariants:
-                if not rules.holds(theorem, state):
-                    self._broken.setdefault(theorem.id, (number, []))
-            legal = rules.legal_moves(state)
-            for theorem in odds:
-                if lacks_odds(rules, theorem, state, legal):
-                    self._broken.setdefault(theorem.id, (number, []))
-            successors = array("L")
+            legal, successors = rules.legal_moves(state), array("L")
+            for theorem in monitor.in_state(state) + monitor.among(state, legal):
+                self._broken.setdefault(theorem.id, (number, []))
             for move in self._spelt_out(legal):
                 after = rules.apply(state, move)
-                for theorem in transitions:
-                    if theorem.speaks_of(move.action) and not rules.holds(theorem, state, after):
-                        self._broken.setdefault(theorem.id, (number, [move]))
+                for theorem in monitor.across(Turn(state, move, after, True)) if has_transitions else ():
+                    self._broken.setdefault(theorem.id, (number, [move]))
                 is_new = after not in self._numbers
                 if len(successors) >= self.limit or (is_new and len(self.states) >= self.limit):
                     return
@@ -82,15 +77,13 @@ class Exploration:
                     self.states.append(after)
                     self._numbers[after] = len(self.states) - 1
                 successors.append(self._numbers[after])
-            if not successors and rules.winners(state) is None:
-                self._broken.setdefault(NO_DEAD_END, (number, []))
             self._successors.append(successors)
             yield
 
     def survey(self, *, in_haste: bool = False) -> Survey:
         """What has been found. In haste, games are not counted and circles are not looked for."""
         counterexamples = {
-            id: record_of(self.rules, [*self._way_to(number), *last], note=f"This game breaks {id}.")
+            id: self._record(id, [*self._way_to(number), *last])
             for id, (number, last) in self._broken.items()
         }
         if in_haste:
@@ -99,10 +92,12 @@ class Exploration:
         if on_a_circle is not None:
             way_in = self._way_to(on_a_circle)
             moves = way_in + self._way(on_a_circle, on_a_circle)
-            note = f"This game breaks {GAME_ENDS}."
-            counterexamples[GAME_ENDS] = record_of(self.rules, moves, loop=len(way_in), note=note)
+            counterexamples[GAME_ENDS] = self._record(GAME_ENDS, moves, len(way_in))
         can_count = self.is_complete and on_a_circle is None
         return Survey(self._games(order) if can_count else None, counterexamples)
+
+    def _record(self, id: str, moves: list[Move], loop: int | None = None) -> Record:
+        return Counterexample(every_claim(self.rules.spec)[id], Trace(self.rules, moves), loop).records[0]
 
     def _spelt_out(self, legal: list[Move]) -> Iterator[Move]:
         for move in legal:

@@ -187,6 +187,13 @@ class Interpreter:
         source = self.value(fold.source, frame)
         items = sorted(source) if isinstance(source, frozenset) else source
         frames = ((item, frame.with_name(fold.item.name, item)) for item in items)
+        if fold.kind == "until":
+            found = frozenset[Value]()
+            for _, inner in frames:
+                found |= self.value(fold.body, inner)
+                if self.value(fold.where, inner):
+                    break
+            return found
         entries = (
             (item, self.value(fold.body, inner)) for item, inner in frames if self.value(fold.where, inner)
         )

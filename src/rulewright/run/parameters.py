@@ -1,6 +1,6 @@
-"""Choosing the parameters that the user has left open."""
+"""Choosing the parameters that the user has left open. A draw of 0 is the plainest choice, so draws shrink well."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from random import Random
 
@@ -15,11 +15,11 @@ from rulewright.run.setup import Setup, check_parameter_names, complete_readings
 _ATTEMPTS = 200
 
 #: Takes a parameter's type and default, and gives it a value. The interpreter knows the parameters before it.
-Choose = Callable[[Interpreter, types.Type, Value], Value]
+_Choose = Callable[[Interpreter, types.Type, Value], Value]
 
 
-def chosen_setup(
-    spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str], choose: Choose
+def _chosen_setup(
+    spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str], choose: _Choose
 ) -> Setup:
     """Raises `RulewrightError` if the spec does not allow what is chosen."""
     values: dict[str, Value] = {}
@@ -51,7 +51,7 @@ def smallest_setup(spec: Spec, params: Mapping[str, Json], readings: Mapping[str
         return interpreter.value(type.low) if isinstance(type, types.IntType) and type.low else usual
 
     try:
-        return chosen_setup(spec, params, readings, least)
+        return _chosen_setup(spec, params, readings, least)
     except RulewrightError:
         return None
 
@@ -62,13 +62,13 @@ def random_setup(
     """A setup with these parameters and readings, and other parameters at random. Small numbers are favoured."""
 
     def any_value(interpreter: Interpreter, type: types.Type, usual: Value) -> Value:
-        return random_value(interpreter, type, usual, random) if random.random() < 0.7 else usual
+        return usual if random.random() < 0.3 else random_value(interpreter, type, usual, random)
 
     check_parameter_names(spec, params)
     complete_readings(spec, readings)
     for _ in range(_ATTEMPTS):
         with suppress(RulewrightError):
-            return chosen_setup(spec, params, readings, any_value)
+            return _chosen_setup(spec, params, readings, any_value)
     # If the given parameters are at fault, this says why.
     return Setup(spec, params, readings)
 
@@ -78,6 +78,17 @@ def small_setup(spec: Spec, params: Mapping[str, Json], readings: Mapping[str, s
     grids = [each for each in spec.types.values() if isinstance(each, types.GridType)]
     setups = [random_setup(spec, params, readings, random) for _ in range(3 if grids else 1)]
     return min(setups, key=lambda setup: sum(setup.sizes[grid] for grid in grids))
+
+
+def setups_to_search(
+    spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str], random: Random
+) -> Iterator[Setup]:
+    """Without end: the usual one, the smallest, and small random ones, among which the usual one comes again."""
+    yield (usual := first_setup(spec, params, readings))
+    yield smallest_setup(spec, params, readings) or usual
+    while True:
+        yield from (small_setup(spec, params, readings, random) for _ in range(4))
+        yield usual
 
 
 def bulk(setup: Setup) -> int:
@@ -93,7 +104,7 @@ def random_value(interpreter: Interpreter, type: types.Type, usual: Value, rando
 
     match type:
         case types.IntType():
-            least, most = limits_to_try(interpreter, type, usual, is_wide=random.random() < 0.1)
+            least, most = _limits_to_try(interpreter, type, usual, is_wide=random.random() >= 0.9)
             return min(random.randint(least, most), random.randint(least, most))
         case types.OptionType(item):
             if random.random() < 0.3:
@@ -113,7 +124,7 @@ def random_value(interpreter: Interpreter, type: types.Type, usual: Value, rando
     return random.choice(list(interpreter.domain(type)))
 
 
-def limits_to_try(
+def _limits_to_try(
     interpreter: Interpreter, type: types.IntType, usual: int, *, is_wide: bool
 ) -> tuple[int, int]:
     """Unless they are wide, they end just above the usual number: small boards reach every rule soonest."""

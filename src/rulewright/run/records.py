@@ -10,11 +10,11 @@ from rulewright.errors import located, nearest
 from rulewright.files import read_text, write_file
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json, bad, brief, whole_number
-from rulewright.run.games import turns_of
 from rulewright.run.moves import Move, decode_move, encode_move
 from rulewright.run.parsing import parse_json
 from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
 RECORD_FORMAT = 1
 MAX_RECORD_BYTES = 50_000_000
@@ -147,7 +147,7 @@ def record_of(rules: Rules, moves: Sequence[Move], *, loop: int | None = None, n
     """
     first = seen = rules.observe(rules.opening())
     entries = []
-    for index, turn in enumerate(turns_of(rules, moves)):
+    for index, turn in enumerate(Trace(rules, moves).turns()):
         entry, before = encode_move(rules.setup, turn.move), seen
         if turn.is_legal:
             seen = rules.observe(turn.after)

@@ -1,6 +1,7 @@
 """Refereeing a recorded game."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rulewright.errors import located
 from rulewright.run.codec import BadValue, Json
@@ -8,6 +9,7 @@ from rulewright.run.moves import Move, decode_move, describe_move
 from rulewright.run.observations import differences
 from rulewright.run.records import Record
 from rulewright.run.rules import Rules, State
+from rulewright.run.traces import Trace
 
 
 @dataclass(frozen=True)
@@ -21,48 +23,40 @@ class Objection:
     message: str
 
 
-@dataclass(frozen=True)
-class Replay:
+class Replay(NamedTuple):
     #: The moves that were refereed without objection, with those rightly marked illegal.
-    moves: list[Move]
-    #: The opening, and then the state after each of those moves.
-    states: list[State]
+    trace: Trace
     objection: Objection | None
 
 
 def replay(rules: Rules, record: Record) -> Replay:
     """Raises `BadValue` if the record makes no sense for this game, as with a misspelt observable."""
-    moves: list[Move] = []
-    states = [rules.opening()]
-    if unmet := _unmet(rules, states[0], record.expect, "before the first move"):
-        return Replay(
-            moves, states, Objection(None, None, f"the opening position is not as expected\n{unmet}")
-        )
+    trace = Trace(rules)
+    if unmet := _unmet(rules, trace.state, record.expect, "before the first move"):
+        return Replay(trace, Objection(None, None, f"the opening position is not as expected\n{unmet}"))
     for index, entry in enumerate(record.moves):
         with located(f"move {index}", BadValue):
             move = decode_move(rules.setup, entry)
-        rule = rules.refusal(states[-1], move)
-        state = states[-1] if rule else rules.apply(states[-1], move)
-        if rule and not entry.get("illegal"):
-            problem = f"is illegal\n{explain(rules, states[-1], move)}"
-        elif entry.get("illegal") and not rule:
+        before, _, after, is_legal = trace.play(move).turn(index)
+        rule = None
+        if not is_legal and not entry.get("illegal"):
+            rule, problem = rules.refusal(before, move), f"is illegal\n{explain(rules, before, move)}"
+        elif is_legal and entry.get("illegal"):
             problem = "is marked illegal, but the rules allow it"
-        elif unmet := _unmet(rules, state, entry.get("expect", {}), f"move {index}"):
-            rule, problem = None, f"does not lead to what is expected\n{unmet}"
+        elif unmet := _unmet(rules, after, entry.get("expect", {}), f"move {index}"):
+            problem = f"does not lead to what is expected\n{unmet}"
         else:
-            moves.append(move)
-            states.append(state)
             continue
         message = f"move {index} ({describe_move(rules.setup, move)}) {problem}"
-        return Replay(moves, states, Objection(index, rule, message))
+        return Replay(trace.prefix(index), Objection(index, rule, message))
     if record.loop is not None:
-        is_played = any(not entry.get("illegal") for entry in record.moves[record.loop :])
-        if states[-1] != states[record.loop] or not is_played:
+        is_played = any(turn.is_legal for turn in trace.turns(record.loop))
+        if trace.state != trace.states[record.loop] or not is_played:
             message = (
                 f"the moves from {record.loop} on do not lead back to the state before move {record.loop}"
             )
-            return Replay(moves, states, Objection(len(moves) - 1, None, message))
-    return Replay(moves, states, None)
+            return Replay(trace, Objection(len(trace.moves) - 1, None, message))
+    return Replay(trace, None)
 
 
 def explain(rules: Rules, state: State, move: Move) -> str:

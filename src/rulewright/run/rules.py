@@ -1,7 +1,6 @@
 """A game that can be played: legal moves, their results, and what can be seen."""
 
-from collections.abc import Hashable, Iterator
-from functools import lru_cache
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import product
 from math import prod
 from typing import TypeAlias
@@ -109,6 +108,16 @@ class Rules:
             return 1
         return int(self._interpreter.value(weight, self.frame(move, self.values(state))))
 
+    def outcomes(self, state: State, moves: Iterable[Move]) -> dict[Move, int]:
+        """The weight of each single move that these legal moves of chance stand for."""
+        odds: dict[Move, int] = {}
+        for move in moves:
+            for argument, arg in zip(self.spec.actions[move.action].arguments, move.args, strict=True):
+                if isinstance(arg, Range):
+                    numbers_to_try(argument, *arg.limits)
+            odds |= {single: max(self.odds(state, single), 0) for single in move.spelt_out()}
+        return odds
+
     def is_stuck(self, state: State) -> bool:
         return self.winners(state) is None and not self.legal_moves(state)
 
@@ -143,11 +152,3 @@ def numbers_to_try(argument: Local, low: int, high: int) -> range:
         message = f"the values of '{argument.name}' must be tried one by one, and there are more than {MAX_DOMAIN:,}"
         raise SpecError([Mistake(argument.span, message, "Give it closer limits.")])
     return range(low, high + 1)
-
-
-@lru_cache(maxsize=64)
-def rules_for(setup: Setup) -> Rules:
-    """The fastest way to play a setup. Equal setups get the same object, as long as they keep coming."""
-    from rulewright.run.compiler.rules import CompiledRules  # a subclass, so it imports this file
-
-    return CompiledRules(setup)

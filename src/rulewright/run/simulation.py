@@ -9,15 +9,18 @@ from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
 from rulewright.lang.spec import NO_DEAD_END
-from rulewright.run.audit import checked_invariants, lacks_odds, odds_claims
+from rulewright.run.claims import checked_invariants, odds_claims
 from rulewright.run.compiler.drawing import invariants_kept, random_move
 from rulewright.run.compiler.rules import CompiledRules
+from rulewright.run.counterexamples import Counterexample
 from rulewright.run.interpreter import Values
+from rulewright.run.monitor import Monitor
 from rulewright.run.moves import OPEN_RANGE
-from rulewright.run.playing import MOVE_CAP
-from rulewright.run.records import Record, record_of
+from rulewright.run.records import Record
+from rulewright.run.rollouts import MOVE_CAP
 from rulewright.run.rules import State
 from rulewright.run.setup import Setup, broken_by
+from rulewright.run.traces import Trace
 from rulewright.run.workers import Workers
 
 STYLE = (
@@ -90,12 +93,14 @@ class _Simulator:
     def __init__(self, setup: Setup, invariants: bool) -> None:
         self._rules = rules = CompiledRules(setup)
         rules.compile_all_steps()
-        self._invariants = checked_invariants(setup) if invariants else []
-        self._odds = odds_claims(setup.spec)
+        claims = checked_invariants(setup) if invariants else []
+        # The compiled loop only notices that something is wrong. The monitor then says what.
         self._advance = random_move(rules.lowering)
-        self._are_kept = invariants_kept(rules.lowering, self._invariants) if self._invariants else None
-        self._starts_well = all(rules.holds(theorem, rules.opening()) for theorem in self._invariants)
-        self._may_get_stuck = not invariants or NO_DEAD_END in broken_by(setup.spec, setup.readings)
+        self._are_kept = invariants_kept(rules.lowering, claims) if claims else None
+        if invariants and NO_DEAD_END not in broken_by(setup.spec, setup.readings):
+            claims = [*claims, setup.spec.theorems[NO_DEAD_END]]
+        self._monitor = Monitor(rules, [*claims, *odds_claims(setup.spec)])
+        self._starts_well = not self._monitor.in_state(rules.opening())
 
     def play(self, games: int, random: Random) -> Tally:
         advance, are_kept, luck, opening = self._advance, self._are_kept, random.random, self._rules.opening()
@@ -119,19 +124,17 @@ class _Simulator:
         rules, last_action = self._rules, played[-1][1] if played else None
         if not holds:
             kind: EndingKind = "broke-an-invariant"
-            broken = [theorem.id for theorem in self._invariants if not rules.holds(theorem, state)]
+            broken = self._monitor.in_state(state)
         elif (winners := rules.winners(state)) is not None:
             return Ending("finished", last_action, winners)
-        elif legal := rules.legal_moves(state):
-            kind, broken = "stuck", [each.id for each in self._odds if lacks_odds(rules, each, state, legal)]
-            if not broken:
-                return Ending("unfinished", None, None)
         else:
-            kind, broken = "stuck", [] if self._may_get_stuck else [NO_DEAD_END]
-        for id in broken:
-            if tally.would_keep(id, len(played)):
-                moves = [rules.unpack_move(each[1:]) for each in played]
-                tally.findings[id] = record_of(rules, moves, note=f"{id} fails at the end of this game.")
+            kind, broken = "stuck", self._monitor.among(state, legal := rules.legal_moves(state))
+            if legal and not broken:
+                return Ending("unfinished", None, None)
+        for claim in broken:
+            if tally.would_keep(claim.id, len(played)):
+                trace = Trace(rules, (rules.unpack_move(each[1:]) for each in played))
+                (tally.findings[claim.id],) = Counterexample(claim, trace).records
         return Ending(kind, last_action, None)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from math import sqrt
 
-from rulewright.run.audit import every_claim
+from rulewright.run.claims import every_claim
 from rulewright.run.codec import Json
 from rulewright.run.moves import describe_actor, encode_actor
 from rulewright.run.setup import Setup

@@ -6,8 +6,10 @@ from random import Random
 import pytest
 
 from rulewright.lang.load import load_spec
-from rulewright.run.playing import play, random_style
+from rulewright.run.policies import random_policy
 from rulewright.run.project import games_in
+from rulewright.run.rollouts import rollout
+from rulewright.run.traces import Trace
 from tests.generated import any_move, any_setup, seeds
 from tests.generated.agreement import compare_moves, compare_openings, compare_states
 
@@ -29,7 +31,7 @@ def test_played_examples(game):
 def compare_a_game(spec, params, random):
     slow, fast = compare_openings(any_setup(spec, random, params))
     values = slow.opening()
-    for move, state in play(fast, random_style(spec, random), random, cap=400):
+    for _, move, state, _ in rollout(Trace(fast), random_policy(spec, random), random, cap=400).turns():
         compare_moves(slow, fast, values, move)
         values = fast.values(state)
         if random.random() < 0.2 or fast.winners(state) is not None:

@@ -6,9 +6,11 @@ from dataclasses import replace
 import pytest
 
 from rulewright.lang.source import SpecError
-from rulewright.run.coverage import Tracer, tracer_for
-from rulewright.run.rules import Rules, rules_for
+from rulewright.run.compiler import rules_for
+from rulewright.run.compiler.tracing import Tracer
+from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
+from tests.generated.watching import Watcher
 
 GAME = '''
 class Player(Index):
@@ -61,7 +63,7 @@ def setup_of(toy):
 def assert_same_opening(setup):
     slow, fast = Rules(setup), rules_for(setup)
     assert fast.observe(fast.opening()) == slow.observe(slow.opening())
-    assert tracer_for(fast).opening_points() == Tracer(slow).opening_points()
+    assert Tracer(fast).opening_points() == Watcher(slow).opening_points()
 
 
 def test_a_spec_may_use_the_names_of_generated_code(setup_of):

@@ -5,12 +5,15 @@ from random import Random
 
 import pytest
 
+from rulewright.run.compiler import rules_for
 from rulewright.run.compiler.drawing import invariants_kept, random_move
 from rulewright.run.moves import CHANCE
 from rulewright.run.parameters import random_setup
-from rulewright.run.playing import UNIFORM, play
-from rulewright.run.rules import Rules, rules_for
+from rulewright.run.policies import UNIFORM
+from rulewright.run.rollouts import rollout
+from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 from tests.generated import game_text, random_state, seeds
 
 DRAWS = 2000
@@ -61,7 +64,7 @@ def test_generated_games(toy, seed):
 @pytest.mark.parametrize(("game", "params"), [("medici", {}), ("fresh_fish", {"players": 3, "size": 5})])
 def test_played_games(request, game, params):
     rules, random = rules_for(Setup(request.getfixturevalue(game), params)), Random(0)
-    advance, states = random_move(rules.lowering), [state for _, state in play(rules, UNIFORM, random)]
+    advance, states = random_move(rules.lowering), rollout(Trace(rules), UNIFORM, random).states[1:]
     for state in (*states[:30], states[-1]):
         compare(rules, advance, state, random)
 

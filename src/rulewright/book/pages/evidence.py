@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from rulewright.book.contrast import ending
 from rulewright.book.edition import Edition
 from rulewright.book.nodes import Content, figure, folded, group, paragraph, table
 from rulewright.book.pages.common import move_list, played_with
 from rulewright.book.working import refereed
 from rulewright.lang.types import MapType, OptionType, RecordType, SetType, Type, is_finite
 from rulewright.run.codec import Json
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import Move
 from rulewright.run.records import Record
-from rulewright.run.rules import Rules, rules_for
+from rulewright.run.rules import Rules
+from rulewright.run.traces import Trace
 from rulewright.run.words import Words, capitalised
 
 _LAST_MOVES = 6
@@ -55,11 +56,12 @@ def witness(
     """The moves on which two readings agree, and then what each makes of the last."""
     both = [rules_for(record.setup(edition.spec, readings=change)) for change in ({}, other_reading)]
     moves = refereed(both[0], record).moves
-    ends, refusals = zip(*(ending(rules, moves) for rules in both), strict=True)
+    games = [Trace(rules, moves) for rules in both]
+    ends, refusals = [each.state for each in games], [each.refusal for each in games]
     yield _moves(edition, both[0], moves)
     if moves and not any(refusals):
         caption = edition.say("Before the last move")
-        before = figure(edition.drawn(both[0], ending(both[0], moves[:-1])[0], caption))
+        before = figure(edition.drawn(both[0], games[0].states[-2], caption))
         yield group(folded(caption, before), kind="on-screen")
     if any(refusals):
         verdicts: list[Content] = [

@@ -18,7 +18,7 @@ from rulewright.run.words import Words
 
 
 def front(edition: Edition) -> nodes.section:
-    say, states = edition.say, sample_game(edition).states
+    say, states = edition.say, sample_game(edition).trace.states
     caption = f"{say('A game in progress.')} {game_note(edition, edition.rules)}".strip()
     ways_in = {"rules": say("The rules"), "game": say("A whole game"), "rulings": say("Rulings")}
     return section(

@@ -10,10 +10,11 @@ from rulewright.book.edition import Edition
 from rulewright.book.narration import Caption, Narrator
 from rulewright.book.nodes import Content, figure, folded, group, link, numbered, paragraph, section, stepper
 from rulewright.book.pages.common import played_with
-from rulewright.book.sample import Sample, sample_game
+from rulewright.book.sample import sample_game
 from rulewright.pictures.position import lay_out
 from rulewright.pictures.shapes import Shape
 from rulewright.pictures.svg import draw
+from rulewright.run.traces import Trace
 
 #: The letters of narration that paper can bear, which fill about three pages.
 _MOST_PRINTED = 15_000
@@ -22,12 +23,12 @@ _MOST_DRAWN = 15_000_000
 
 
 def game(edition: Edition) -> nodes.section:
-    say, sample, narrator = edition.say, sample_game(edition), Narrator(edition)
-    captions = [narrator.start(), *map(narrator.move, sample.states, sample.moves, sample.states[1:])]
-    if edition.rules.winners(sample.states[-1]) is None:
+    say, (trace, is_random), narrator = edition.say, sample_game(edition), Narrator(edition)
+    captions = [narrator.start(), *map(narrator.move, trace.states, trace.moves, trace.states[1:])]
+    if trace.winners is None:
         captions[-1].consequences.append(paragraph(say("The game stops here, unfinished."), kind="event"))
     origin = say("This game was played to show the rules, and not to show good play.")
-    if sample.is_random:
+    if is_random:
         origin = say("The moves of this game were chosen at random. It shows the rules, and not good play.")
     return section(
         "game",
@@ -35,7 +36,7 @@ def game(edition: Edition) -> nodes.section:
         paragraph(origin),
         _players(edition),
         played_with(edition, edition.rules),
-        _stepper(edition, sample, captions),
+        _stepper(edition, trace, captions),
         folded(say("All moves"), numbered(_story(captions), start=0, kind="story")),
     )
 
@@ -49,12 +50,12 @@ def _players(edition: Edition) -> Content:
     return paragraph(say("This game is for {settings}.", settings=players), kind="aside")
 
 
-def _stepper(edition: Edition, sample: Sample, captions: Sequence[Caption]) -> stepper:
-    say, words, last = edition.say, edition.words, len(sample.moves)
+def _stepper(edition: Edition, trace: Trace, captions: Sequence[Caption]) -> stepper:
+    say, words, last = edition.say, edition.words, len(trace.moves)
 
     @cache
     def layout(move: int) -> Shape:
-        return lay_out(edition.rules, sample.states[move], words)
+        return lay_out(edition.rules, trace.states[move], words)
 
     def count(move: int) -> str:
         return say("Move {move} of {moves}", move=move, moves=last)

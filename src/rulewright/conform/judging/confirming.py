@@ -9,7 +9,7 @@ from rulewright.conform.judging.findings import Finding, distinct, finding_of
 from rulewright.conform.judging.match import Match
 from rulewright.conform.judging.reducing import Reducer
 from rulewright.conform.judging.referee import Sighting
-from rulewright.conform.planning.chart import Table, table_for
+from rulewright.conform.planning.table import Table, table_for
 from rulewright.conform.protocol.engine import Engine
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import Json

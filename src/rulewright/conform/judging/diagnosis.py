@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from rulewright.conform.judging.blame import Mistake
 from rulewright.conform.judging.referee import Exchange, Referee, Sighting
-from rulewright.conform.planning.chart import table_for
+from rulewright.conform.planning.table import table_for
 from rulewright.lang.analysis import body_of, rulings_asked
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json

@@ -7,16 +7,15 @@ from dataclasses import dataclass, replace
 from textwrap import indent
 
 from rulewright.conform.judging.blame import PROTOCOL_RULE
-from rulewright.conform.judging.reducing import probes_in
 from rulewright.conform.judging.referee import Sighting
 from rulewright.lang.spec import Spec
 from rulewright.pictures import as_text
 from rulewright.run.codec import Json, brief
-from rulewright.run.games import turns_of
+from rulewright.run.compiler import rules_for
 from rulewright.run.moves import describe_move
 from rulewright.run.records import Record, record_of
-from rulewright.run.rules import Rules, rules_for
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
 _MOVES_SHOWN = 12
 #: How the headline of a finding about the odds ends, and so the note of its record.
@@ -65,8 +64,9 @@ class Finding:
 def finding_of(spec: Spec, rule: str, sighting: Sighting, times: int, *, is_reduced: bool = True) -> Finding:
     rules = rules_for(Setup(spec, sighting.params, sighting.readings))
     kind, subjects, message, moves = str(sighting.kind), sighting.subjects, sighting.message, sighting.moves
-    if is_reduced and rule != PROTOCOL_RULE and (probes := probes_in(rules, moves)):
-        state, probe, _ = list(turns_of(rules, moves))[probes[-1]]
+    trace = Trace(rules, moves)
+    if is_reduced and rule != PROTOCOL_RULE and trace.probes:
+        state, probe = trace.turn(trace.probes[-1])[:2]
         rule, kind, subjects = rules.refusal(state, probe) or rule, "refusal", (probe.action,)
         refused = describe_move(rules.setup, probe)
         message = (
@@ -93,14 +93,14 @@ def finding_of(spec: Spec, rule: str, sighting: Sighting, times: int, *, is_redu
         sentence=rules.setup.sentence(rule) if is_rule else "",
         message=message,
         record=replace(record, seed=sighting.seed),
-        scene=_scene(rules, sighting),
+        scene=_scene(trace, sighting),
         times=times,
         log=sighting.log,
     )
 
 
-def _scene(rules: Rules, sighting: Sighting) -> str:
-    setup, turns = rules.setup, list(turns_of(rules, sighting.moves))
+def _scene(trace: Trace, sighting: Sighting) -> str:
+    rules, setup, turns = trace.rules, trace.rules.setup, list(trace.turns())
     lines = [f"Parameters: {brief(setup.params, 400)}"] if setup.params else []
     if others := setup.describe_readings():
         lines.append(f"Readings: {others}")
@@ -111,7 +111,7 @@ def _scene(rules: Rules, sighting: Sighting) -> str:
     )
     for index, turn in list(enumerate(turns))[-_MOVES_SHOWN:]:
         lines.append(f"{index:5}  {describe_move(setup, turn.move)}{'' if turn.is_legal else '  (illegal)'}")
-    before, _, after = turns[-1]
+    before, _, after, _ = turns[-1]
     # A move that scores a round may also clear the table, so the position before it tells more.
     is_after = sighting.kind == "breaks"
     lines.append(f"{'After' if is_after else 'Before'} the last move:")

@@ -15,11 +15,12 @@ from rulewright.conform.judging.betting import Gambler
 from rulewright.conform.judging.referee import Sighting
 from rulewright.lang.spec import StateVariable
 from rulewright.run.codec import brief
-from rulewright.run.games import states_of
+from rulewright.run.compiler import rules_for
 from rulewright.run.interpreter import MAX_DOMAIN, Value
 from rulewright.run.moves import CHANCE, Move, Range, describe_actor, describe_move, encode_move
-from rulewright.run.rules import Rules, State, rules_for
+from rulewright.run.rules import Rules, State
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
 #: What `--ignore` takes, to leave this test out.
 ODDS = "odds"
@@ -67,11 +68,11 @@ class Audit:
         if not deal.drawn or self._deals.setdefault(deal.seed, deal) is not deal:
             return
         setup, rules = deal.setup, rules_for(deal.setup)
-        states, earlier = states_of(rules, deal.moves), defaultdict[str, list[Move]](list)
-        for position in (each for each in deal.drawn if each < len(states) - 1):
+        trace, earlier = Trace(rules, deal.moves), defaultdict[str, list[Move]](list)
+        for position in (each for each in deal.drawn if each < min(trace.refused, default=len(trace.moves))):
             move, moves = deal.moves[position], tuple(deal.moves[: position + 1])
             if move.action not in self.accusations and (
-                grounds := self._grounds(rules, states[position], moves, earlier[move.action])
+                grounds := self._grounds(rules, trace.states[position], moves, earlier[move.action])
             ):
                 self.accusations[move.action] = Sighting(
                     "leans", (move.action,), grounds, setup.params, setup.readings, deal.seed, moves

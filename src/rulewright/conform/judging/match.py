@@ -7,16 +7,17 @@ from random import Random
 
 from rulewright.conform.judging.flow import flow_of, legality
 from rulewright.conform.judging.referee import Referee, Sighting
-from rulewright.conform.planning.chart import Mask, Table
+from rulewright.conform.planning.generating import LONGEST_GAME, MARATHON, Plan, Steered
 from rulewright.conform.planning.probes import Prober, rarest
-from rulewright.conform.planning.scouting import LONGEST_GAME, MARATHON, Plan, steer
+from rulewright.conform.planning.table import Table
 from rulewright.conform.protocol.engine import PROTOCOL, Engine, Fault, Reply
 from rulewright.lang.spec import GAME_ENDS, Spec
 from rulewright.run.codec import BadValue
-from rulewright.run.games import turns_of
+from rulewright.run.coverage import Mask
 from rulewright.run.moves import CHANCE, Move, describe_move, encode_move
 from rulewright.run.rules import State
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
 #: How often an illegal move of one kind is sent, if that ends the game.
 _FATAL_PROBES = 3
@@ -139,7 +140,7 @@ class Match:
     def replay(self, moves: Sequence[Move]) -> list[Sighting]:
         """Sends the moves, legal or not, as far as an engine that plays some itself allows."""
         rules, referee = self.table.rules, self.referee
-        pending = deque((turn.move, turn.is_legal) for turn in turns_of(rules, moves))
+        pending = deque((turn.move, turn.is_legal) for turn in Trace(rules, moves).turns())
         self._send(None, pending)
         while pending and self._goes_on():
             move, was_legal = pending.popleft()
@@ -170,7 +171,9 @@ class Match:
                 or all(each.by != move.by for each in ours)
             ):
                 self.has_strayed, seek = True, ~self._tally.reached
-                move, _ = steer(self.table, referee.state, ours, plan.manner, random, avoid=avoid, seek=seek)
+                move = Steered(plan.policy, self.table, avoid, seek).choose(
+                    rules, referee.state, ours, random
+                )
             self._send(move, pending)
         return self._close()
 

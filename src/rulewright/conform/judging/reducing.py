@@ -7,17 +7,18 @@ from random import Random
 from typing import TypeAlias
 
 from rulewright.conform.judging.referee import Sighting
-from rulewright.conform.planning.chart import Mask, Table, table_for
+from rulewright.conform.planning.generating import Errand, scout
 from rulewright.conform.planning.probes import Prober
-from rulewright.conform.planning.scouting import Errand, scout
+from rulewright.conform.planning.table import Table, table_for
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import Json
-from rulewright.run.games import turns_of
+from rulewright.run.coverage import Mask
 from rulewright.run.moves import Move
 from rulewright.run.parameters import smallest_setup
+from rulewright.run.reducer import shrink
 from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
-from rulewright.run.shrinking import shrink
+from rulewright.run.traces import Trace
 
 #: Plays moves afresh, and returns what goes wrong.
 Look: TypeAlias = Callable[[Table, Sequence[Move]], list[Sighting]]
@@ -25,11 +26,6 @@ _SeenIn: TypeAlias = Callable[[Sequence[Move]], Sighting | None]
 
 #: A longer game is first sought again on the smallest board, which no cutting of moves can lead to.
 _SHORT = 20
-
-
-def probes_in(rules: Rules, moves: Sequence[Move]) -> list[int]:
-    """The positions of the illegal moves before the last."""
-    return [index for index, turn in enumerate(turns_of(rules, moves[:-1])) if not turn.is_legal]
 
 
 class _OutOfTime(Exception):
@@ -57,7 +53,7 @@ class Reducer:
 
         table = table_for(Setup(self.spec, sighting.params, sighting.readings))
         best = _with_fewest_probes(table.rules, sighting, partial(seen_in, table))
-        if len(best.moves) > _SHORT and not probes_in(table.rules, best.moves):
+        if len(best.moves) > _SHORT and not Trace(table.rules, best.moves).probes:
             small = table_for(smallest_setup(self.spec, self.fixed, sighting.readings) or table.setup)
             for moves in _games_that_reach(small, telltale):
                 moves = moves[: len(best.moves) - 1]
@@ -70,34 +66,36 @@ class Reducer:
 
     def _cut(self, table: Table, best: Sighting, seen_in: _SeenIn, telltale: Mask) -> Sighting:
         rules = table.rules
-        culprits = list(dict.fromkeys(best.moves[index] for index in probes_in(rules, best.moves)))[:3]
-        start = _without(best.moves, probes_in(rules, best.moves))
-        shown = {tuple(start): best}
+        probes = Trace(rules, best.moves).probes
+        culprits = list(dict.fromkeys(best.moves[index] for index in probes))[:3]
+        shown: dict[Trace, Sighting] = {}
 
-        def shows(moves: list[Move]) -> list[Move] | None:
+        def without_probes(found: Sighting) -> Trace:
+            plain = Trace(rules, _without(found.moves, Trace(rules, found.moves).probes))
+            shown[plain] = found
+            return plain
+
+        def goal(trace: Trace) -> Trace | None:
             if self.is_late():
                 raise _OutOfTime
-            turns = list(turns_of(rules, moves))
+            turns = list(trace.turns())
             # The spec can tell that most candidates are hopeless, and is much faster than the engine.
             if best.kind == "allows" and not culprits and (not turns or turns[-1].is_legal):
                 return None
             if telltale and not any(
-                table.points(state, move) & telltale for state, move, _ in reversed(turns)
+                table.points(turn.before, turn.move) & telltale for turn in reversed(turns)
             ):
                 return None
             probed = list[Move]()
-            for state, move, _ in turns:
-                probed += [*(each for each in culprits if rules.refusal(state, each)), move]
-            if (found := seen_in(probed)) is None:
-                return None
-            plain = _without(found.moves, probes_in(rules, found.moves))
-            shown[tuple(plain)] = found
-            return plain
+            for turn in turns:
+                probed += [*(each for each in culprits if rules.refusal(turn.before, each)), turn.move]
+            found = seen_in(probed)
+            return without_probes(found) if found else None
 
         try:
-            return shown[tuple(shrink(rules, start, shows, attempts=self.attempts))]
+            return shown[shrink(without_probes(best), goal, attempts=self.attempts)]
         except _OutOfTime:
-            return shown[min(shown, key=len)]
+            return shown[min(shown, key=lambda trace: len(trace.moves))]
 
 
 def _games_that_reach(table: Table, telltale: Mask) -> list[tuple[Move, ...]]:
@@ -116,7 +114,7 @@ def _games_that_reach(table: Table, telltale: Mask) -> list[tuple[Move, ...]]:
 def _probed(table: Table, moves: Sequence[Move], action: str, points: Mask) -> tuple[Move, ...]:
     """The game with many probes of one action that reach just these points."""
     prober, probed = Prober(table, Random(0)), list[Move]()
-    for index, (state, move, _) in enumerate(turns_of(table.rules, moves)):
+    for index, (state, move, _, _) in enumerate(Trace(table.rules, moves).turns()):
         legal = table.rules.legal_moves(state)
         probes = (each for _ in range(5) for each in prober.probes(state, legal, moves[:index]))
         probed += dict.fromkeys(
@@ -127,13 +125,14 @@ def _probed(table: Table, moves: Sequence[Move], action: str, points: Mask) -> t
 
 
 def _with_fewest_probes(rules: Rules, best: Sighting, seen_in: _SeenIn) -> Sighting:
-    size = len(probes_in(rules, best.moves))
+    probes = Trace(rules, best.moves).probes
+    size = len(probes)
     while size:
         start = 0
-        while chunk := probes_in(rules, best.moves)[start : start + size]:
+        while chunk := probes[start : start + size]:
             found = seen_in(_without(best.moves, chunk))
             if found and len(found.moves) < len(best.moves):
-                best = found
+                best, probes = found, Trace(rules, found.moves).probes
             else:
                 start += size
         size //= 2

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple, TypeAlias
 from rulewright.conform.judging.choices import choice_taken
 from rulewright.conform.judging.flow import choices_of, flow_of, legality
 from rulewright.conform.judging.replies import disputed_moves, read_legal, read_observable
-from rulewright.conform.planning.chart import Mask, Table
+from rulewright.conform.planning.table import Table
 from rulewright.conform.protocol.engine import FaultKind, Reply
 from rulewright.run.codec import BadValue, Json
+from rulewright.run.coverage import Mask
 from rulewright.run.moves import CHANCE, Move, decode_move, describe_move, encode_actor
 from rulewright.run.observations import differences, view_of
 from rulewright.run.rules import State

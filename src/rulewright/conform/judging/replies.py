@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from itertools import product
 
-from rulewright.conform.planning.chart import Table
+from rulewright.conform.planning.table import Table
 from rulewright.lang.types import EnumType, MapType, MultisetType, OptionType, RecordType, SetType, Type
 from rulewright.run.codec import BadValue, Json
 from rulewright.run.moves import MAX_INTEGER, Move, Range, decode_move

@@ -15,7 +15,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rulewright.conform.planning.specialise import specialised
 from rulewright.lang import ir
 from rulewright.lang.analysis import (
     body_of,
@@ -28,6 +27,7 @@ from rulewright.lang.analysis import (
 from rulewright.lang.ir import op
 from rulewright.lang.source import Span
 from rulewright.lang.spec import Spec
+from rulewright.lang.specialising import specialised
 from rulewright.lang.types import BOOL, INT, EnumType, sizes_of
 
 _SWAPS: dict[str, tuple[str, Any, str]] = {

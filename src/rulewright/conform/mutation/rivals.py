@@ -7,18 +7,22 @@ from functools import cached_property
 from random import Random
 
 from rulewright.conform.mutation.mutants import Mutant
-from rulewright.conform.planning.specialise import folded, specialised
 from rulewright.errors import RulewrightError
-from rulewright.lang.analysis import all_guards, body_of, functions_called, playing_functions, reach
+from rulewright.lang.analysis import body_of, functions_called, playing_functions
 from rulewright.lang.source import SpecError
 from rulewright.lang.spec import Spec
-from rulewright.run.audit import breaches, claims_of
+from rulewright.lang.specialising import folded, specialised
+from rulewright.run.claims import claims_of
 from rulewright.run.codec import Json
-from rulewright.run.games import Turn, turns_of
+from rulewright.run.compiler import rules_for
+from rulewright.run.lock_step import Edit, first_divergence
+from rulewright.run.monitor import Monitor
 from rulewright.run.moves import Move
-from rulewright.run.playing import play, random_style
-from rulewright.run.rules import Rules, State, rules_for
+from rulewright.run.policies import random_policy
+from rulewright.run.rollouts import rollout
+from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
+from rulewright.run.traces import Trace
 
 _THEOREM_BOARDS, _THEOREM_GAMES, _THEOREM_MOVES = 2, 3, 400
 
@@ -60,25 +64,17 @@ class _Original:
         return rules_for(Setup(self._spec, self.game.params, self.game.readings))
 
     @cached_property
-    def turns(self) -> list[Turn]:
-        return list(turns_of(self.rules, self.game.moves))
+    def trace(self) -> Trace:
+        return Trace(self.rules, self.game.moves)
 
 
 class Rival:
-    """A mutant. While it is in the same state as the spec, only what uses the changed function is worked out."""
+    """A mutant, ready to be played."""
 
     def __init__(self, mutant: Mutant, base: Spec) -> None:
         self._spec, self._base, self._function = mutant.planted(base), base, mutant.function
         self._rules: dict[Setup, Rules | None] = {}
-
-        def is_touched(name: str) -> bool:
-            return mutant.function in (name, *functions_called(base, *body_of(base, name)))
-
-        self._actions = {name for name, action in base.actions.items() if is_touched(action.effect)}
-        self._observables = {name for name, function in base.observables.items() if is_touched(function)}
-        is_in_a_guard = any(node is mutant.old for node in reach(base, *all_guards(base)))
-        if is_in_a_guard or "winners" in self._observables:
-            self._observables.add("to_move")
+        self._edit = Edit.of(base, lambda node: node is mutant.old)
 
     def matters_on(self, bench: Bench) -> bool:
         """False if the mistake lies in a part that only other readings use."""
@@ -104,32 +100,12 @@ class Rival:
         return self._rules[setup]
 
     def _departs_from(self, original: _Original) -> bool:
-        ours, compared = original.rules, original.game.compared
         if (theirs := self._rules_like(original)) is None:
             return True
-        right, state, names = ours.opening(), theirs.opening(), [*self._spec.observables, "to_move"]
-
-        def looks_different(position: int) -> bool:
-            suspects = self._observables if state == right else names
-            return any(
-                _observed(theirs, state, name) != _observed(ours, right, name)
-                for name in suspects
-                if compared is None or name in compared[position]
-            )
-
-        if looks_different(0):
-            return True
-        for position, (_, move, after) in enumerate(original.turns, start=1):
-            if state == right and move.action not in self._actions and "winners" not in self._observables:
-                state = state if after is None else after
-            elif (theirs.refusal(state, move) is None) != (after is not None):
-                return True
-            elif after is not None:
-                state = theirs.apply(state, move)
-            right = right if after is None else after
-            if after is not None and looks_different(position):
-                return True
-        return False
+        compared = original.game.compared
+        return bool(
+            first_divergence(original.trace, theirs, self._edit, compared=compared, lists_moves=False)
+        )
 
     def breaks_a_theorem(self, bench: Bench, random: Random) -> bool:
         """On games that the mutant plays by its own rules. This evaluates the theorems, and proves nothing."""
@@ -137,14 +113,10 @@ class Rival:
         for original in list(boards.values())[:_THEOREM_BOARDS]:
             if (rules := self._rules_like(original)) is None:
                 continue
-            claims = claims_of(rules.setup)
+            monitor = Monitor(rules, claims_of(rules.setup))
             for _ in range(_THEOREM_GAMES):
-                game = play(rules, random_style(self._spec, random), random, _THEOREM_MOVES)
                 with suppress(SpecError):  # A game that passes a limit shows nothing about a theorem.
-                    if any(breaches(rules, claims, [move for move, _ in game])):
+                    game = rollout(Trace(rules), random_policy(self._spec, random), random, _THEOREM_MOVES)
+                    if any(monitor.watch(game)):
                         return True
         return False
-
-
-def _observed(rules: Rules, state: State, name: str) -> Json:
-    return rules.to_move(state) if name == "to_move" else rules.evaluate(rules.spec.observables[name], state)

@@ -5,9 +5,10 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from rulewright.conform.planning.chart import Mask, Table
 from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
+from rulewright.conform.planning.table import Table
 from rulewright.lang.spec import Action
+from rulewright.run.coverage import Mask
 from rulewright.run.interpreter import Value
 from rulewright.run.moves import CHANCE, MAX_INTEGER, Move, Range
 from rulewright.run.rules import State

@@ -12,11 +12,12 @@ from typing import Literal, Protocol, TypeAlias
 from rulewright.errors import IllegalMove
 from rulewright.lang.spec import Spec
 from rulewright.run.codec import BadValue, Json, bad, brief
+from rulewright.run.compiler import rules_for
 from rulewright.run.limits import long_numbers
 from rulewright.run.moves import decode_move, encode_move
 from rulewright.run.project import reference_game
 from rulewright.run.replay import explain
-from rulewright.run.rules import Rules, rules_for
+from rulewright.run.rules import Rules
 from rulewright.run.setup import Setup
 
 PROTOCOL = 1

@@ -4,3 +4,7 @@
 folded in. `loops` and `masks` do away with as many loops as they can, and `emit` prints what is left as Python.
 Every term is pure and total, so it may be shared, moved or dropped at will.
 """
+
+from rulewright.run.compiler.rules import rules_for
+
+__all__ = ["rules_for"]

@@ -30,7 +30,7 @@ class _Draw(NamedTuple):
 def random_move(lowering: Lowering) -> Function:
     """From a state and three random numbers to the next state followed by the packed move, or to None.
 
-    The odds of each move are those of `playing.UNIFORM`. If they are all 0 in the chosen action, there is no move.
+    The odds of each move are those of `policies.UNIFORM`. If they are all 0 in the chosen action, there is no move.
     """
     spec = lowering.spec
     draws = [(action, _draw(lowering, action)) for action in spec.actions.values()]

@@ -10,13 +10,12 @@ from rulewright.lang.types import GridType, Type, is_finite
 from rulewright.run.compiler import terms as t
 from rulewright.run.compiler.boards import board
 from rulewright.run.compiler.emit import Function, compiled
-from rulewright.run.compiler.loops import FIRST, Loop, gather
+from rulewright.run.compiler.loops import FIRST, UNTIL, Loop, gather
 from rulewright.run.compiler.runtime import Lazy
 from rulewright.run.compiler.terms import Term, choice, constant, entry, make, variable
 from rulewright.run.compiler.values import Packing
-from rulewright.run.interpreter import Value
+from rulewright.run.interpreter import Interpreter, Value
 from rulewright.run.limits import few_enough, multiplied
-from rulewright.run.setup import Setup
 
 NOW, AFTER = variable("now"), variable("after")
 
@@ -45,7 +44,6 @@ _TEMPLATES: dict[ir.Operator, str] = {
 class Scope:
     """One use of a function. Its locals all have different names, so they can share one table."""
 
-    function: str
     names: dict[str, Term]
     now: Term
     after: Term
@@ -53,7 +51,9 @@ class Scope:
     lowered: dict[int, tuple[Term, ir.Expr]] = field(default_factory=dict)
 
     def bind(self, local: ir.Local) -> Term:
-        self.names[local.name] = variable(f"{self.function} {local.name}")
+        # Named by its place, so that a loop is one term even where two functions hold it.
+        span = local.span
+        self.names[local.name] = variable(f"{span.source.path}:{span.line}:{span.column} {local.name}")
         return self.names[local.name]
 
 
@@ -71,18 +71,20 @@ def arguments(count: int) -> list[Term]:
 
 
 class Lowering:
-    def __init__(self, setup: Setup) -> None:
-        self.spec, self.interpreter = setup.spec, setup.interpreter
-        self.packing = Packing(setup.interpreter)
+    def __init__(self, interpreter: Interpreter) -> None:
+        self.spec, self.interpreter = interpreter.spec, interpreter
+        self.packing = Packing(interpreter)
         self._scopes: dict[tuple[str, tuple[Term, ...], Term, Term], Scope] = {}
         #: For each effect, the function from a state and its arguments to the state after all its steps.
         self.steps: dict[str, Function] = Lazy(self._compiled_step)
+        #: For each definition, the function from the states before and after, and its arguments, to its value.
+        self.definitions: dict[str, Function] = Lazy(self._compiled_definition)
 
     def scope(self, name: str, args: Sequence[Term], now: Term = NOW, after: Term = AFTER) -> Scope:
         key = name, tuple(args), now, after
         if key not in self._scopes:
             names = (each.name for each in function(self.spec, name).parameters)
-            self._scopes[key] = Scope(name, dict(zip(names, args, strict=True)), now, after)
+            self._scopes[key] = Scope(dict(zip(names, args, strict=True)), now, after)
         return self._scopes[key]
 
     def fixed(self, type: Type, value: Value) -> Term:
@@ -135,7 +137,7 @@ class Lowering:
             case ir.InForce():
                 return constant(self.interpreter.value(expr))
             case ir.After(value=inner):
-                return self.value(inner, Scope(scope.function, scope.names, scope.after, scope.after))
+                return self.value(inner, Scope(scope.names, scope.after, scope.after))
         raise TypeError(expr)
 
     def _field(self, type: Type, record: Term, position: int) -> Term:
@@ -209,7 +211,7 @@ class Lowering:
         }[expr.operator]
         return make(method, constant(board(*shape, grid.steps)), *args)
 
-    def source(self, fold: ir.Fold, scope: Scope) -> tuple[Term, bool]:
+    def _source(self, fold: ir.Fold, scope: Scope) -> tuple[Term, bool]:
         """What a fold runs through, and whether that is a set."""
         source, type = self.value(fold.source, scope), fold.source.type
         if isinstance(type, types.RecordType) and is_finite(type):
@@ -217,7 +219,7 @@ class Lowering:
         return source, isinstance(type, types.SetType)
 
     def _fold(self, fold: ir.Fold, scope: Scope) -> Term:
-        (source, over_set), item = self.source(fold, scope), scope.bind(fold.item)
+        (source, over_set), item = self._source(fold, scope), scope.bind(fold.item)
         where, body = self.value(fold.where, scope), self.value(fold.body, scope)
         default = t.NONE if fold.default is None else self.value(fold.default, scope)
 
@@ -231,6 +233,8 @@ class Lowering:
                 return found if fold.kind == "any" else make(t.NOT, found)
             case "first":
                 return Loop(FIRST, over_set, item, source, where, body, default).simplified()
+            case "until":
+                return gathered(UNTIL, body)
             case "min" | "max":
                 values = gathered(t.CONCAT, make(t.TUPLE, body))
                 return make(f"{'min' if fold.kind == 'min' else 'max'}({{}}, default={{}})", values, default)
@@ -249,21 +253,17 @@ class Lowering:
 
     # Effects
 
-    def step(self, effect: str, args: Sequence[Term], now: Term = NOW) -> Term:
+    def step(self, effect: str, args: Sequence[Term]) -> Term:
         """The state after an effect and the further steps that it sets off."""
-        state, further = self.first_step(effect, args, now)
-        for later in further:
-            state = self.further_step(later, state)
-        return state
-
-    def first_step(self, effect: str, args: Sequence[Term], now: Term) -> tuple[Term, list[Later]]:
-        after = [entry(now, slot) for slot in self.interpreter.slots.values()]
+        after = [entry(NOW, slot) for slot in self.interpreter.slots.values()]
         further: list[Later] = []
-        self._perform(self.spec.effects[effect].body, self.scope(effect, args, now), t.TRUE, after, further)
-        return make(t.TUPLE, *after), further
-
-    def further_step(self, later: Later, state: Term) -> Term:
-        return choice(later.condition, deferred(self.steps, later.effect, state, *later.args), state)
+        self._perform(self.spec.effects[effect].body, self.scope(effect, args), t.TRUE, after, further)
+        state = make(t.TUPLE, *after)
+        for later in further:
+            # The step is not compiled until it is taken.
+            function = t.node(t.GET, (constant(self.steps), constant(later.effect)))
+            state = choice(later.condition, make(t.CALL, function, state, *later.args), state)
+        return state
 
     def _perform(
         self,
@@ -292,6 +292,10 @@ class Lowering:
                         inner = self.scope(effect, args, scope.now)
                         self._perform(self.spec.effects[effect].body, inner, path, after, further)
 
+    def _compiled_definition(self, name: str) -> Function:
+        args = arguments(len(self.spec.definitions[name].parameters))
+        return compiled(self.call(name, args), NOW, AFTER, *args)
+
     def _compiled_step(self, effect: str) -> Function:
         args = arguments(len(self.spec.effects[effect].parameters))
         return compiled(self.step(effect, args), NOW, *args)
@@ -303,8 +307,3 @@ def _multiset(span: Span, items: Term) -> Term:
 
 def _unsorted(multiset: Term) -> Term:
     return multiset.args[0] if multiset.op == t.SORTED else multiset
-
-
-def deferred(functions: dict[str, Function], name: str, *args: Term) -> Term:
-    """A call of a function that is not compiled until the call is made."""
-    return make(t.CALL, t.node(t.GET, (constant(functions), constant(name))), *args)

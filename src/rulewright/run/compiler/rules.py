@@ -9,12 +9,12 @@ from rulewright.run.codec import Json
 from rulewright.run.compiler import terms as t
 from rulewright.run.compiler.emit import Function, compiled
 from rulewright.run.compiler.listing import choices
-from rulewright.run.compiler.lowering import AFTER, NOW, Lowering, arguments
+from rulewright.run.compiler.lowering import NOW, Lowering, arguments
 from rulewright.run.compiler.runtime import Lazy, members
 from rulewright.run.compiler.terms import choice, constant, make
 from rulewright.run.interpreter import Value, Values
 from rulewright.run.moves import CHANCE, Move, Range
-from rulewright.run.rules import Rules, State, rules_for
+from rulewright.run.rules import Rules, State
 from rulewright.run.setup import Setup
 
 
@@ -23,7 +23,7 @@ class CompiledRules(Rules):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.lowering = Lowering(setup)
+        self.lowering = Lowering(setup.interpreter)
         packing = self._packing = self.lowering.packing
         self._pack_state = [packing.pack[each.type] for each in self.spec.variables.values()]
         self._unpack_state = [packing.unpack[each.type] for each in self.spec.variables.values()]
@@ -31,7 +31,7 @@ class CompiledRules(Rules):
             lambda name: [packing.pack[each.type] for each in self.spec.actions[name].arguments]
         )
         self._encoders = Lazy(lambda name: packing.encode[self.spec.definitions[name].body.type])
-        self._definitions: dict[str, Function] = Lazy(self._compile_definition)
+        self._definitions = self.lowering.definitions
         self._guards: dict[str, Function] = Lazy(self._compile_guards)
         self._odds: dict[str, Function] = Lazy(self._compile_odds)
         self._move = lru_cache(maxsize=4096)(self.unpack_move)
@@ -123,10 +123,6 @@ class CompiledRules(Rules):
         )
         return Move(CHANCE if action.is_chance else by, name, tuple(unpacked))
 
-    def _compile_definition(self, name: str) -> Function:
-        args = arguments(len(self.spec.definitions[name].parameters))
-        return compiled(self.lowering.call(name, args), NOW, AFTER, *args)
-
     def _compile_guards(self, name: str) -> Function:
         """The function that gives the mask of an action's broken guards."""
         action = self.spec.actions[name]
@@ -144,3 +140,9 @@ class CompiledRules(Rules):
         scope = self.lowering.scope(action.effect, args)
         weight = constant(1) if action.odds is None else self.lowering.value(action.odds, scope)
         return compiled(weight, NOW, *args)
+
+
+@lru_cache(maxsize=64)
+def rules_for(setup: Setup) -> CompiledRules:
+    """The fastest way to play a setup. Equal setups get the same object, as long as they keep coming."""
+    return CompiledRules(setup)

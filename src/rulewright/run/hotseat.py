@@ -5,22 +5,27 @@ from random import Random
 
 from rulewright.errors import IllegalMove, RulewrightError
 from rulewright.run.moves import CHANCE, Move
-from rulewright.run.playing import MOVE_CAP, UNIFORM
+from rulewright.run.policies import UNIFORM
 from rulewright.run.records import Record
 from rulewright.run.replay import Objection, explain, replay
+from rulewright.run.rollouts import MOVE_CAP
 from rulewright.run.rules import Rules, State
+from rulewright.run.traces import Trace
 
 
-class Sitting:
+class Hotseat:
     def __init__(self, rules: Rules, random: Random, *, rolls: bool) -> None:
         """If it `rolls`, the moves of chance are made for the players."""
         self.rules, self.random, self.rolls = rules, random, rolls
-        self.moves: list[Move] = []
-        self._states = [rules.opening()]
+        self._trace = Trace(rules)
+
+    @property
+    def moves(self) -> list[Move]:
+        return self._trace.moves
 
     @property
     def state(self) -> State:
-        return self._states[-1]
+        return self._trace.state
 
     @property
     def legal(self) -> list[Move]:
@@ -31,16 +36,13 @@ class Sitting:
         if before is not None and before > len(record.moves):
             raise RulewrightError(f"the record has only {len(record.moves)} moves")
         game = replay(self.rules, replace(record, moves=record.moves[:before], loop=None))
-        for move, entry in zip(game.moves, record.moves, strict=False):
-            if not entry.get("illegal"):
-                self.play(move)
+        self._trace = Trace(self.rules, game.trace.without_refused())
         return game.objection
 
     def play(self, move: Move) -> None:
         if self.rules.refusal(self.state, move):
             raise IllegalMove(explain(self.rules, self.state, move))
-        self._states.append(self.rules.apply(self.state, move))
-        self.moves.append(move)
+        self._trace.play_legal(move)
 
     def any_move(self) -> Move:
         if not self.legal:
@@ -67,5 +69,5 @@ class Sitting:
         if not chosen:
             raise RulewrightError("there is no move to take back")
         undone = self.moves[chosen[-1] :]
-        del self.moves[chosen[-1] :], self._states[chosen[-1] + 1 :]
+        self._trace = self._trace.prefix(chosen[-1])
         return undone

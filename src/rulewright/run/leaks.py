@@ -1,26 +1,22 @@
 """Finding a broken secret: two games that differ in it alone, and a player who can tell them apart."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 
 from rulewright.lang.spec import Theorem
+from rulewright.run.counterexamples import Counterexample
+from rulewright.run.lock_step import lock_step
 from rulewright.run.moves import CHANCE, Move, Range, describe_actor
-from rulewright.run.playing import odds_of
 from rulewright.run.rules import Rules, State
+from rulewright.run.traces import Trace
 
 
-@dataclass(frozen=True)
-class Leak:
-    one: list[Move]
-    other: list[Move]
-    note: str
-
-
-def first_leak(rules: Rules, theorem: Theorem, moves: Sequence[Move], states: Sequence[State]) -> Leak | None:
-    for at, move in enumerate(moves):
-        for twin in _twins(rules, states[at], move) if theorem.is_made_by(move.action) else ():
-            if leak := _follow(rules, theorem, moves, states, at, twin):
+def first_leak(secret: Theorem, trace: Trace) -> Counterexample | None:
+    for fork, (state, move, _, _) in enumerate(trace.turns()):
+        for twin in _twins(trace.rules, state, move) if secret.is_made_by(move.action) else ():
+            if leak := _follow(secret, trace, trace.prefix(fork).play_legal(twin)):
                 return leak
     return None
 
@@ -41,36 +37,37 @@ def _twins(rules: Rules, state: State, move: Move) -> Iterator[Move]:
     return iter(dict.fromkeys([*others[:2], *others[-1:]]))
 
 
-def _follow(
-    rules: Rules, theorem: Theorem, moves: Sequence[Move], states: Sequence[State], fork: int, twin: Move
-) -> Leak | None:
-    """Plays on in both games for as long as the secret should hold."""
-    assert theorem.function is not None
-    is_out = replace(theorem, function=theorem.until)
-    viewers, other = list(rules.players), states[fork]
-    other_moves = [*moves[:fork], twin, *moves[fork + 1 :]]
+def _follow(secret: Theorem, trace: Trace, forked: Trace) -> Counterexample | None:
+    """Plays on in both games for as long as the secret should hold. They differ in the last move of `forked`."""
+    assert secret.function is not None
+    rules, fork, is_out = trace.rules, len(forked.moves) - 1, replace(secret, function=secret.until)
+    viewers = list(rules.players)
 
-    def leak(at: int, viewer: int, what: str) -> Leak:
+    def leak(at: int, viewer: int, what: str) -> Counterexample:
         who = describe_actor(rules.setup, viewer)
-        note = f"The two games differ at move {fork} only, and {who} can tell by {what}."
-        return Leak(list(moves[: at + 1]), other_moves[: at + 1], note)
+        remark = f"The two games differ at move {fork} only, and {who} can tell by {what}."
+        twin = Trace(rules, forked.moves + trace.moves[fork + 1 : at + 1])
+        return Counterexample(secret, trace.prefix(at + 1), twin=twin, remark=remark)
 
-    for at in range(fork, len(moves)):
-        one, is_excused = states[at + 1], rules.holds(is_out, states[at], states[at + 1])
-        if at > fork and not is_excused and (what := _shown(rules, theorem, moves[at], states[at], other)):
+    turns = chain([(trace.turn(fork), forked.turn(fork))], lock_step(trace, rules, forked.state, fork + 1))
+    for at, (one, other) in enumerate(turns, start=fork):
+        is_excused = rules.holds(is_out, one.before, one.after)
+        if (
+            at > fork
+            and not is_excused
+            and (what := _shown(rules, secret, one.move, one.before, other.before))
+        ):
             return leak(at, viewers[0], what)
-        if rules.refusal(other, other_moves[at]):
-            break
-        before, other = other, rules.apply(other, other_moves[at])
-        if is_excused and rules.holds(is_out, before, other):
+        if not other.is_legal or (is_excused and rules.holds(is_out, other.before, other.after)):
             break
         for viewer in list(viewers):
-            knows = rules.evaluate(theorem.function, one, viewer) != rules.evaluate(
-                theorem.function, other, viewer
-            )
-            if knows and theorem.is_made_by(moves[at].action):
+            known = [rules.evaluate(secret.function, each.after, viewer) for each in (one, other)]
+            knows = known[0] != known[1]
+            if knows and secret.is_made_by(one.move.action):
                 viewers.remove(viewer)  # This player made the secret, or is meant to see it.
-            elif what := _difference(rules, one, other, viewer) or ("what they know" if knows else ""):
+            elif what := _difference(rules, one.after, other.after, viewer) or (
+                "what they know" if knows else ""
+            ):
                 return leak(at, viewer, what)
         if not viewers:
             break
@@ -89,7 +86,7 @@ def _shown(rules: Rules, theorem: Theorem, move: Move, one: State, other: State)
 
 
 def _probability(rules: Rules, state: State, move: Move) -> Fraction:
-    odds = odds_of(rules, state, _kin(rules, state, move))
+    odds = rules.outcomes(state, _kin(rules, state, move))
     return Fraction(odds[move], sum(odds.values()) or 1)
 
 

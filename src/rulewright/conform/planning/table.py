@@ -1,0 +1,56 @@
+"""The spec as the oracle of a test."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+
+from rulewright.conform.planning.near_misses import NearMisses
+from rulewright.run.compiler import rules_for
+from rulewright.run.compiler.tracing import Tracer
+from rulewright.run.coverage import Mask, chart_of
+from rulewright.run.moves import Move
+from rulewright.run.rules import State
+from rulewright.run.setup import Setup
+
+
+class Table:
+    """A setup that is ready to be played and traced."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.spec, self.setup = setup.spec, setup
+        self.chart, self.rules = chart_of(setup.spec), rules_for(setup)
+        #: What the moves that engines have written stand for, by their `repr`.
+        self.decoded: dict[str, Move] = {}
+
+    def under(self, readings: Mapping[str, str]) -> "Table":
+        return table_for(Setup(self.spec, self.setup.params, {**self.setup.readings, **readings}))
+
+    @cached_property
+    def _tracer(self) -> Tracer:
+        return Tracer(self.rules)
+
+    @cached_property
+    def near_misses(self) -> NearMisses:
+        return NearMisses(self.rules)
+
+    @cached_property
+    def opening_points(self) -> Mask:
+        return self._tracer.opening_points()
+
+    def points(self, state: State, move: Move) -> Mask:
+        return self._tracer.move_points(state, move)
+
+    def lone_flaw(self, state: State, move: Move) -> int | None:
+        """The position of the guard that forbids a move, if nothing else does."""
+        action, broken = self.spec.actions[move.action], self.rules.broken_guards(state, move)
+        if (
+            len(broken) != 1
+            or move.by not in self.rules.actors(action)
+            or self.rules.winners(state) is not None
+        ):
+            return None
+        return next(at for at, guard in enumerate(action.guards) if guard is broken[0])
+
+
+@lru_cache(maxsize=32)
+def table_for(setup: Setup) -> Table:
+    return Table(setup)
