@@ -23,6 +23,14 @@ def private_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def same_limit_on_digits():
+    """A command that a test runs in this process may lift it."""
+    before = sys.get_int_max_str_digits()
+    yield
+    sys.set_int_max_str_digits(before)
+
+
 @pytest.fixture(scope="session")
 def fresh_fish():
     return load_spec(ROOT, "fresh-fish")

@@ -77,7 +77,9 @@ def test_a_claim_that_is_true_by_its_types_keeps_its_scope(race, tmp_path, page)
     spec = race()
     verdict = Verdict(spec.theorems["no-dead-end"], "proved", "", fixed={"goal": 4}, by_type=True)
     build(spec, tmp_path, verdicts=[verdict])
-    assert "proved for every game with goal = 4, by the types" in page(tmp_path, "theorems")
+    assert "proved within limits" in (text := page(tmp_path, "theorems"))
+    assert "by the types" in text
+    assert "Where the race ends. Only 4." in text
 
 
 def test_a_scope_may_begin_with_a_case_that_the_defaults_do_not_fit(race, tmp_path, page):
@@ -90,7 +92,7 @@ class Track(State):"""
     spec = race(("class Track(State):", parameters))
     tied = {"cards": [{"seats": seats, "cards": 5 * seats} for seats in (2, 3, 4)]}
     build(spec, tmp_path, verdicts=[Verdict(spec.theorems["no-dead-end"], "proved", "", tied=tied)])
-    assert "proved for every game with cards at its default" in page(tmp_path, "theorems")
+    assert "Only 10 (for seats = 2), 15 (for seats = 3) and 20 (for seats = 4)." in page(tmp_path, "theorems")
 
 
 def test_a_formula_shows_the_whole_claim(race, tmp_path, page):

@@ -72,7 +72,7 @@ def test_a_trailing_underscore_stays_inside_the_spec(toy):
         ("{BETS[0]} or {BETS[-1]}", "2 or 4"),
         ("{2 * STACK}, { STACK }", "14, 7"),
         ("{sum(bet for bet in BETS)} {len(DECK)}", "6 3"),
-        ("{DECK}", "pass, pass and go on"),
+        ("{DECK}", "2\xa0×\xa0pass and 1\xa0×\xa0go on"),
         ("{{STACK}} {{{STACK}}}", "{STACK} {7}"),
     ],
 )

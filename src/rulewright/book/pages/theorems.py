@@ -62,6 +62,10 @@ def _claim(edition: Edition, theorem: Theorem) -> Iterator[Content]:
     yield paragraph(verdict_on(edition, theorem))
     if verdict and verdict.outcome == "proved":
         yield limits(edition, verdict)
+    if verdict and verdict.by_type:
+        yield paragraph(
+            say("It holds by the types of the spec alone, in any position whatever."), kind="aside"
+        )
     if theorem.until:
         yield _excused(edition, theorem.until, verdict)
     if verdict and verdict.unplayed:
