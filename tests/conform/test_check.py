@@ -22,7 +22,7 @@ def end_of(spec, record):
     rules = rules_for(Setup(spec, record.params, record.readings))
     game = replay(rules, record)
     assert game.objection is None
-    return rules, game.states[-1]
+    return rules, game.trace.state
 
 
 @pytest.mark.parametrize("game", ["medici", "fresh_fish"])

@@ -8,7 +8,7 @@ import pytest
 
 from rulewright.conform.check import check
 from rulewright.conform.judging.diagnosis import Script
-from rulewright.conform.planning import scouting
+from rulewright.conform.planning import generating
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
 from rulewright.lang.spec import GAME_ENDS
@@ -103,7 +103,7 @@ def test_without_an_end_nothing_is_decided_unless_the_game_may_not_end(toy):
 
 
 def test_a_long_game_is_played_to_its_end(toy):
-    report = check(toy(COUNTING.replace("== -1", f"== {scouting.LONGEST_GAME + 200}")), count=9)
+    report = check(toy(COUNTING.replace("== -1", f"== {generating.LONGEST_GAME + 200}")), count=9)
     assert (report.reason, report.finished) == (None, 2)
 
 

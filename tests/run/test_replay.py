@@ -21,7 +21,7 @@ def referee(fresh_fish):
 
 def test_an_illegal_move_is_explained_in_the_words_of_its_rule(referee, fresh_fish):
     game = referee(reserve(0, 2, 2), reserve(1, 2, 3), reserve(0, 4, 4))
-    assert (game.objection.index, len(game.moves)) == (2, 2)
+    assert (game.objection.index, len(game.trace.moves)) == (2, 2)
     assert fresh_fish.rules[game.objection.rule].function == "turn.is_within_reach"
     assert "(seat 0: reserve cell=[4, 4]) is illegal" in game.objection.message
     assert "beside a road" in game.objection.message
@@ -30,7 +30,7 @@ def test_an_illegal_move_is_explained_in_the_words_of_its_rule(referee, fresh_fi
 def test_a_move_marked_illegal_must_be_refused_and_changes_nothing(referee):
     game = referee(reserve(1, 2, 2, illegal=True), reserve("chance", 2, 2, illegal=True))
     assert game.objection is None
-    assert len(set(game.states)) == 1
+    assert len(set(game.trace.states)) == 1
     assert "but the rules allow it" in referee(reserve(0, 2, 2, illegal=True)).objection.message
 
 

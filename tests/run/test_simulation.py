@@ -79,9 +79,9 @@ def test_a_broken_invariant_comes_with_a_game_that_breaks_it(toy):
     rules = rules_for(setup)
     game = replay(rules, tally.findings["few-tosses"])
     assert game.objection is None
-    assert [rules.holds(setup.spec.theorems["few-tosses"], state) for state in game.states] == [True] * 5 + [
-        False
-    ]
+    assert [rules.holds(setup.spec.theorems["few-tosses"], state) for state in game.trace.states] == [
+        True
+    ] * 5 + [False]
     assert not report(setup, 200, invariants=False)[1].findings
 
 

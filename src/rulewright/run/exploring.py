@@ -37,10 +37,12 @@ class Exploration:
     States are numbered as they are found. The search can be stopped at any time, and then surveyed.
     """
 
-    def __init__(self, rules: Rules, limit: int) -> None:
+    def __init__(self, rules: Rules, limit: int, *, checks_theorems: bool = True) -> None:
         _refuse_unbounded_arguments(rules)
         self.rules, self.limit = rules, limit
-        self.theorems = [each for each in every_claim(rules.spec).values() if each.kind != "secret"]
+        self.theorems = [
+            each for each in every_claim(rules.spec).values() if checks_theorems and each.kind != "secret"
+        ]
         self.states = [rules.opening()]
         self._numbers = {self.states[0]: 0}
         #: For each state whose moves have all been tried, where they lead, in their order.
@@ -95,6 +97,16 @@ class Exploration:
             counterexamples[GAME_ENDS] = self._record(GAME_ENDS, moves, len(way_in))
         can_count = self.is_complete and on_a_circle is None
         return Survey(self._games(order) if can_count else None, counterexamples)
+
+    def steps(self) -> Iterator[tuple[int, int]]:
+        """The numbers of the states before and after each move that has been tried, nearest to the opening first."""
+        for number, successors in enumerate(self._successors):
+            yield from ((number, following) for following in dict.fromkeys(successors))
+
+    def game_to(self, number: int, following: int | None = None) -> Trace:
+        """A shortest game that ends in this state, or in the move from it to the following one."""
+        last = [] if following is None else [self._move(number, following)]
+        return Trace(self.rules, [*self._way_to(number), *last])
 
     def _record(self, id: str, moves: list[Move], loop: int | None = None) -> Record:
         return Counterexample(every_claim(self.rules.spec)[id], Trace(self.rules, moves), loop).records[0]
