@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from rulewright import spec as vocabulary
-from rulewright.lang.load import load_spec
+from rulewright.frontend.load import load_spec
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.errors import RulewrightError
-from rulewright.files import check_writable, read_text, write_file
+from rulewright.support.errors import RulewrightError
+from rulewright.support.files import check_writable, read_text, write_file
 
 
 def test_an_interrupted_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):

@@ -3,7 +3,7 @@
 import pytest
 
 from rulewright.cli.options import parse_params
-from rulewright.errors import RulewrightError, nearest
+from rulewright.support.errors import RulewrightError, nearest
 
 NAMES = ["markers", "money", "go", "scores"]
 

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rulewright import publishing
-from rulewright.files import cache_folder, write_file
-from rulewright.publishing import MANIFEST, InTheWay, Outlet
+from rulewright.support import publishing
+from rulewright.support.files import cache_folder, write_file
+from rulewright.support.publishing import MANIFEST, InTheWay, Outlet
 
 
 def contents(folder):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from rulewright.errors import IllegalMove, RulewrightError, unknown
+from rulewright.support.errors import IllegalMove, RulewrightError, unknown
 
 __all__ = ["Game", "IllegalMove", "RulewrightError", "start"]
 
@@ -30,10 +30,10 @@ def start(
 ) -> Game:
     """A game at its opening position, played by the spec or by the reference engine."""
     # Every command and every reference engine imports this package, so it loads the rest only on demand.
+    from rulewright.compiler import rules_for
     from rulewright.conform.protocol.engine import SpecGame
-    from rulewright.run.compiler import rules_for
-    from rulewright.run.project import find_spec, no_reference_game, reference_game
-    from rulewright.run.setup import Setup
+    from rulewright.projects.lookup import find_spec, no_reference_game, reference_game
+    from rulewright.semantics.setup import Setup
 
     if engine not in ("spec", "model"):
         raise unknown("engine", engine, ["spec", "model"])

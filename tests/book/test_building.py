@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from rulewright.book import BookFault, build
-from rulewright.errors import RulewrightError
 from rulewright.prove import Verdict
+from rulewright.support.errors import RulewrightError
 
 NASTY = '<b>x</b> & *ü* `q` #panic() $a$ "z" --'
 CLAUSES = ("class Track(State):", 'clauses({"A": "Stones move."})\n\nclass Track(State):')

@@ -7,7 +7,7 @@ import pytest
 from rulewright.book.edition import Edition
 from rulewright.book.pages import PARTS
 from rulewright.book.pages.front import missing
-from rulewright.lang.load import load_spec
+from rulewright.frontend.load import load_spec
 from rulewright.prove import Verdict
 
 PROOFS = """

@@ -4,17 +4,17 @@ from random import Random
 
 import pytest
 
-from rulewright.book import disputes
-from rulewright.book.contrast import parts_from, under
-from rulewright.book.disputes import Inquiry
-from rulewright.book.frequency import frequencies
-from rulewright.run.compiler import rules_for
-from rulewright.run.policies import UNIFORM
-from rulewright.run.records import read_record
-from rulewright.run.replay import replay
-from rulewright.run.rollouts import rollout
-from rulewright.run.setup import Setup, other_readings
-from rulewright.run.traces import Trace
+from rulewright.compiler import rules_for
+from rulewright.formats.records import read_record
+from rulewright.formats.replay import replay
+from rulewright.rulings import disputes
+from rulewright.rulings.contrast import parts_from, under
+from rulewright.rulings.disputes import Inquiry
+from rulewright.rulings.frequency import frequencies
+from rulewright.search.policies import UNIFORM
+from rulewright.search.rollouts import rollout
+from rulewright.semantics.setup import Setup, other_readings
+from rulewright.semantics.traces import Trace
 
 
 def rules_of(spec, record, **readings):

@@ -5,7 +5,7 @@ import pytest
 from rulewright.book import BookFault, build
 from rulewright.book.examples import read_examples
 from rulewright.book.working import work
-from rulewright.errors import RulewrightError
+from rulewright.support.errors import RulewrightError
 
 TOML = """
 title = "A long step"

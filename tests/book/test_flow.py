@@ -8,10 +8,10 @@ from rulewright.book.edition import Edition
 from rulewright.book.flow import flow_of
 from rulewright.book.nodes import picture
 from rulewright.book.pages.flow import flow
+from rulewright.compiler import rules_for
 from rulewright.pictures.chart import Box, Part, chart
 from rulewright.pictures.ink import document
-from rulewright.run.compiler import rules_for
-from rulewright.run.setup import Setup
+from rulewright.semantics.setup import Setup
 
 RESIGNING = '''
 @action("Resigning")

@@ -10,8 +10,8 @@ from rulewright.book.edition import Edition
 from rulewright.book.examples import read_examples
 from rulewright.book.messages import messages_of, said_in
 from rulewright.book.translation import OWN_CATALOGUES, Translation, catalogue_path, update_catalogue
-from rulewright.errors import RulewrightError
-from rulewright.lang.load import load_spec
+from rulewright.frontend.load import load_spec
+from rulewright.support.errors import RulewrightError
 
 ORIGINAL = "Start at 0, and race to {GOAL}."
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.errors import RulewrightError
-from rulewright.run.starting import create, game_name
+from rulewright.projects.scaffold import create, game_name
+from rulewright.support.errors import RulewrightError
 
 ROOT = Path(__file__).parents[2]
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rulewright.cli.app import app
-from rulewright.run import simulation
+from rulewright.search import simulation
 
 LEAK = ("spec/medici_vs_strozzi/selling.py", "now.bank + now.price", "now.bank")
 

@@ -2,14 +2,14 @@ import json
 
 import pytest
 
+from rulewright.compiler import rules_for
 from rulewright.conform.check import check
 from rulewright.conform.planning.scenarios import scenarios
-from rulewright.lang.load import load_spec
-from rulewright.run.compiler import rules_for
-from rulewright.run.records import Record
-from rulewright.run.replay import replay
-from rulewright.run.setup import Setup
-from rulewright.run.workers import Workers
+from rulewright.formats.records import Record
+from rulewright.formats.replay import replay
+from rulewright.frontend.load import load_spec
+from rulewright.semantics.setup import Setup
+from rulewright.workers.pool import Workers
 from tests.conform.nim import SPEC, THEOREMS
 
 

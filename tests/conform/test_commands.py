@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from rulewright.conform.stored import given_records
-from rulewright.errors import RulewrightError
+from rulewright.support.errors import RulewrightError
 
 QUICK = ("--games", 10, "--jobs", 1)
 

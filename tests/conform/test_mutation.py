@@ -2,17 +2,17 @@ from random import Random
 
 import pytest
 
+from rulewright.compiler import rules_for
 from rulewright.conform.mutation.fates import fates
 from rulewright.conform.mutation.mutants import mutants_of
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
-from rulewright.lang.specialising import specialised
-from rulewright.run.compiler import rules_for
-from rulewright.run.policies import random_policy
-from rulewright.run.rollouts import rollout
-from rulewright.run.setup import Setup, complete_readings
-from rulewright.run.traces import Trace
-from rulewright.run.workers import Workers
+from rulewright.ir.specialising import specialised
+from rulewright.search.policies import random_policy
+from rulewright.search.rollouts import rollout
+from rulewright.semantics.setup import Setup, complete_readings
+from rulewright.semantics.traces import Trace
+from rulewright.workers.pool import Workers
 
 
 @pytest.mark.parametrize("game", ["medici", "fresh_fish"])

@@ -7,11 +7,11 @@ from rulewright.conform.planning.near_misses import ways_to_fail
 from rulewright.conform.planning.table import table_for
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
-from rulewright.run.moves import Move
-from rulewright.run.policies import UNIFORM
-from rulewright.run.rollouts import rollout
-from rulewright.run.setup import Setup
-from rulewright.run.traces import Trace
+from rulewright.search.policies import UNIFORM
+from rulewright.search.rollouts import rollout
+from rulewright.semantics.moves import Move
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
 
 #: Of 400,000 moves in a state, each planted mistake allows one or two.
 LOCK = '''

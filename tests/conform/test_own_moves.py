@@ -7,15 +7,15 @@ from random import Random
 import pytest
 
 from rulewright import RulewrightError
+from rulewright.compiler import rules_for
 from rulewright.conform.judging.betting import Gambler
 from rulewright.conform.judging.choices import choice_taken
 from rulewright.conform.judging.diagnosis import Script
 from rulewright.conform.judging.luck import Audit, Deal
 from rulewright.conform.stored import read_known
 from rulewright.conform.tester import Options, Tester
-from rulewright.run.compiler import rules_for
-from rulewright.run.moves import CHANCE, Move
-from rulewright.run.setup import Setup
+from rulewright.semantics.moves import CHANCE, Move
+from rulewright.semantics.setup import Setup
 from tests.conform.dice import SPEC, Server
 
 

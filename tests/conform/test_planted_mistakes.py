@@ -4,8 +4,8 @@ import pytest
 
 from rulewright.conform.protocol.engine import GameEngine
 from rulewright.conform.tester import Options, Tester
-from rulewright.lang.load import load_spec
-from rulewright.run.project import import_model
+from rulewright.frontend.load import load_spec
+from rulewright.projects.lookup import import_model
 
 M, F = "model/medici_vs_strozzi", "model/fresh_fish"
 

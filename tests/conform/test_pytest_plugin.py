@@ -37,4 +37,4 @@ def test_loading_the_plugin_loads_nothing_heavy():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert not {"hypothesis", "z3", "sphinx", "rulewright.run.rules"} & set(loaded)
+    assert not {"hypothesis", "z3", "sphinx", "rulewright.semantics.rules"} & set(loaded)

@@ -5,8 +5,8 @@ from rulewright.conform.judging.findings import finding_of
 from rulewright.conform.judging.match import Match
 from rulewright.conform.judging.replies import disputed_moves, read_observable
 from rulewright.conform.planning.table import table_for
-from rulewright.run.moves import Move, Range
-from rulewright.run.setup import Setup
+from rulewright.semantics.moves import Move, Range
+from rulewright.semantics.setup import Setup
 
 WORDS = (
     "state legal then illegal by action args min max money ships markers to_move winners medici amount tile"

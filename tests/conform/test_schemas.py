@@ -5,16 +5,16 @@ from random import Random
 import pytest
 from jsonschema import Draft202012Validator
 
+from rulewright.compiler import rules_for
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.protocol.schemas import schemas
 from rulewright.conform.protocol.serve import replies
-from rulewright.run.compiler import rules_for
-from rulewright.run.moves import encode_move
-from rulewright.run.policies import UNIFORM
-from rulewright.run.records import record_of
-from rulewright.run.rollouts import rollout
-from rulewright.run.setup import Setup
-from rulewright.run.traces import Trace
+from rulewright.formats.records import record_of
+from rulewright.search.policies import UNIFORM
+from rulewright.search.rollouts import rollout
+from rulewright.semantics.moves import encode_move
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
 
 
 def validators(spec):

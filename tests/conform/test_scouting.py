@@ -2,8 +2,8 @@ from collections import Counter
 
 from rulewright.conform.planning.generating import Errand, scout
 from rulewright.conform.planning.table import table_for
-from rulewright.run.setup import Setup
-from rulewright.run.traces import Trace
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
 
 
 def test_scouting_finds_a_tie_at_the_end_which_random_play_all_but_never_does(medici):

@@ -1,12 +1,12 @@
 import pytest
 
 from rulewright import IllegalMove, RulewrightError
+from rulewright.compiler import rules_for
 from rulewright.conform.junit import junit_xml
 from rulewright.conform.protocol.engine import GameEngine
 from rulewright.conform.tester import Options, Tester
-from rulewright.run.compiler import rules_for
-from rulewright.run.replay import replay
-from rulewright.run.setup import Setup
+from rulewright.formats.replay import replay
+from rulewright.semantics.setup import Setup
 from tests.conform.nim import SPEC, Nim
 
 

@@ -11,9 +11,9 @@ from rulewright.conform.judging.diagnosis import Script
 from rulewright.conform.planning import generating
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
-from rulewright.lang.spec import GAME_ENDS
-from rulewright.run.moves import Move
-from rulewright.run.setup import Setup
+from rulewright.ir.spec import GAME_ENDS
+from rulewright.semantics.moves import Move
+from rulewright.semantics.setup import Setup
 from tests.conform.nim import Nim
 
 COUNTING = '''

@@ -1,7 +1,7 @@
 import pytest
 
 from rulewright.conform.vectors import vectors
-from rulewright.run.workers import Workers
+from rulewright.workers.pool import Workers
 
 
 def test_a_suite_covers_every_branch_and_is_the_same_for_the_same_seed(nim):

@@ -4,15 +4,15 @@ from random import Random
 
 import pytest
 
-from rulewright.lang.load import load_spec
+from rulewright.compiler import rules_for
+from rulewright.frontend.load import load_spec
 from rulewright.pictures import as_svg, as_text
-from rulewright.run.compiler import rules_for
-from rulewright.run.exploring import Exploration
-from rulewright.run.policies import UNIFORM
-from rulewright.run.project import games_in
-from rulewright.run.rollouts import rollout
-from rulewright.run.setup import Setup, broken_by
-from rulewright.run.traces import Trace
+from rulewright.projects.lookup import games_in
+from rulewright.search.exploring import Exploration
+from rulewright.search.policies import UNIFORM
+from rulewright.search.rollouts import rollout
+from rulewright.semantics.setup import Setup, broken_by
+from rulewright.semantics.traces import Trace
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SMALL = {"hex": {"rows": 4}, "nine-mens-morris": {"turn_limit": 60}}

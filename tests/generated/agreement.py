@@ -3,12 +3,12 @@
 import json
 from itertools import product
 
+from rulewright.compiler import rules_for
+from rulewright.compiler.tracing import Tracer
 from rulewright.prove.cases import plan
 from rulewright.prove.evaluation import Model
 from rulewright.prove.system import System
-from rulewright.run.compiler import rules_for
-from rulewright.run.compiler.tracing import Tracer
-from rulewright.run.rules import Rules
+from rulewright.semantics.rules import Rules
 from tests.generated.watching import Watcher
 
 

@@ -7,13 +7,14 @@ from random import Random
 
 import pytest
 
-from rulewright.lang import ir, types
-from rulewright.lang.analysis import body_of
+from rulewright.compiler import rules_for
+from rulewright.ir import nodes as ir
+from rulewright.ir import types
+from rulewright.ir.analysis import body_of
 from rulewright.prove.symbolic import NeedsGrounding
 from rulewright.prove.terms import forget_terms
-from rulewright.run.compiler import rules_for
-from rulewright.run.moves import CHANCE
-from rulewright.run.rules import Rules
+from rulewright.semantics.moves import CHANCE
+from rulewright.semantics.rules import Rules
 from tests.generated import any_move, any_setup, formula_names, game_text, random_state, seeds
 from tests.generated.agreement import (
     compare_encoded_move,

@@ -6,15 +6,15 @@ from random import Random
 
 import pytest
 
+from rulewright.compiler import rules_for
+from rulewright.formats.replay import replay
 from rulewright.prove import prove, solvers
 from rulewright.prove.refuting import refute
-from rulewright.run.compiler import rules_for
-from rulewright.run.exploring import Exploration
-from rulewright.run.monitor import counterexample
-from rulewright.run.parameters import random_setup
-from rulewright.run.replay import replay
-from rulewright.run.rules import Rules
-from rulewright.run.traces import Trace
+from rulewright.search.exploring import Exploration
+from rulewright.search.monitor import counterexample
+from rulewright.search.parameters import random_setup
+from rulewright.semantics.rules import Rules
+from rulewright.semantics.traces import Trace
 from tests.generated import game_with_claims, seeds
 
 MOST_STATES = 400

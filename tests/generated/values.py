@@ -1,8 +1,8 @@
 """Random setups, states and moves of any game, whether play could reach them or not."""
 
-from rulewright.lang import types
-from rulewright.run.moves import CHANCE, Move
-from rulewright.run.parameters import random_setup, random_value
+from rulewright.ir import types
+from rulewright.search.parameters import random_setup, random_value
+from rulewright.semantics.moves import CHANCE, Move
 
 
 def any_setup(spec, random, params=None):

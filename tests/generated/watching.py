@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from rulewright.lang import ir
-from rulewright.lang.instrumenting import COMPARISONS, SIDES, Point, tests_of
-from rulewright.run.coverage import chart_of
-from rulewright.run.interpreter import Frame, Interpreter, Value, Values
-from rulewright.run.moves import Move
-from rulewright.run.rules import Rules, State
+from rulewright.ir import nodes as ir
+from rulewright.ir.instrumenting import COMPARISONS, SIDES, Point, tests_of
+from rulewright.search.coverage import chart_of
+from rulewright.semantics.interpreter import Frame, Interpreter, Value, Values
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules, State
 
 
 class Watcher(Interpreter):

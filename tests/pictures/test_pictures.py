@@ -4,18 +4,18 @@ from xml.etree import ElementTree
 import pytest
 
 from rulewright.cli.output import printable
-from rulewright.errors import RulewrightError
+from rulewright.compiler import rules_for
 from rulewright.pictures import Board, Piece, Position, Space, as_svg, as_text
 from rulewright.pictures.colours import COLOURS
 from rulewright.pictures.svg import draw
 from rulewright.pictures.text import write
-from rulewright.run.compiler import rules_for
-from rulewright.run.moves import Move
-from rulewright.run.policies import UNIFORM
-from rulewright.run.rollouts import rollout
-from rulewright.run.setup import Setup
-from rulewright.run.traces import Trace
-from rulewright.run.words import Words
+from rulewright.search.policies import UNIFORM
+from rulewright.search.rollouts import rollout
+from rulewright.semantics.moves import Move
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
+from rulewright.semantics.words import Words
+from rulewright.support.errors import RulewrightError
 
 STONES = '''
 class Player(Index):

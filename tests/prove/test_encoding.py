@@ -4,18 +4,18 @@ from random import Random
 
 import pytest
 
+from rulewright.compiler import rules_for
 from rulewright.prove import smtlib, solvers, terms
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import Case, boards_of_any_size
 from rulewright.prove.instances import Breadth, Query
 from rulewright.prove.symbolic import NeedsGrounding, equal
 from rulewright.prove.system import System
-from rulewright.run.compiler import rules_for
-from rulewright.run.parameters import random_setup
-from rulewright.run.policies import random_policy
-from rulewright.run.rollouts import rollout
-from rulewright.run.setup import Setup
-from rulewright.run.traces import Trace
+from rulewright.search.parameters import random_setup
+from rulewright.search.policies import random_policy
+from rulewright.search.rollouts import rollout
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
 from tests.generated import any_move, formula_names, game_text, random_state, seeds
 from tests.generated.agreement import compare_encoded_move, model_for, state_in, system_for
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from rulewright.lang.load import load_spec
+from rulewright.compiler import rules_for
+from rulewright.formats.replay import replay
+from rulewright.frontend.load import load_spec
 from rulewright.prove import prove
 from rulewright.prove.refuting import refute
-from rulewright.run.compiler import rules_for
-from rulewright.run.replay import replay
-from rulewright.run.setup import Setup
+from rulewright.semantics.setup import Setup
 
 slow = pytest.mark.slow
 

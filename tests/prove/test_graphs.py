@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from rulewright.lang import types
+from rulewright.ir import types
 from rulewright.prove import graphs, solvers, terms
 from rulewright.prove.evaluation import Model
 from rulewright.prove.instances import Breadth, Query
 from rulewright.prove.symbolic import Universe
-from rulewright.run.setup import Setup
+from rulewright.semantics.setup import Setup
 from tests.generated import game_text
 
 LEMMAS = list(graphs.lemmas())

@@ -2,9 +2,9 @@
 
 import pytest
 
+from rulewright.formats.replay import replay
 from rulewright.prove import prove
-from rulewright.run.replay import replay
-from rulewright.run.rules import Rules
+from rulewright.semantics.rules import Rules
 
 RULES = '''
 class Player(Enum):

@@ -12,7 +12,7 @@ import pytest
 from rulewright.prove import prove, solvers
 from rulewright.prove.recheck import recheck, without_disputed
 from rulewright.prove.solvers import Answer, Solver
-from rulewright.run.workers import Workers
+from rulewright.workers.pool import Workers
 
 RULES = '''
 HEAP: Annotated[int, Between(1, 1000000)] = parameter(5)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.publishing import InTheWay
+from rulewright.support.publishing import InTheWay
 from tests.released import surface
 from tests.released.surface import run
 

@@ -1,8 +1,8 @@
 """Which of a spec's names mean something to a player, and which are mere bookkeeping."""
 
-from rulewright.lang import types
-from rulewright.lang.analysis import all_guards, body_of, playing_functions, variables_read
-from rulewright.lang.spec import Spec, StateVariable
+from rulewright.ir import types
+from rulewright.ir.analysis import all_guards, body_of, playing_functions, variables_read
+from rulewright.ir.spec import Spec, StateVariable
 
 
 def observed_variables(spec: Spec) -> set[str]:

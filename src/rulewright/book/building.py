@@ -18,12 +18,12 @@ from rulewright.book.pages.front import missing
 from rulewright.book.pdf import as_pdf, as_typst, font_problems
 from rulewright.book.site import theme
 from rulewright.book.translation import ORIGINAL
-from rulewright.errors import RulewrightError, unknown
-from rulewright.files import write_file
-from rulewright.lang.spec import Spec
+from rulewright.ir.spec import Spec
 from rulewright.prove import Verdict
-from rulewright.publishing import Outlet
-from rulewright.run.codec import Json
+from rulewright.semantics.codec import Json
+from rulewright.support.errors import RulewrightError, unknown
+from rulewright.support.files import write_file
+from rulewright.support.publishing import Outlet
 
 #: The files of a book, the one to open first, and what is wrong with them.
 _Made = tuple[dict[str, bytes], list[str]]

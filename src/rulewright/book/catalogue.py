@@ -13,8 +13,8 @@ from pathlib import Path
 from babel.messages.pofile import normalize, unescape
 
 from rulewright.book.messages import Message
-from rulewright.errors import RulewrightError
-from rulewright.files import read_text
+from rulewright.support.errors import RulewrightError
+from rulewright.support.files import read_text
 
 _MAX_BYTES, _WIDTH = 10_000_000, 110
 _LINE = re.compile(

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulewright.book.tracing import Change
-from rulewright.lang import types
-from rulewright.lang.types import Type
-from rulewright.run.interpreter import Value, remove
-from rulewright.run.words import Words, capitalised
+from rulewright.ir import types
+from rulewright.ir.types import Type
+from rulewright.semantics.interpreter import Value, remove
+from rulewright.semantics.words import Words, capitalised
 
 
 class Entry(NamedTuple):

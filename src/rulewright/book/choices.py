@@ -6,14 +6,14 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from rulewright.errors import RulewrightError
-from rulewright.lang import ir
-from rulewright.lang.spec import Parameter, Spec
-from rulewright.lang.types import INT, BoolType, EnumType, IndexType, IntType, MapType, Type
+from rulewright.ir import nodes as ir
+from rulewright.ir.spec import Parameter, Spec
+from rulewright.ir.types import INT, BoolType, EnumType, IndexType, IntType, MapType, Type
 from rulewright.prove.cases import parameters_in, parameters_sizing, values_of
-from rulewright.run.codec import Json
-from rulewright.run.setup import Setup
-from rulewright.run.words import Words
+from rulewright.semantics.codec import Json
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.words import Words
+from rulewright.support.errors import RulewrightError
 
 #: The most games for which a value is given, side by side.
 MOST_CASES = 10

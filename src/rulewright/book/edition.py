@@ -13,19 +13,19 @@ from rulewright.book.nodes import Content, flat, link, link_to, paragraph, span
 from rulewright.book.relations import check_traceability, headlines, rules_under
 from rulewright.book.translation import Translation
 from rulewright.book.working import work
-from rulewright.errors import RulewrightError
-from rulewright.lang import ir
-from rulewright.lang.prose import pieces
-from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END, Rule, Spec, Theorem
+from rulewright.compiler import rules_for
+from rulewright.frontend.placeholders import pieces
+from rulewright.ir import nodes as ir
+from rulewright.ir.spec import GAME_ENDS, NO_DEAD_END, Rule, Spec, Theorem
 from rulewright.pictures.position import lay_out
 from rulewright.pictures.svg import draw
 from rulewright.prove import Verdict, prove
-from rulewright.run.codec import Json
-from rulewright.run.compiler import rules_for
-from rulewright.run.moves import Move, encode_move
-from rulewright.run.rules import Rules, State
-from rulewright.run.setup import Setup
-from rulewright.run.words import Words
+from rulewright.semantics.codec import Json
+from rulewright.semantics.moves import Move, encode_move
+from rulewright.semantics.rules import Rules, State
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.words import Words
+from rulewright.support.errors import RulewrightError
 
 
 class Edition:

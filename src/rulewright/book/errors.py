@@ -1,6 +1,6 @@
 """The error that stops a book."""
 
-from rulewright.errors import RulewrightError
+from rulewright.support.errors import RulewrightError
 
 
 class BookFault(RulewrightError):

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rulewright.book.folders import spec_folder
-from rulewright.errors import RulewrightError, nearest, unknown
-from rulewright.files import read_text
-from rulewright.lang.ir import Local
-from rulewright.lang.prose import quoted
-from rulewright.lang.spec import Definition, Spec
-from rulewright.lang.syntax import outside_name, reflowed
-from rulewright.lang.types import is_finite
+from rulewright.formats.records import Record, read_record
+from rulewright.frontend.placeholders import quoted
+from rulewright.frontend.syntax import outside_name, reflowed
+from rulewright.ir.nodes import Local
+from rulewright.ir.spec import Definition, Spec
+from rulewright.ir.types import is_finite
 from rulewright.pictures.position import find_definition
-from rulewright.run.codec import Json, bad
-from rulewright.run.records import Record, read_record
+from rulewright.rulings.caching import spec_folder
+from rulewright.semantics.codec import Json, bad
+from rulewright.support.errors import RulewrightError, nearest, unknown
+from rulewright.support.files import read_text
 
 #: The moments of the last move that a part can show, besides the start of each rule that is a step of it.
 BEFORE, AFTER = "before", "after"

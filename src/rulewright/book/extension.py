@@ -15,14 +15,14 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import ExtensionMetadata, OptionSpec
 
 from rulewright.book.edition import Edition
-from rulewright.book.folders import spec_folder
 from rulewright.book.html import VISITORS
 from rulewright.book.nodes import link
 from rulewright.book.pages import PARTS
 from rulewright.book.translation import ORIGINAL
-from rulewright.errors import RulewrightError, unknown
-from rulewright.run.limits import long_numbers
-from rulewright.run.project import find_spec, model_folder, proofs_folder
+from rulewright.projects.lookup import find_spec, model_folder, proofs_folder
+from rulewright.rulings.caching import spec_folder
+from rulewright.semantics.limits import long_numbers
+from rulewright.support.errors import RulewrightError, unknown
 
 _logger = logging.getLogger(__name__)
 #: The editions of the build that is under way, by game and language, so that each is worked out once.

@@ -9,12 +9,12 @@ from typing import NamedTuple, TypeAlias
 
 import networkx as nx
 
-from rulewright.lang import types
-from rulewright.run.moves import Move
-from rulewright.run.policies import UNIFORM, Policy, random_policy
-from rulewright.run.rollouts import MOVE_CAP, rollout
-from rulewright.run.rules import Rules, State
-from rulewright.run.traces import Trace
+from rulewright.ir import types
+from rulewright.search.policies import UNIFORM, Policy, random_policy
+from rulewright.search.rollouts import MOVE_CAP, rollout
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules, State
+from rulewright.semantics.traces import Trace
 
 #: The actions that are legal at one moment. When the game is over there are none.
 Offer: TypeAlias = frozenset[str]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rulewright.lang import types
-from rulewright.lang.analysis import playing_functions
-from rulewright.lang.spec import Spec
-from rulewright.run.words import Translate, capitalised, spaced
+from rulewright.ir import types
+from rulewright.ir.analysis import playing_functions
+from rulewright.ir.spec import Spec
+from rulewright.semantics.words import Translate, capitalised, spaced
 
 #: The endings of regular nouns. In other languages, a term has only the forms that are listed.
 _ENDINGS = {"en": "s|es", "de": "e|en|n|s|es|er|ern"}

@@ -9,10 +9,10 @@ from rulewright.book.bookkeeping import names_in_captions
 from rulewright.book.examples import Example
 from rulewright.book.glossary import described_names, terms_of
 from rulewright.book.relations import headlines
-from rulewright.lang import types
-from rulewright.lang.spec import GAME_ENDS, NO_DEAD_END, Definition, Spec, Theorem
-from rulewright.run.project import model_folder
-from rulewright.run.words import capitalised, spaced
+from rulewright.ir import types
+from rulewright.ir.spec import GAME_ENDS, NO_DEAD_END, Definition, Spec, Theorem
+from rulewright.projects.lookup import model_folder
+from rulewright.semantics.words import capitalised, spaced
 
 
 class Message(NamedTuple):

@@ -10,10 +10,10 @@ from rulewright.book.changes import Entry, described, named
 from rulewright.book.edition import Edition
 from rulewright.book.nodes import Content, folded, joined, link_to, paragraph, strong
 from rulewright.book.tracing import Change, Event, Fact, Typed, Witness
-from rulewright.lang import types
-from rulewright.run.moves import Move
-from rulewright.run.rules import State
-from rulewright.run.words import capitalised
+from rulewright.ir import types
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import State
+from rulewright.semantics.words import capitalised
 
 #: A longer line is broken up, if that makes no more than so many lines.
 _LONGEST_LINE, _MOST_LINES = 50, 8

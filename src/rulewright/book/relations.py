@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from rulewright.book.errors import BookFault
-from rulewright.lang import ir
-from rulewright.lang.analysis import (
+from rulewright.frontend.placeholders import quoted
+from rulewright.ir import nodes as ir
+from rulewright.ir.analysis import (
     all_guards,
     body_of,
     callee,
@@ -14,9 +15,8 @@ from rulewright.lang.analysis import (
     rulings_asked,
     variables_read,
 )
-from rulewright.lang.prose import quoted
-from rulewright.lang.spec import Function, Parameter, Rule, Spec, Theorem
-from rulewright.run.setup import Setup
+from rulewright.ir.spec import Function, Parameter, Rule, Spec, Theorem
+from rulewright.semantics.setup import Setup
 
 
 def _own_nodes(spec: Spec, rule: Rule) -> list[ir.Node]:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from rulewright.book.edition import Edition
 from rulewright.book.errors import BookFault
 from rulewright.book.examples import WHOLE_GAME
-from rulewright.book.folders import spec_folder
 from rulewright.book.working import refereed, without_expectations
-from rulewright.errors import RulewrightError, located
-from rulewright.run.compiler import rules_for
-from rulewright.run.policies import UNIFORM
-from rulewright.run.records import read_record
-from rulewright.run.rollouts import rollout
-from rulewright.run.traces import Trace
+from rulewright.compiler import rules_for
+from rulewright.formats.records import read_record
+from rulewright.rulings.caching import spec_folder
+from rulewright.search.policies import UNIFORM
+from rulewright.search.rollouts import rollout
+from rulewright.semantics.traces import Trace
+from rulewright.support.errors import RulewrightError, located
 
 _TRIES = 10
 _LONGEST = 600

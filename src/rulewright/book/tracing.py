@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rulewright.book.bookkeeping import described_numbers
-from rulewright.lang import ir, types
-from rulewright.lang.analysis import body_of, callee, playing_functions, reach
-from rulewright.lang.spec import Spec, StateVariable
-from rulewright.lang.types import Type
-from rulewright.run.interpreter import Frame, Interpreter, Value, Values
-from rulewright.run.moves import Move
-from rulewright.run.rules import Rules, State
+from rulewright.ir import nodes as ir
+from rulewright.ir import types
+from rulewright.ir.analysis import body_of, callee, playing_functions, reach
+from rulewright.ir.spec import Spec, StateVariable
+from rulewright.ir.types import Type
+from rulewright.semantics.interpreter import Frame, Interpreter, Value, Values
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules, State
 
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 #: The value at which each of these stops at the operand that settles it.

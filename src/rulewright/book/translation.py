@@ -8,12 +8,12 @@ from babel import Locale, UnknownLocaleError
 
 from rulewright.book.catalogue import read_catalogue, updated
 from rulewright.book.examples import read_examples
-from rulewright.book.folders import is_installed, spec_folder
 from rulewright.book.messages import Message, messages_of
-from rulewright.errors import RulewrightError
-from rulewright.files import write_file
-from rulewright.lang.prose import has_stray_brace, quoted
-from rulewright.lang.spec import Spec
+from rulewright.frontend.placeholders import has_stray_brace, quoted
+from rulewright.ir.spec import Spec
+from rulewright.rulings.caching import is_installed, spec_folder
+from rulewright.support.errors import RulewrightError
+from rulewright.support.files import write_file
 
 #: The language that specs are written in.
 ORIGINAL = "en"

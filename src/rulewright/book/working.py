@@ -6,16 +6,16 @@ from itertools import product
 
 from rulewright.book.errors import BookFault
 from rulewright.book.examples import AFTER, BEFORE, Example, Figures, Picture, free_arguments
-from rulewright.errors import RulewrightError, located
-from rulewright.lang.spec import Spec
-from rulewright.run.codec import Json, brief
-from rulewright.run.compiler import rules_for
-from rulewright.run.interpreter import Interpreter, Value, Values
-from rulewright.run.moves import Move
-from rulewright.run.records import Record
-from rulewright.run.replay import replay
-from rulewright.run.rules import Rules, State
-from rulewright.run.traces import Trace
+from rulewright.compiler import rules_for
+from rulewright.formats.records import Record
+from rulewright.formats.replay import replay
+from rulewright.ir.spec import Spec
+from rulewright.semantics.codec import Json, brief
+from rulewright.semantics.interpreter import Interpreter, Value, Values
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules, State
+from rulewright.semantics.traces import Trace
+from rulewright.support.errors import RulewrightError, located
 
 #: The values of a table's open arguments, and then those of its columns.
 Row = tuple[list[Json], list[Json]]

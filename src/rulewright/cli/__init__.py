@@ -12,8 +12,8 @@ def main() -> None:
         # Imported only here, so that Ctrl-C is handled from the first moment.
         from rulewright.cli.app import app
         from rulewright.cli.output import Status, Warnings, complain
-        from rulewright.errors import RulewrightError
-        from rulewright.run.limits import allow_long_numbers
+        from rulewright.semantics.limits import allow_long_numbers
+        from rulewright.support.errors import RulewrightError
 
         allow_long_numbers()
         logging.getLogger("rulewright").addHandler(Warnings())

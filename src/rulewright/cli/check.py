@@ -32,7 +32,7 @@ def check(
 ) -> None:
     """Play the spec against its reference engine, and evaluate its theorems."""
     from rulewright.conform import check as checking
-    from rulewright.run.workers import Workers
+    from rulewright.workers.pool import Workers
 
     spec, params, readings = options.chosen(game, project, param, reading)
     with Workers(jobs, cluster) as workers, progress() as show:

@@ -10,17 +10,17 @@ from random import Random
 from textwrap import fill
 
 from rulewright.cli.output import Status, counted, say
-from rulewright.errors import IllegalMove, RulewrightError, located, unknown
-from rulewright.lang.spec import Spec
+from rulewright.compiler import rules_for
+from rulewright.formats.notation import parse_move, typed_arguments, usage
+from rulewright.formats.records import read_record, record_of
+from rulewright.formats.replay import explain
+from rulewright.ir.spec import Spec
 from rulewright.pictures import as_text
-from rulewright.run.codec import Json, brief
-from rulewright.run.compiler import rules_for
-from rulewright.run.hotseat import Hotseat
-from rulewright.run.moves import Move, Range, describe_actor, describe_winners
-from rulewright.run.notation import parse_move, typed_arguments, usage
-from rulewright.run.records import read_record, record_of
-from rulewright.run.replay import explain
-from rulewright.run.setup import Setup
+from rulewright.search.hotseat import Hotseat
+from rulewright.semantics.codec import Json, brief
+from rulewright.semantics.moves import Move, Range, describe_actor, describe_winners
+from rulewright.semantics.setup import Setup
+from rulewright.support.errors import IllegalMove, RulewrightError, located, unknown
 
 HELP = """\
 ACTION ARGUMENTS   make a move; put `PLAYER:` in front if more than one may

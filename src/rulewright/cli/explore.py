@@ -8,10 +8,10 @@ import typer
 
 from rulewright.cli import options
 from rulewright.cli.output import Status, counted, finish, print_json, progress, save_unasked, say, table
-from rulewright.files import FINDINGS
+from rulewright.support.files import FINDINGS
 
 if TYPE_CHECKING:
-    from rulewright.run.exploring import Exploration, Survey
+    from rulewright.search.exploring import Exploration, Survey
 
 
 def explore(
@@ -25,10 +25,10 @@ def explore(
     as_json: options.AsJson = False,
 ) -> None:
     """Visit every reachable state of a small game."""
-    from rulewright.run.claims import not_claimed
-    from rulewright.run.compiler import rules_for
-    from rulewright.run.exploring import Exploration
-    from rulewright.run.setup import Setup
+    from rulewright.compiler import rules_for
+    from rulewright.search.claims import not_claimed
+    from rulewright.search.exploring import Exploration
+    from rulewright.semantics.setup import Setup
 
     setup = Setup(*options.chosen(game, project, param, reading))
     exploration, is_interrupted = Exploration(rules_for(setup), limit), True
@@ -64,7 +64,7 @@ def explore(
 
 
 def _as_json(exploration: "Exploration", survey: "Survey", declared: set[str]) -> dict[str, object]:
-    from rulewright.run.moves import encode_actor
+    from rulewright.semantics.moves import encode_actor
 
     setup = exploration.rules.setup
     return {
@@ -83,7 +83,7 @@ def _as_json(exploration: "Exploration", survey: "Survey", declared: set[str]) -
 
 
 def _print_counts(exploration: "Exploration", survey: "Survey", *, is_interrupted: bool) -> None:
-    from rulewright.run.moves import describe_winners
+    from rulewright.semantics.moves import describe_winners
 
     setup, games = exploration.rules.setup, survey.games
     if exploration.is_complete:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rulewright.cli.output import Status, counted, save_unasked, say
-from rulewright.files import FINDINGS
+from rulewright.support.files import FINDINGS
 
 if TYPE_CHECKING:
     from rulewright.conform.check import CheckReport
     from rulewright.conform.judging.findings import Finding
-    from rulewright.run.coverage import Coverage
+    from rulewright.search.coverage import Coverage
 
 _UNREACHED_SHOWN = 30
 

@@ -25,7 +25,7 @@ def mutate(
 ) -> None:
     """Plant mistakes in the spec, and count those that the checks notice."""
     from rulewright.conform.mutation.fates import fates
-    from rulewright.run.workers import Workers
+    from rulewright.workers.pool import Workers
 
     spec, params, readings = options.chosen(game, project, param, reading)
     tried, is_interrupted = list["Fate"](), True

@@ -18,8 +18,8 @@ def new(
     project: options.Project = None,
 ) -> None:
     """Start a rules project."""
-    from rulewright.run.project import find_spec
-    from rulewright.run.starting import copy_of, create, game_name, small_game
+    from rulewright.projects.lookup import find_spec
+    from rulewright.projects.scaffold import copy_of, create, game_name, small_game
 
     game = game_name(folder) if original is None else original
     create(folder, small_game(game) if original is None else copy_of(find_spec(game, project)))

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rulewright.errors import RulewrightError
+from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
-    from rulewright.lang.spec import Spec
+    from rulewright.ir.spec import Spec
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A game of the rules project, or a bundled one.")]
 Project = Annotated[
@@ -40,7 +40,7 @@ def chosen(
     game: str, project: Path | None, params: list[str] | None, readings: list[str] | None
 ) -> tuple["Spec", dict[str, Any], dict[str, str]]:
     """The spec, and the parameters and readings that the flags fix."""
-    from rulewright.run.project import find_spec
+    from rulewright.projects.lookup import find_spec
 
     return find_spec(game, project), parse_params(params), parse_readings(readings)
 
@@ -50,7 +50,7 @@ def parse_readings(options: list[str] | None) -> dict[str, str]:
 
 
 def parse_params(options: list[str] | None) -> dict[str, Any]:
-    from rulewright.run.parsing import parse_json
+    from rulewright.formats.parsing import parse_json
 
     params = {}
     for name, text in _pairs(options, "--param", "NAME=JSON").items():

@@ -11,7 +11,7 @@ import typer
 
 from rulewright.cli import options
 from rulewright.cli.output import say
-from rulewright.errors import RulewrightError
+from rulewright.support.errors import RulewrightError
 
 
 def play(

@@ -9,10 +9,10 @@ import typer
 from rulewright.cli import options
 from rulewright.cli.output import Status, finish, print_json, progress, say, worst
 from rulewright.cli.verdicts import report_readings, report_verdicts, status_of, verdicts_as_json
-from rulewright.errors import RulewrightError
+from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
-    from rulewright.lang.spec import Spec
+    from rulewright.ir.spec import Spec
     from rulewright.prove import Verdict
     from rulewright.prove.solvers import Answer, Solver
 
@@ -41,8 +41,8 @@ def prove(
     """Prove the theorems, or refute them with a game."""
     from rulewright.prove import exporting, prover, solvers
     from rulewright.prove import recheck as second_opinion
-    from rulewright.run.setup import other_readings
-    from rulewright.run.workers import Workers
+    from rulewright.semantics.setup import other_readings
+    from rulewright.workers.pool import Workers
 
     spec, params, readings = options.chosen(game, project, param, reading)
     if all_readings and (export or recheck):

@@ -9,10 +9,10 @@ import typer
 
 from rulewright.cli import options
 from rulewright.cli.output import Status, complain, counted, finish, print_json, say
-from rulewright.errors import RulewrightError, located
+from rulewright.support.errors import RulewrightError, located
 
 if TYPE_CHECKING:
-    from rulewright.lang.spec import Spec
+    from rulewright.ir.spec import Spec
 
 
 def replay(
@@ -23,7 +23,7 @@ def replay(
     as_json: options.AsJson = False,
 ) -> None:
     """Referee recorded games."""
-    from rulewright.run.project import find_spec
+    from rulewright.projects.lookup import find_spec
 
     params, readings = options.parse_params(param), options.parse_readings(reading)
     spec_of = cache(partial(find_spec, project=project))
@@ -57,10 +57,10 @@ def _referee(
     file: Path, spec_of: Callable[[str], "Spec"], params: dict[str, Any], readings: dict[str, str]
 ) -> tuple[dict[str, Any], str]:
     """The result as JSON, and how the game ends in words."""
-    from rulewright.run.compiler import rules_for
-    from rulewright.run.moves import describe_winners, encode_actor
-    from rulewright.run.records import read_record
-    from rulewright.run.replay import replay
+    from rulewright.compiler import rules_for
+    from rulewright.formats.records import read_record
+    from rulewright.formats.replay import replay
+    from rulewright.semantics.moves import describe_winners, encode_actor
 
     record = read_record(file)
     with located(file):

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from rulewright.cli import options
 from rulewright.cli.output import Status, complain, counted, finish, print_json, progress, say
-from rulewright.errors import RulewrightError
+from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
-    from rulewright.book.disputes import Dispute
-    from rulewright.book.frequency import Frequency
-    from rulewright.lang.spec import Reading, Ruling, Spec
-    from rulewright.run.records import Record
-    from rulewright.run.setup import Setup
+    from rulewright.formats.records import Record
+    from rulewright.ir.spec import Reading, Ruling, Spec
+    from rulewright.rulings.disputes import Dispute
+    from rulewright.rulings.frequency import Frequency
+    from rulewright.semantics.setup import Setup
 
 
 def rulings(
@@ -25,10 +25,10 @@ def rulings(
     as_json: options.AsJson = False,
 ) -> None:
     """List the rulings, each other reading with a game that shows the difference."""
-    from rulewright.book.disputes import Inquiry
-    from rulewright.book.frequency import frequencies
-    from rulewright.run.setup import Setup, other_readings
-    from rulewright.run.workers import Workers
+    from rulewright.rulings.disputes import Inquiry
+    from rulewright.rulings.frequency import frequencies
+    from rulewright.semantics.setup import Setup, other_readings
+    from rulewright.workers.pool import Workers
 
     spec, params, readings = options.chosen(game, project, param, reading)
     setup, others, disputes = Setup(spec, params, readings), other_readings(spec), {}
@@ -115,12 +115,12 @@ def _print(setup: "Setup", reading: "Reading", dispute: "Dispute | None", often:
 
 
 def _parting(spec: "Spec", dispute: "Dispute", record: "Record") -> Iterator[str]:
-    from rulewright.book.contrast import under
-    from rulewright.run.codec import brief
-    from rulewright.run.compiler import rules_for
-    from rulewright.run.moves import describe_move
-    from rulewright.run.observations import differences
-    from rulewright.run.traces import Trace
+    from rulewright.compiler import rules_for
+    from rulewright.formats.observations import differences
+    from rulewright.rulings.contrast import under
+    from rulewright.semantics.codec import brief
+    from rulewright.semantics.moves import describe_move
+    from rulewright.semantics.traces import Trace
 
     setup = record.setup(spec)
     moves = record.decoded(setup)

@@ -11,11 +11,11 @@ import typer
 
 from rulewright.cli import options
 from rulewright.cli.output import print_json, say
-from rulewright.errors import RulewrightError
-from rulewright.publishing import Outlet
+from rulewright.support.errors import RulewrightError
+from rulewright.support.publishing import Outlet
 
 if TYPE_CHECKING:
-    from rulewright.lang.spec import Spec
+    from rulewright.ir.spec import Spec
 
 
 def schemas(
@@ -28,7 +28,7 @@ def schemas(
 ) -> None:
     """Write JSON Schemas for the protocol, records, moves and observables."""
     from rulewright.conform.protocol import schemas as making
-    from rulewright.run.project import find_spec
+    from rulewright.projects.lookup import find_spec
 
     if out is None and not as_json:
         raise RulewrightError("give --out DIR to write the schemas, or --json to print them")
@@ -54,7 +54,7 @@ def _is_a_schema(project: Path | None, path: Path) -> bool:
 
 
 def _specs(project: Path | None) -> "Iterator[Spec | None]":
-    from rulewright.run.project import bundled_project, find_project, find_spec, games_in
+    from rulewright.projects.lookup import bundled_project, find_project, find_spec, games_in
 
     yield None
     for game in {*games_in(find_project(project)), *games_in(bundled_project())}:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from rulewright.cli import options
-from rulewright.errors import RulewrightError
+from rulewright.support.errors import RulewrightError
 
 
 class Source(StrEnum):
@@ -28,8 +28,8 @@ def serve(
     """Speak the protocol on standard input and output."""
     from rulewright.conform.protocol.engine import Fault, model_engine, spec_engine
     from rulewright.conform.protocol.serve import replies, reserved_output
-    from rulewright.run.parameters import first_setup
-    from rulewright.run.project import no_reference_game
+    from rulewright.projects.lookup import no_reference_game
+    from rulewright.search.parameters import first_setup
 
     spec, params, readings = options.chosen(game, project, param, reading)
     readings = first_setup(spec, params, readings).readings

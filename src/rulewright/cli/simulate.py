@@ -6,10 +6,10 @@ import typer
 
 from rulewright.cli import options
 from rulewright.cli.output import Status, counted, finish, print_json, progress, save_unasked, say, table
-from rulewright.files import FINDINGS
+from rulewright.support.files import FINDINGS
 
 if TYPE_CHECKING:
-    from rulewright.run.setup import Setup
+    from rulewright.semantics.setup import Setup
 
 
 def simulate(
@@ -30,11 +30,11 @@ def simulate(
     as_json: options.AsJson = False,
 ) -> None:
     """Play random games, and report their lengths, endings and winners."""
-    from rulewright.run import simulation
-    from rulewright.run.claims import checked_invariants
-    from rulewright.run.setup import Setup
-    from rulewright.run.statistics import summary
-    from rulewright.run.workers import Workers
+    from rulewright.search import simulation
+    from rulewright.search.claims import checked_invariants
+    from rulewright.search.statistics import summary
+    from rulewright.semantics.setup import Setup
+    from rulewright.workers.pool import Workers
 
     setup = Setup(*options.chosen(game, project, param, reading))
     tally, is_interrupted = simulation.Tally(), False
@@ -65,7 +65,7 @@ def simulate(
 
 
 def _print(setup: "Setup", report: dict[str, Any]) -> None:
-    from rulewright.run.codec import brief
+    from rulewright.semantics.codec import brief
 
     spec, lengths = setup.spec, report["lengths"]
     stopped = ", then interrupted" if report["interrupted"] else ""
@@ -112,7 +112,7 @@ def _share(share: dict[str, Any]) -> list[str]:
 
 
 def _ending(ending: dict[str, Any]) -> str:
-    from rulewright.run.rollouts import MOVE_CAP
+    from rulewright.search.rollouts import MOVE_CAP
 
     if ending["kind"] == "unfinished":
         return f"unfinished at the cap of {MOVE_CAP:,} moves"

@@ -11,11 +11,11 @@ import typer
 from rulewright.cli import options
 from rulewright.cli.findings import print_coverage, print_findings, saved
 from rulewright.cli.output import Status, counted, finish, print_json, progress, say
-from rulewright.errors import RulewrightError
+from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
     from rulewright.conform.report import TestReport
-    from rulewright.run.setup import Setup
+    from rulewright.semantics.setup import Setup
 
 
 def test(
@@ -64,9 +64,9 @@ def test(
     from rulewright.conform.junit import junit_xml
     from rulewright.conform.protocol.process import Process
     from rulewright.conform.tester import Options, Tester
-    from rulewright.files import has_content, write_file
-    from rulewright.run.parameters import first_setup
-    from rulewright.run.workers import Workers
+    from rulewright.search.parameters import first_setup
+    from rulewright.support.files import has_content, write_file
+    from rulewright.workers.pool import Workers
 
     if accept and known is None:
         raise RulewrightError("--accept needs --known FILE, the file to write")

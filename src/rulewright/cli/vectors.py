@@ -22,7 +22,7 @@ def vectors(
 ) -> None:
     """Write a portable test suite: recorded games that cover the rules."""
     from rulewright.conform import vectors as making
-    from rulewright.run.workers import Workers
+    from rulewright.workers.pool import Workers
 
     spec, params, readings = options.chosen(game, project, param, reading)
     outlet = making.outlet_for(spec, out)

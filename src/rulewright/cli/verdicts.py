@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rulewright.cli.output import Cell, Status, counted, save_unasked, say, table, worst
-from rulewright.files import FINDINGS
+from rulewright.support.files import FINDINGS
 
 if TYPE_CHECKING:
-    from rulewright.lang.spec import Spec
+    from rulewright.ir.spec import Spec
     from rulewright.prove import Verdict
 
 _STATUS = {"proved": Status.HOLDS, "refuted": Status.FINDING, "undecided": Status.UNDECIDED}
@@ -46,7 +46,7 @@ def verdicts_as_json(verdicts: "Sequence[Verdict]") -> dict[str, object]:
 
 def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, object]) -> None:
     from rulewright.prove.solvers import z3
-    from rulewright.run.setup import Setup
+    from rulewright.semantics.setup import Setup
 
     headlines = _headlines(verdicts)
     scopes = list(dict.fromkeys(each.scope for each in headlines if each.outcome == "proved"))
@@ -94,7 +94,7 @@ def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, o
 
 def report_problems(spec: "Spec", verdicts: "Sequence[Verdict]") -> None:
     """Each theorem that is not proved, with its game or its reason."""
-    from rulewright.lang.spec import GAME_ENDS
+    from rulewright.ir.spec import GAME_ENDS
 
     headlines = _headlines(verdicts)
     is_stuck = any(each.outcome == "undecided" and not each.waived for each in headlines)
@@ -122,11 +122,11 @@ def report_problems(spec: "Spec", verdicts: "Sequence[Verdict]") -> None:
 
 
 def _report_counterexample(spec: "Spec", verdict: "Verdict") -> None:
+    from rulewright.compiler import rules_for
+    from rulewright.formats.replay import replay
     from rulewright.pictures import as_text
-    from rulewright.run.compiler import rules_for
-    from rulewright.run.counterexamples import values_read
-    from rulewright.run.moves import describe_move
-    from rulewright.run.replay import replay
+    from rulewright.search.counterexamples import values_read
+    from rulewright.semantics.moves import describe_move
 
     record = verdict.counterexamples[0]
     rules = rules_for(record.setup(spec))

@@ -11,13 +11,13 @@ from rulewright.cli import options
 from rulewright.cli.findings import print_findings, status_of_check, with_saved_findings
 from rulewright.cli.output import Cell, Status, counted, finish, print_json, progress, say, table, worst
 from rulewright.cli.verdicts import report_problems, status_of, tally, verdicts_as_json
-from rulewright.errors import RulewrightError, unknown
+from rulewright.support.errors import RulewrightError, unknown
 
 if TYPE_CHECKING:
     from rulewright.conform.check import CheckReport
-    from rulewright.lang.spec import Spec
+    from rulewright.ir.spec import Spec
     from rulewright.prove import Verdict
-    from rulewright.run.workers import Workers
+    from rulewright.workers.pool import Workers
 
 
 @dataclass
@@ -49,9 +49,9 @@ def verify(
 ) -> None:
     """Check, prove, and write the rulebooks."""
     from rulewright.book.building import outlet_for
-    from rulewright.run.project import find_project, find_spec, games_in
-    from rulewright.run.setup import Setup
-    from rulewright.run.workers import Workers
+    from rulewright.projects.lookup import find_project, find_spec, games_in
+    from rulewright.semantics.setup import Setup
+    from rulewright.workers.pool import Workers
 
     specs = [find_spec(game, project) for game in dict.fromkeys(games or games_in(find_project(project)))]
     params, readings = options.parse_params(param), options.parse_readings(reading)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from random import Random
 
+from rulewright.compiler import rules_for
 from rulewright.conform.judging.blame import PROTOCOL_RULE, Mistake, mistakes_in
 from rulewright.conform.judging.findings import Finding, distinct, finding_of
 from rulewright.conform.judging.flow import claim
@@ -19,19 +20,18 @@ from rulewright.conform.planning.scenarios import Scenario, scenarios
 from rulewright.conform.planning.table import Table, table_for
 from rulewright.conform.protocol.engine import Fault
 from rulewright.conform.protocol.reference import Reference
-from rulewright.lang.spec import Spec, Theorem
-from rulewright.run.claims import claims_of, every_claim
-from rulewright.run.codec import Json
-from rulewright.run.compiler import rules_for
-from rulewright.run.coverage import Coverage, chart_of
-from rulewright.run.monitor import Monitor
-from rulewright.run.moves import Move
-from rulewright.run.parameters import first_setup
-from rulewright.run.records import record_of
-from rulewright.run.rules import State
-from rulewright.run.setup import Setup, other_readings
-from rulewright.run.traces import Trace
-from rulewright.run.workers import Workers
+from rulewright.formats.records import record_of
+from rulewright.ir.spec import Spec, Theorem
+from rulewright.search.claims import claims_of, every_claim
+from rulewright.search.coverage import Coverage, chart_of
+from rulewright.search.monitor import Monitor
+from rulewright.search.parameters import first_setup
+from rulewright.semantics.codec import Json
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import State
+from rulewright.semantics.setup import Setup, other_readings
+from rulewright.semantics.traces import Trace
+from rulewright.workers.pool import Workers
 
 #: The default number of scenarios. Each gives games of about `_MOVES` moves, the best of `_EFFORT` tried.
 SCENARIOS = 32

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 from rulewright.conform.judging.blame import PROTOCOL_RULE
 from rulewright.conform.report import TestReport
-from rulewright.lang.spec import Spec
-from rulewright.run.coverage import chart_of
+from rulewright.ir.spec import Spec
+from rulewright.search.coverage import chart_of
 
 _NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 

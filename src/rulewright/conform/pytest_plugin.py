@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from rulewright.run.limits import long_numbers
+from rulewright.semantics.limits import long_numbers
 
 if TYPE_CHECKING:
     from rulewright.conform.check import CheckReport
@@ -42,7 +42,7 @@ def _check(
     project: _Path | None = None,
 ) -> "CheckReport":
     from rulewright.conform.check import SCENARIOS, check
-    from rulewright.run.project import find_spec
+    from rulewright.projects.lookup import find_spec
 
     spec = find_spec(game, None if project is None else Path(project))
     report = check(spec, params, readings, seed=seed, count=scenarios or SCENARIOS)
@@ -75,7 +75,7 @@ def _test(
     from rulewright.conform.protocol.process import Process
     from rulewright.conform.stored import read_known
     from rulewright.conform.tester import Options, Tester
-    from rulewright.run.project import find_spec
+    from rulewright.projects.lookup import find_spec
 
     if isinstance(engine, str) or not engine:
         raise TypeError('the engine must be a class, or a command as a list, such as ["node", "adapter.js"]')

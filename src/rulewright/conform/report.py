@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 
 from rulewright.conform.judging.findings import Finding
 from rulewright.conform.judging.match import Tally
-from rulewright.run.codec import Json
-from rulewright.run.coverage import Coverage
+from rulewright.search.coverage import Coverage
+from rulewright.semantics.codec import Json
 
 Verdict: TypeAlias = Literal["conforms", "other-readings", "differs", "undecided"]
 

@@ -6,16 +6,23 @@ from dataclasses import replace
 from itertools import chain, product
 from pathlib import Path
 
+from rulewright.compiler import rules_for
 from rulewright.conform.judging.diagnosis import Script
 from rulewright.conform.report import TestReport
-from rulewright.errors import RulewrightError, located
-from rulewright.files import FINDINGS, check_writable, has_content, is_same_file, read_text, write_file
-from rulewright.lang.spec import Spec
-from rulewright.run.codec import BadValue, Json, bad
-from rulewright.run.compiler import rules_for
-from rulewright.run.parsing import parse_json
-from rulewright.run.records import MAX_RECORD_BYTES, Record, laid_out, read_record
-from rulewright.run.replay import replay
+from rulewright.formats.parsing import parse_json
+from rulewright.formats.records import MAX_RECORD_BYTES, Record, laid_out, read_record
+from rulewright.formats.replay import replay
+from rulewright.ir.spec import Spec
+from rulewright.semantics.codec import BadValue, Json, bad
+from rulewright.support.errors import RulewrightError, located
+from rulewright.support.files import (
+    FINDINGS,
+    check_writable,
+    has_content,
+    is_same_file,
+    read_text,
+    write_file,
+)
 
 
 def failures_folder(spec: Spec) -> Path:

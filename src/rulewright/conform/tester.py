@@ -22,14 +22,14 @@ from rulewright.conform.planning.generating import Errand, Plan, scout
 from rulewright.conform.planning.table import table_for
 from rulewright.conform.protocol.engine import Engine, Fault, FaultKind
 from rulewright.conform.report import TestReport
-from rulewright.errors import RulewrightError, unknown
-from rulewright.lang.spec import Spec
-from rulewright.lang.types import EnumType
-from rulewright.run.codec import BadValue, Json
-from rulewright.run.coverage import Mask, chart_of
-from rulewright.run.policies import random_policy
-from rulewright.run.setup import Setup, complete_readings
-from rulewright.run.workers import Workers
+from rulewright.ir.spec import Spec
+from rulewright.ir.types import EnumType
+from rulewright.search.coverage import Mask, chart_of
+from rulewright.search.policies import random_policy
+from rulewright.semantics.codec import BadValue, Json
+from rulewright.semantics.setup import Setup, complete_readings
+from rulewright.support.errors import RulewrightError, unknown
+from rulewright.workers.pool import Workers
 
 #: Seconds of play and, if no budget is given, the number of games that is enough for a small game.
 BUDGET, ENOUGH_GAMES = 40.0, 3000

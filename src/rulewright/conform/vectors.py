@@ -11,21 +11,21 @@ from operator import or_
 from pathlib import Path
 from random import Random
 
+from rulewright.compiler import rules_for
 from rulewright.conform.judging.findings import slug
 from rulewright.conform.planning.boards import Boards
 from rulewright.conform.planning.generating import Errand, Plan, scout
 from rulewright.conform.planning.probes import Probe, Prober, rarest
 from rulewright.conform.planning.table import Table, table_for
-from rulewright.lang.spec import Spec
-from rulewright.publishing import Outlet
-from rulewright.run.codec import Json
-from rulewright.run.compiler import rules_for
-from rulewright.run.coverage import Coverage, Mask, bits, chart_of
-from rulewright.run.moves import Move
-from rulewright.run.records import Record, is_as_saved, read_record, record_of
-from rulewright.run.setup import Setup, complete_readings
-from rulewright.run.traces import Trace
-from rulewright.run.workers import Workers
+from rulewright.formats.records import Record, is_as_saved, read_record, record_of
+from rulewright.ir.spec import Spec
+from rulewright.search.coverage import Coverage, Mask, bits, chart_of
+from rulewright.semantics.codec import Json
+from rulewright.semantics.moves import Move
+from rulewright.semantics.setup import Setup, complete_readings
+from rulewright.semantics.traces import Trace
+from rulewright.support.publishing import Outlet
+from rulewright.workers.pool import Workers
 
 MAX_SUITE_BYTES = 1_750_000
 _MOST_VECTORS = 100

@@ -4,8 +4,8 @@ from rulewright.pictures.position import Position, lay_out
 from rulewright.pictures.shapes import Board, Line, Piece, Shape, Space, Table
 from rulewright.pictures.svg import draw
 from rulewright.pictures.text import write
-from rulewright.run.rules import Rules, State
-from rulewright.run.words import Words
+from rulewright.semantics.rules import Rules, State
+from rulewright.semantics.words import Words
 
 __all__ = ["Board", "Line", "Piece", "Position", "Shape", "Space", "Table", "as_svg", "as_text"]
 

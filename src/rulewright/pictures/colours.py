@@ -2,7 +2,7 @@
 
 import re
 
-from rulewright.run.words import Words
+from rulewright.semantics.words import Words
 
 #: The first eight, which the colour-blind can tell apart, also go to players who are not called after a colour.
 COLOURS = {

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from rulewright.lang import types
-from rulewright.lang.types import GridType, Type
+from rulewright.ir import types
+from rulewright.ir.types import GridType, Type
 from rulewright.pictures.colours import called_after, pale
 from rulewright.pictures.listing import in_rows, listing
 from rulewright.pictures.shapes import Board, Cell, Piece, Shape, Space, Table
-from rulewright.run.codec import Json
-from rulewright.run.rules import Rules, State
-from rulewright.run.words import Words, capitalised, initials
+from rulewright.semantics.codec import Json
+from rulewright.semantics.rules import Rules, State
+from rulewright.semantics.words import Words, capitalised, initials
 
 #: What an Enum's member is called that stands for no piece.
 _EMPTY = {"empty", "none", "nothing", "blank", "free", "vacant"}

@@ -1,7 +1,7 @@
 """What is written on pieces and spaces. Words stand in for colour on grey paper and in a terminal."""
 
 from rulewright.pictures.shapes import Piece, Space
-from rulewright.run.words import Words
+from rulewright.semantics.words import Words
 
 
 def label_of(piece: Piece, words: Words) -> str:

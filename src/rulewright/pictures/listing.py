@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from textwrap import wrap
 
-from rulewright.lang import types
-from rulewright.lang.types import Type
+from rulewright.ir import types
+from rulewright.ir.types import Type
 from rulewright.pictures.colours import called_after
 from rulewright.pictures.shapes import Piece, Shape, Table
-from rulewright.run.codec import Json
-from rulewright.run.words import Words
+from rulewright.semantics.codec import Json
+from rulewright.semantics.words import Words
 
 _LINE, _TILES_IN_A_ROW = 40, 5
 #: A map with more keys than this may not get a line for each.

@@ -7,14 +7,14 @@ from itertools import combinations
 from traceback import extract_tb
 from typing import Any, get_args
 
-from rulewright.errors import RulewrightError, unknown
-from rulewright.lang.spec import Definition, Spec
+from rulewright.ir.spec import Definition, Spec
 from rulewright.pictures.general import general_view
 from rulewright.pictures.shapes import Board, Cell, Line, Piece, Shape, Space, Table
-from rulewright.run.codec import Json
-from rulewright.run.project import import_model, model_folder
-from rulewright.run.rules import Rules, State
-from rulewright.run.words import Words
+from rulewright.projects.lookup import import_model, model_folder
+from rulewright.semantics.codec import Json
+from rulewright.semantics.rules import Rules, State
+from rulewright.semantics.words import Words
+from rulewright.support.errors import RulewrightError, unknown
 
 
 class Position:

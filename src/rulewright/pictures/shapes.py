@@ -7,8 +7,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from statistics import fmean
 from typing import Literal, TypeAlias, get_args
 
-from rulewright.errors import unknown
 from rulewright.pictures.colours import COLOURS, is_colour
+from rulewright.support.errors import unknown
 
 Cell: TypeAlias = tuple[int, int]
 #: A player, as in records: a number or a name.

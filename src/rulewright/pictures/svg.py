@@ -19,7 +19,7 @@ from rulewright.pictures.shapes import (
     middle_of,
     pieces_between,
 )
-from rulewright.run.words import Words
+from rulewright.semantics.words import Words
 
 _GROUNDS = {"plain": "#f6f3ea", "tinted": "#e2dac2", "dark": "#73777d"}
 _DASHES = ["none", "7 4", "1 5", "9 4 1 4"]

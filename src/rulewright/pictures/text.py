@@ -14,7 +14,7 @@ from rulewright.pictures.shapes import (
     middle_of,
     pieces_between,
 )
-from rulewright.run.words import Words
+from rulewright.semantics.words import Words
 
 _FORMS = {"disc": "({})", "tile": "[{}]", "house": "/{}\\", "star": "*{}*"}
 _GROUNDS = {"plain": ".", "tinted": ":", "dark": "###", "point": "+"}

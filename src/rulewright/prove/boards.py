@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from rulewright.lang.ir import Operator
-from rulewright.lang.types import GridType
+from rulewright.ir.nodes import Operator
+from rulewright.ir.types import GridType
 from rulewright.prove import graphs
 from rulewright.prove.symbolic import OverCells, Symbolic, Universe, entrywise
 from rulewright.prove.terms import (

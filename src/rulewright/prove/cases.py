@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from rulewright.lang import ir
-from rulewright.lang.analysis import bounds_on, reach
-from rulewright.lang.spec import Parameter, Spec
-from rulewright.lang.theorems import within_range
-from rulewright.lang.types import GridType, IndexType, IntType, Type, is_finite, types_in
-from rulewright.run.codec import Codec, Json
-from rulewright.run.interpreter import Interpreter, Value
-from rulewright.run.setup import Setup
+from rulewright.frontend.theorems import within_range
+from rulewright.ir import nodes as ir
+from rulewright.ir.analysis import bounds_on, reach
+from rulewright.ir.spec import Parameter, Spec
+from rulewright.ir.types import GridType, IndexType, IntType, Type, is_finite, types_in
+from rulewright.semantics.codec import Codec, Json
+from rulewright.semantics.interpreter import Interpreter, Value
+from rulewright.semantics.setup import Setup
 
 #: A parameter that would make more cases than this is not split on, but keeps its default.
 MAX_CASES = 12

@@ -4,15 +4,15 @@ import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from rulewright.lang.spec import Theorem
-from rulewright.lang.types import Type
+from rulewright.ir.spec import Theorem
+from rulewright.ir.types import Type
 from rulewright.prove.counting import counted_together
 from rulewright.prove.encoder import Conjunct
 from rulewright.prove.instances import Breadth, Query
 from rulewright.prove.symbolic import Symbolic
 from rulewright.prove.system import System
 from rulewright.prove.terms import Formula, Term, all_of, digest_of, is_cell
-from rulewright.run.interpreter import Values
+from rulewright.semantics.interpreter import Values
 
 
 @dataclass(frozen=True)

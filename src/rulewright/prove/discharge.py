@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from rulewright.lang.spec import Spec, Theorem
+from rulewright.ir.spec import Spec, Theorem
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import Case
 from rulewright.prove.claims import Claim, Obligation
@@ -18,8 +18,8 @@ from rulewright.prove.solvers import Solver
 from rulewright.prove.symbolic import NeedsGrounding
 from rulewright.prove.system import System
 from rulewright.prove.terms import forget_terms
-from rulewright.run.cache import Cache, digest, toolkit_digest
-from rulewright.run.setup import Setup
+from rulewright.semantics.setup import Setup
+from rulewright.support.cache import Cache, digest, toolkit_digest
 
 #: For questions on the side, where "not shown" does no harm.
 _QUICK = [Breadth.BARE, Breadth.OUTER]

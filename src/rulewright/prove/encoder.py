@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from rulewright.lang import ir, types
-from rulewright.lang.analysis import variables_read
-from rulewright.lang.source import Span
-from rulewright.lang.types import GridType, Type
+from rulewright.ir import nodes as ir
+from rulewright.ir import types
+from rulewright.ir.analysis import variables_read
+from rulewright.ir.source import Span
+from rulewright.ir.types import GridType, Type
 from rulewright.prove import terms
 from rulewright.prove.boards import GroundedBoard, on_any_board
 from rulewright.prove.symbolic import (
@@ -38,8 +39,8 @@ from rulewright.prove.terms import (
     times,
     total,
 )
-from rulewright.run.interpreter import Frame, Value, Values
-from rulewright.run.limits import multiplied
+from rulewright.semantics.interpreter import Frame, Value, Values
+from rulewright.semantics.limits import multiplied
 
 _OPERATORS: dict[ir.Operator, Callable[..., Symbolic]] = {
     "not": not_,

@@ -9,11 +9,12 @@ from collections.abc import Callable, Mapping
 from math import prod
 from typing import Any
 
-from rulewright.lang import ir, types
-from rulewright.lang.types import GridType, Type
+from rulewright.ir import nodes as ir
+from rulewright.ir import types
+from rulewright.ir.types import GridType, Type
 from rulewright.prove.symbolic import OverCells, Symbolic, Universe, entry_type
 from rulewright.prove.terms import BINDERS, BOOL, Number, Symbol, Term, set_sort, subterms, term
-from rulewright.run.interpreter import Interpreter, Value
+from rulewright.semantics.interpreter import Interpreter, Value
 
 _PLAIN: dict[str, Callable[..., Any]] = {
     "not": operator.not_,

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from rulewright.lang import types
-from rulewright.lang.analysis import body_of, variables_read
-from rulewright.lang.spec import Action, Theorem
-from rulewright.lang.types import Type
+from rulewright.ir import types
+from rulewright.ir.analysis import body_of, variables_read
+from rulewright.ir.spec import Action, Theorem
+from rulewright.ir.types import Type
 from rulewright.prove import smtlib
 from rulewright.prove.claims import Obligation
 from rulewright.prove.encoder import Conjunct
@@ -14,8 +14,8 @@ from rulewright.prove.instances import Breadth
 from rulewright.prove.solvers import Solver
 from rulewright.prove.symbolic import Symbolic
 from rulewright.prove.terms import Number, Symbol, Term, eq, term
-from rulewright.run.codec import Codec, Json, brief
-from rulewright.run.interpreter import Interpreter, Value
+from rulewright.semantics.codec import Codec, Json, brief
+from rulewright.semantics.interpreter import Interpreter, Value
 
 _WIDTH = 300
 

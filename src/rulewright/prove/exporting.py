@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from rulewright.publishing import Outlet
+from rulewright.support.publishing import Outlet
 
 _STATUS = "(set-info :status unsat)\n"
 _AS_EXPORTED = re.compile(

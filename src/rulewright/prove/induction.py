@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from rulewright.lang.spec import Spec, Theorem
+from rulewright.ir.spec import Spec, Theorem
 from rulewright.prove.cases import Case, Plan
 from rulewright.prove.claims import Claim
 from rulewright.prove.discharge import Result, Task, discharge
 from rulewright.prove.obligations import ANY_STATE, OPENING
 from rulewright.prove.sampling import witnesses
 from rulewright.prove.solvers import Solver
-from rulewright.run.cache import Cache
-from rulewright.run.workers import Workers
+from rulewright.support.cache import Cache
+from rulewright.workers.pool import Workers
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from rulewright.lang.spec import Theorem
+from rulewright.ir.spec import Theorem
 from rulewright.prove.claims import Claim, Obligation
 from rulewright.prove.counting import counts_changed, counts_compared, counts_in, sizes_in
 from rulewright.prove.encoder import Conjunct
 from rulewright.prove.secrecy import Secrecy
 from rulewright.prove.system import System, Transition
 from rulewright.prove.terms import Formula, all_of, and_, any_of, eq, le, lt, or_
-from rulewright.run.interpreter import Values
+from rulewright.semantics.interpreter import Values
 
 #: The two steps that are no action. Their names cannot be those of functions.
 OPENING, ANY_STATE = "the opening", "any state"

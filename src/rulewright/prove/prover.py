@@ -5,10 +5,9 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 
-from rulewright.errors import unknown
-from rulewright.lang.analysis import body_of
-from rulewright.lang.ir import Op, walk
-from rulewright.lang.spec import Spec, Theorem
+from rulewright.ir.analysis import body_of
+from rulewright.ir.nodes import Op, walk
+from rulewright.ir.spec import Spec, Theorem
 from rulewright.prove import graphs, solvers
 from rulewright.prove.cases import boards_of_any_size, parameters_sizing, plan
 from rulewright.prove.induction import Failure, Induction, Job, uses_of, with_what_they_use
@@ -16,10 +15,11 @@ from rulewright.prove.instances import Breadth, Query
 from rulewright.prove.refuting import SEARCH_MOVES, refute
 from rulewright.prove.solvers import Solver
 from rulewright.prove.verdicts import Verdict, proved, reason_for, refuted, scope_of
-from rulewright.run.cache import Cache, digest, toolkit_digest
-from rulewright.run.codec import Json
-from rulewright.run.setup import Setup, broken_by
-from rulewright.run.workers import Workers
+from rulewright.semantics.codec import Json
+from rulewright.semantics.setup import Setup, broken_by
+from rulewright.support.cache import Cache, digest, toolkit_digest
+from rulewright.support.errors import unknown
+from rulewright.workers.pool import Workers
 
 #: A few games before any proof, which spare the solver the theorems that are plainly false.
 _FIRST_LOOK = 2_000

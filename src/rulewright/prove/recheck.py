@@ -6,7 +6,7 @@ from functools import partial
 
 from rulewright.prove.solvers import Answer, Solver
 from rulewright.prove.verdicts import Verdict
-from rulewright.run.workers import Workers
+from rulewright.workers.pool import Workers
 
 
 def recheck(scripts: Mapping[str, str], solver: Solver, workers: Workers) -> dict[str, Answer]:

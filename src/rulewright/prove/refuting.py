@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from rulewright.lang.spec import Spec, Theorem
-from rulewright.run.codec import Json
-from rulewright.run.finding import Effort, find
-from rulewright.run.monitor import breaks, counterexample
-from rulewright.run.parameters import setups_to_search
-from rulewright.run.records import Record
-from rulewright.run.rollouts import varied_games
-from rulewright.run.rules import Rules
-from rulewright.run.traces import Trace
+from rulewright.formats.records import Record
+from rulewright.ir.spec import Spec, Theorem
+from rulewright.search.finding import Effort, find
+from rulewright.search.monitor import breaks, counterexample
+from rulewright.search.parameters import setups_to_search
+from rulewright.search.rollouts import varied_games
+from rulewright.semantics.codec import Json
+from rulewright.semantics.rules import Rules
+from rulewright.semantics.traces import Trace
 
 SEARCH_MOVES = 200_000
 #: A secret is tried on this many twins of a game or so.

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from math import inf
 from random import Random
 
-from rulewright.errors import RulewrightError
-from rulewright.lang.spec import Spec
-from rulewright.run.codec import Json
-from rulewright.run.finding import Effort, find
-from rulewright.run.interpreter import Values
-from rulewright.run.moves import Move
-from rulewright.run.parameters import small_setup
-from rulewright.run.reducer import Goal
-from rulewright.run.rollouts import varied_games
-from rulewright.run.setup import Setup
-from rulewright.run.traces import Trace
+from rulewright.ir.spec import Spec
+from rulewright.search.finding import Effort, find
+from rulewright.search.parameters import small_setup
+from rulewright.search.reducer import Goal
+from rulewright.search.rollouts import varied_games
+from rulewright.semantics.codec import Json
+from rulewright.semantics.interpreter import Values
+from rulewright.semantics.moves import Move
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
+from rulewright.support.errors import RulewrightError
 
 _SETUPS, _LONGEST = 6, 500
 

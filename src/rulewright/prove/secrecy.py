@@ -3,14 +3,14 @@
 from dataclasses import replace
 from functools import cached_property
 
-from rulewright.lang.spec import Action
-from rulewright.lang.types import Type
+from rulewright.ir.spec import Action
+from rulewright.ir.types import Type
 from rulewright.prove.claims import Claim, Obligation
 from rulewright.prove.encoder import Conjunct
 from rulewright.prove.symbolic import Symbolic, equal
 from rulewright.prove.system import System, Transition
 from rulewright.prove.terms import Formula, all_of, any_of, eq, not_, or_
-from rulewright.run.interpreter import Values
+from rulewright.semantics.interpreter import Values
 
 
 class Secrecy:

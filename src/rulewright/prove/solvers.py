@@ -14,8 +14,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import IO, Literal
 
-from rulewright.errors import RulewrightError
-from rulewright.run.codec import Json
+from rulewright.semantics.codec import Json
+from rulewright.support.errors import RulewrightError
 
 _SCRIPT = Path(__file__).with_name("solver_process.py")
 _PACKAGES = {"Z3": "z3-solver", "cvc5": "cvc5"}

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
-from rulewright.lang import types
-from rulewright.lang.types import GridType, Type
+from rulewright.ir import types
+from rulewright.ir.types import GridType, Type
 from rulewright.prove import terms
 from rulewright.prove.smtlib import escaped
 from rulewright.prove.terms import Formula, Symbol, Term, all_of, and_, eq, forall, implies, term
-from rulewright.run.interpreter import Interpreter, Value
+from rulewright.semantics.interpreter import Interpreter, Value
 
 Symbolic: TypeAlias = Any
 

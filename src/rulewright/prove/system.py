@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from rulewright.lang import ir, types
-from rulewright.lang.analysis import bounds, integer_arguments
-from rulewright.lang.entries import count_entries
-from rulewright.lang.spec import Action, Spec, StateVariable, Theorem
-from rulewright.lang.types import types_in
+from rulewright.ir import nodes as ir
+from rulewright.ir import types
+from rulewright.ir.analysis import bounds, integer_arguments
+from rulewright.ir.entries import count_entries
+from rulewright.ir.spec import Action, Spec, StateVariable, Theorem
+from rulewright.ir.types import types_in
 from rulewright.prove import graphs, terms
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import Case, range_of
@@ -28,7 +29,7 @@ from rulewright.prove.terms import (
     lt,
     term,
 )
-from rulewright.run.interpreter import Frame, Interpreter, Values
+from rulewright.semantics.interpreter import Frame, Interpreter, Values
 
 #: For one variable. Each takes a good hundred times the memory that an entry does in play.
 MAX_UNKNOWNS = 1_000_000

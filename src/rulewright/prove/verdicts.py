@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rulewright.lang.spec import Spec, Theorem
-from rulewright.lang.types import IntType
+from rulewright.formats.records import Record
+from rulewright.ir.spec import Spec, Theorem
+from rulewright.ir.types import IntType
 from rulewright.prove.cases import parameters_in, range_of
 from rulewright.prove.induction import Failure, Proof, uses_of
 from rulewright.prove.obligations import ANY_STATE, OPENING
-from rulewright.run.codec import Json, brief
-from rulewright.run.records import Record
-from rulewright.run.setup import Setup
+from rulewright.semantics.codec import Json, brief
+from rulewright.semantics.setup import Setup
 
 
 @dataclass(frozen=True)

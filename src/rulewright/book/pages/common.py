@@ -9,13 +9,13 @@ from docutils import nodes
 from rulewright.book.choices import player_count, setting, settings
 from rulewright.book.edition import Edition
 from rulewright.book.nodes import Content, code, flat, numbered, paragraph, span, strong
-from rulewright.lang.spec import Function, Parameter
-from rulewright.lang.types import MapType, Type
-from rulewright.run.codec import Json
-from rulewright.run.moves import Move
-from rulewright.run.rules import Rules
-from rulewright.run.setup import Setup
-from rulewright.run.words import Words, capitalised
+from rulewright.ir.spec import Function, Parameter
+from rulewright.ir.types import MapType, Type
+from rulewright.semantics.codec import Json
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.words import Words, capitalised
 
 
 def tag(text: str, kind: str) -> nodes.inline:

@@ -6,14 +6,14 @@ from rulewright.book.edition import Edition
 from rulewright.book.nodes import Content, figure, folded, group, paragraph, table
 from rulewright.book.pages.common import move_list, played_with
 from rulewright.book.working import refereed
-from rulewright.lang.types import MapType, OptionType, RecordType, SetType, Type, is_finite
-from rulewright.run.codec import Json
-from rulewright.run.compiler import rules_for
-from rulewright.run.moves import Move
-from rulewright.run.records import Record
-from rulewright.run.rules import Rules
-from rulewright.run.traces import Trace
-from rulewright.run.words import Words, capitalised
+from rulewright.compiler import rules_for
+from rulewright.formats.records import Record
+from rulewright.ir.types import MapType, OptionType, RecordType, SetType, Type, is_finite
+from rulewright.semantics.codec import Json
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules
+from rulewright.semantics.traces import Trace
+from rulewright.semantics.words import Words, capitalised
 
 _LAST_MOVES = 6
 _LONG_SET = 8

@@ -12,9 +12,9 @@ from rulewright.book.pages.flow import flow
 from rulewright.book.pages.numbers import components, house_options, house_rules
 from rulewright.book.pages.theorems import outcome_of
 from rulewright.book.sample import sample_game
-from rulewright.lang.spec import Theorem
-from rulewright.run.project import model_folder
-from rulewright.run.words import Words
+from rulewright.ir.spec import Theorem
+from rulewright.projects.lookup import model_folder
+from rulewright.semantics.words import Words
 
 
 def front(edition: Edition) -> nodes.section:

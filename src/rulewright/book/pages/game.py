@@ -14,7 +14,7 @@ from rulewright.book.sample import sample_game
 from rulewright.pictures.position import lay_out
 from rulewright.pictures.shapes import Shape
 from rulewright.pictures.svg import draw
-from rulewright.run.traces import Trace
+from rulewright.semantics.traces import Trace
 
 #: The letters of narration that paper can bear, which fill about three pages.
 _MOST_PRINTED = 15_000

@@ -21,9 +21,9 @@ from rulewright.book.nodes import (
 )
 from rulewright.book.pages.common import parameter_flag, parameter_title, standing, tag, value_lines
 from rulewright.book.relations import rulings_of, values_quoted
-from rulewright.lang import ir
-from rulewright.lang.spec import Parameter, Rule
-from rulewright.run.words import capitalised
+from rulewright.ir import nodes as ir
+from rulewright.ir.spec import Parameter, Rule
+from rulewright.semantics.words import capitalised
 
 
 class _Number(NamedTuple):

@@ -10,7 +10,7 @@ from rulewright.book.glossary import Term, forms_of
 from rulewright.book.nodes import Content, anchor, joined, paragraph, section, table
 from rulewright.book.pages.common import parameter_title, standing, tag
 from rulewright.book.relations import rulings_of
-from rulewright.run.words import capitalised
+from rulewright.semantics.words import capitalised
 
 
 def glossary(edition: Edition) -> nodes.section:

@@ -11,8 +11,8 @@ from rulewright.book.pages.examples import example
 from rulewright.book.pages.numbers import tables_for
 from rulewright.book.pages.theorems import verdict_on
 from rulewright.book.relations import helpers_of, parameters_of, rulings_of
-from rulewright.lang.analysis import function
-from rulewright.lang.spec import Rule
+from rulewright.ir.analysis import function
+from rulewright.ir.spec import Rule
 
 
 def rules(edition: Edition) -> nodes.section:

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from docutils import nodes
 
-from rulewright.book.disputes import Dispute, Inquiry
 from rulewright.book.edition import Edition
-from rulewright.book.frequency import MOVES, Frequency, frequencies
 from rulewright.book.nodes import (
     Content,
     box,
@@ -21,8 +19,10 @@ from rulewright.book.nodes import (
 from rulewright.book.pages.common import tag
 from rulewright.book.pages.evidence import counterexample, witness
 from rulewright.book.relations import rulings_of
-from rulewright.lang.spec import Ruling
-from rulewright.run.setup import other_readings
+from rulewright.ir.spec import Ruling
+from rulewright.rulings.disputes import Dispute, Inquiry
+from rulewright.rulings.frequency import MOVES, Frequency, frequencies
+from rulewright.semantics.setup import other_readings
 
 #: The moves that a draft spends on each kind of search, shared among all the readings.
 _DRAFT_MOVES = 15_000

@@ -6,12 +6,12 @@ from rulewright.book.choices import Choices, declared_range, in_words, player_co
 from rulewright.book.edition import Edition
 from rulewright.book.nodes import Content, bullets, flat, link_to, paragraph, section, table
 from rulewright.book.pages.common import parameter_title
-from rulewright.lang.spec import Parameter
-from rulewright.lang.types import INT
+from rulewright.ir.spec import Parameter
+from rulewright.ir.types import INT
 from rulewright.prove import Verdict
-from rulewright.run.codec import Json
-from rulewright.run.setup import Setup
-from rulewright.run.words import Words
+from rulewright.semantics.codec import Json
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.words import Words
 
 
 def ranges(edition: Edition) -> Content:

@@ -10,7 +10,7 @@ from rulewright.book.pages.common import source_of, tag
 from rulewright.book.pages.evidence import counterexample
 from rulewright.book.pages.scope import games_covered, limits, ranges
 from rulewright.book.relations import headlines, parts_of, rules_behind
-from rulewright.lang.spec import Rule, Theorem
+from rulewright.ir.spec import Rule, Theorem
 from rulewright.prove import Verdict
 
 

@@ -9,7 +9,7 @@ from sphinx.environment import BuildEnvironment
 from rulewright.book.edition import Edition
 from rulewright.book.nodes import fold, picture, stepper
 from rulewright.book.relations import rulings_of
-from rulewright.run.codec import Json
+from rulewright.semantics.codec import Json
 
 #: In the order of the results. The whole game and the quick reference only repeat the rules.
 _PAGES = ("rules", "rulings", "glossary", "index", "theorems", "sources")

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from rulewright.conform.judging.flow import flow_of
 from rulewright.conform.judging.match import Tally
 from rulewright.conform.judging.referee import Sighting
-from rulewright.lang.spec import Spec
-from rulewright.run.coverage import Mask, bits, chart_of
+from rulewright.ir.spec import Spec
+from rulewright.search.coverage import Mask, bits, chart_of
 
 PROTOCOL_RULE = "protocol"
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from rulewright.run.moves import Move, describe_actor, describe_move
-from rulewright.run.rules import Rules, State
+from rulewright.semantics.moves import Move, describe_actor, describe_move
+from rulewright.semantics.rules import Rules, State
 
 
 def choice_taken(rules: Rules, state: State, move: Move, asked: Collection[int]) -> str | None:

@@ -11,10 +11,10 @@ from rulewright.conform.judging.reducing import Reducer
 from rulewright.conform.judging.referee import Sighting
 from rulewright.conform.planning.table import Table, table_for
 from rulewright.conform.protocol.engine import Engine
-from rulewright.lang.spec import Spec
-from rulewright.run.codec import Json
-from rulewright.run.moves import Move
-from rulewright.run.setup import Setup
+from rulewright.ir.spec import Spec
+from rulewright.semantics.codec import Json
+from rulewright.semantics.moves import Move
+from rulewright.semantics.setup import Setup
 
 _SHRINKING_ATTEMPTS = 1500
 

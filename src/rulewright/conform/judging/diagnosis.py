@@ -14,11 +14,11 @@ from typing import NamedTuple, TypeAlias
 from rulewright.conform.judging.blame import Mistake
 from rulewright.conform.judging.referee import Exchange, Referee, Sighting
 from rulewright.conform.planning.table import table_for
-from rulewright.lang.analysis import body_of, rulings_asked
-from rulewright.lang.spec import Spec
-from rulewright.run.codec import BadValue, Json
-from rulewright.run.moves import Move
-from rulewright.run.setup import Setup, other_readings
+from rulewright.ir.analysis import body_of, rulings_asked
+from rulewright.ir.spec import Spec
+from rulewright.semantics.codec import BadValue, Json
+from rulewright.semantics.moves import Move
+from rulewright.semantics.setup import Setup, other_readings
 
 Readings: TypeAlias = dict[str, str]
 

@@ -6,16 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from textwrap import indent
 
+from rulewright.compiler import rules_for
 from rulewright.conform.judging.blame import PROTOCOL_RULE
 from rulewright.conform.judging.referee import Sighting
-from rulewright.lang.spec import Spec
+from rulewright.formats.records import Record, record_of
+from rulewright.ir.spec import Spec
 from rulewright.pictures import as_text
-from rulewright.run.codec import Json, brief
-from rulewright.run.compiler import rules_for
-from rulewright.run.moves import describe_move
-from rulewright.run.records import Record, record_of
-from rulewright.run.setup import Setup
-from rulewright.run.traces import Trace
+from rulewright.semantics.codec import Json, brief
+from rulewright.semantics.moves import describe_move
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
 
 _MOVES_SHOWN = 12
 #: How the headline of a finding about the odds ends, and so the note of its record.

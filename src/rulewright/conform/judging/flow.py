@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
 
-from rulewright.lang import ir
-from rulewright.lang.analysis import body_of, callee, function, reach, variables_read
-from rulewright.lang.spec import Spec
-from rulewright.run.coverage import Chart, Mask, chart_of
+from rulewright.ir import nodes as ir
+from rulewright.ir.analysis import body_of, callee, function, reach, variables_read
+from rulewright.ir.spec import Spec
+from rulewright.search.coverage import Chart, Mask, chart_of
 
 
 class Flow:

@@ -11,16 +11,16 @@ from itertools import islice
 from math import log
 from typing import NamedTuple
 
+from rulewright.compiler import rules_for
 from rulewright.conform.judging.betting import Gambler
 from rulewright.conform.judging.referee import Sighting
-from rulewright.lang.spec import StateVariable
-from rulewright.run.codec import brief
-from rulewright.run.compiler import rules_for
-from rulewright.run.interpreter import MAX_DOMAIN, Value
-from rulewright.run.moves import CHANCE, Move, Range, describe_actor, describe_move, encode_move
-from rulewright.run.rules import Rules, State
-from rulewright.run.setup import Setup
-from rulewright.run.traces import Trace
+from rulewright.ir.spec import StateVariable
+from rulewright.semantics.codec import brief
+from rulewright.semantics.interpreter import MAX_DOMAIN, Value
+from rulewright.semantics.moves import CHANCE, Move, Range, describe_actor, describe_move, encode_move
+from rulewright.semantics.rules import Rules, State
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
 
 #: What `--ignore` takes, to leave this test out.
 ODDS = "odds"

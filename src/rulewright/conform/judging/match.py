@@ -11,13 +11,13 @@ from rulewright.conform.planning.generating import LONGEST_GAME, MARATHON, Plan,
 from rulewright.conform.planning.probes import Prober, rarest
 from rulewright.conform.planning.table import Table
 from rulewright.conform.protocol.engine import PROTOCOL, Engine, Fault, Reply
-from rulewright.lang.spec import GAME_ENDS, Spec
-from rulewright.run.codec import BadValue
-from rulewright.run.coverage import Mask
-from rulewright.run.moves import CHANCE, Move, describe_move, encode_move
-from rulewright.run.rules import State
-from rulewright.run.setup import Setup
-from rulewright.run.traces import Trace
+from rulewright.ir.spec import GAME_ENDS, Spec
+from rulewright.search.coverage import Mask
+from rulewright.semantics.codec import BadValue
+from rulewright.semantics.moves import CHANCE, Move, describe_move, encode_move
+from rulewright.semantics.rules import State
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
 
 #: How often an illegal move of one kind is sent, if that ends the game.
 _FATAL_PROBES = 3

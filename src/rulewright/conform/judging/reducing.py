@@ -10,15 +10,15 @@ from rulewright.conform.judging.referee import Sighting
 from rulewright.conform.planning.generating import Errand, scout
 from rulewright.conform.planning.probes import Prober
 from rulewright.conform.planning.table import Table, table_for
-from rulewright.lang.spec import Spec
-from rulewright.run.codec import Json
-from rulewright.run.coverage import Mask
-from rulewright.run.moves import Move
-from rulewright.run.parameters import smallest_setup
-from rulewright.run.reducer import shrink
-from rulewright.run.rules import Rules
-from rulewright.run.setup import Setup
-from rulewright.run.traces import Trace
+from rulewright.ir.spec import Spec
+from rulewright.search.coverage import Mask
+from rulewright.search.parameters import smallest_setup
+from rulewright.search.reducer import shrink
+from rulewright.semantics.codec import Json
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
 
 #: Plays moves afresh, and returns what goes wrong.
 Look: TypeAlias = Callable[[Table, Sequence[Move]], list[Sighting]]

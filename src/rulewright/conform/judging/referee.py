@@ -10,11 +10,11 @@ from rulewright.conform.judging.flow import choices_of, flow_of, legality
 from rulewright.conform.judging.replies import disputed_moves, read_legal, read_observable
 from rulewright.conform.planning.table import Table
 from rulewright.conform.protocol.engine import FaultKind, Reply
-from rulewright.run.codec import BadValue, Json
-from rulewright.run.coverage import Mask
-from rulewright.run.moves import CHANCE, Move, decode_move, describe_move, encode_actor
-from rulewright.run.observations import differences, view_of
-from rulewright.run.rules import State
+from rulewright.formats.observations import differences, view_of
+from rulewright.search.coverage import Mask
+from rulewright.semantics.codec import BadValue, Json
+from rulewright.semantics.moves import CHANCE, Move, decode_move, describe_move, encode_actor
+from rulewright.semantics.rules import State
 
 Kind: TypeAlias = (
     Literal["differs", "allows", "refuses", "chooses", "leans", "garbles", "wavers", "breaks"] | FaultKind

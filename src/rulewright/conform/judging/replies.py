@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 from itertools import product
 
 from rulewright.conform.planning.table import Table
-from rulewright.lang.types import EnumType, MapType, MultisetType, OptionType, RecordType, SetType, Type
-from rulewright.run.codec import BadValue, Json
-from rulewright.run.moves import MAX_INTEGER, Move, Range, decode_move
-from rulewright.run.observations import normal_form, type_of
-from rulewright.run.setup import Setup
+from rulewright.formats.observations import normal_form, type_of
+from rulewright.ir.types import EnumType, MapType, MultisetType, OptionType, RecordType, SetType, Type
+from rulewright.semantics.codec import BadValue, Json
+from rulewright.semantics.moves import MAX_INTEGER, Move, Range, decode_move
+from rulewright.semantics.setup import Setup
 
 _MAX_DECODED = 20_000
 

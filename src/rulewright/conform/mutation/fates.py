@@ -10,11 +10,11 @@ from rulewright.conform.mutation.rivals import Bench, Noted, Rival
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
 from rulewright.conform.vectors import vectors
-from rulewright.lang.spec import Spec
-from rulewright.run.codec import Json
-from rulewright.run.records import Record
-from rulewright.run.setup import complete_readings, other_readings
-from rulewright.run.workers import Workers
+from rulewright.formats.records import Record
+from rulewright.ir.spec import Spec
+from rulewright.semantics.codec import Json
+from rulewright.semantics.setup import complete_readings, other_readings
+from rulewright.workers.pool import Workers
 
 #: The last is the live test under each other reading in turn, for the mutants that the rest have missed.
 CHECKS = ("vectors", "test", "theorems", "readings")

@@ -15,8 +15,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rulewright.lang import ir
-from rulewright.lang.analysis import (
+from rulewright.ir import nodes as ir
+from rulewright.ir.analysis import (
     body_of,
     bounds,
     function,
@@ -24,11 +24,11 @@ from rulewright.lang.analysis import (
     integer_arguments,
     playing_functions,
 )
-from rulewright.lang.ir import op
-from rulewright.lang.source import Span
-from rulewright.lang.spec import Spec
-from rulewright.lang.specialising import specialised
-from rulewright.lang.types import BOOL, INT, EnumType, sizes_of
+from rulewright.ir.nodes import op
+from rulewright.ir.source import Span
+from rulewright.ir.spec import Spec
+from rulewright.ir.specialising import specialised
+from rulewright.ir.types import BOOL, INT, EnumType, sizes_of
 
 _SWAPS: dict[str, tuple[str, Any, str]] = {
     "lt": ("comparison", "le", "<= for <"),

@@ -6,23 +6,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
+from rulewright.compiler import rules_for
 from rulewright.conform.mutation.mutants import Mutant
-from rulewright.errors import RulewrightError
-from rulewright.lang.analysis import body_of, functions_called, playing_functions
-from rulewright.lang.source import SpecError
-from rulewright.lang.spec import Spec
-from rulewright.lang.specialising import folded, specialised
-from rulewright.run.claims import claims_of
-from rulewright.run.codec import Json
-from rulewright.run.compiler import rules_for
-from rulewright.run.lock_step import Edit, first_divergence
-from rulewright.run.monitor import Monitor
-from rulewright.run.moves import Move
-from rulewright.run.policies import random_policy
-from rulewright.run.rollouts import rollout
-from rulewright.run.rules import Rules
-from rulewright.run.setup import Setup
-from rulewright.run.traces import Trace
+from rulewright.ir.analysis import body_of, functions_called, playing_functions
+from rulewright.ir.source import SpecError
+from rulewright.ir.spec import Spec
+from rulewright.ir.specialising import folded, specialised
+from rulewright.search.claims import claims_of
+from rulewright.search.lock_step import Edit, first_divergence
+from rulewright.search.monitor import Monitor
+from rulewright.search.policies import random_policy
+from rulewright.search.rollouts import rollout
+from rulewright.semantics.codec import Json
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules
+from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
+from rulewright.support.errors import RulewrightError
 
 _THEOREM_BOARDS, _THEOREM_GAMES, _THEOREM_MOVES = 2, 3, 400
 

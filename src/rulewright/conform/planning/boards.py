@@ -4,12 +4,12 @@ import json
 from collections.abc import Mapping
 from random import Random
 
-from rulewright.errors import RulewrightError
-from rulewright.lang.spec import Spec
-from rulewright.lang.types import IntType
-from rulewright.run.codec import Json
-from rulewright.run.parameters import bulk, first_setup, random_setup, random_value
-from rulewright.run.setup import Setup
+from rulewright.ir.spec import Spec
+from rulewright.ir.types import IntType
+from rulewright.search.parameters import bulk, first_setup, random_setup, random_value
+from rulewright.semantics.codec import Json
+from rulewright.semantics.setup import Setup
+from rulewright.support.errors import RulewrightError
 
 
 class Boards:

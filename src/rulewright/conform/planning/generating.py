@@ -13,13 +13,13 @@ from typing import TypeAlias
 
 from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
 from rulewright.conform.planning.table import Table, table_for
-from rulewright.run.coverage import Mask, bits
-from rulewright.run.guided import Trial, guided_games
-from rulewright.run.moves import Move
-from rulewright.run.parameters import bulk
-from rulewright.run.policies import UNIFORM, Policy
-from rulewright.run.rules import Rules, State
-from rulewright.run.setup import Setup
+from rulewright.search.coverage import Mask, bits
+from rulewright.search.guided import Trial, guided_games
+from rulewright.search.parameters import bulk
+from rulewright.search.policies import UNIFORM, Policy
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules, State
+from rulewright.semantics.setup import Setup
 
 #: A game is given up as unfinished after this many moves.
 LONGEST_GAME = 1000

@@ -7,15 +7,15 @@ from math import prod
 from random import Random
 from typing import Any, NamedTuple
 
-from rulewright.lang.analysis import bounds, conjuncts, integer_arguments
-from rulewright.lang.ir import Call, Expr, If, Let, Literal, Local, Op, op, with_children
-from rulewright.lang.source import SpecError
-from rulewright.lang.spec import Action, Guard, Spec
-from rulewright.lang.types import BOOL, INT
-from rulewright.run.compiler.rules import CompiledRules
-from rulewright.run.interpreter import Interpreter, Value
-from rulewright.run.moves import Move
-from rulewright.run.rules import Rules, State
+from rulewright.compiler.rules import CompiledRules
+from rulewright.ir.analysis import bounds, conjuncts, integer_arguments
+from rulewright.ir.nodes import Call, Expr, If, Let, Literal, Local, Op, op, with_children
+from rulewright.ir.source import SpecError
+from rulewright.ir.spec import Action, Guard, Spec
+from rulewright.ir.types import BOOL, INT
+from rulewright.semantics.interpreter import Interpreter, Value
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules, State
 
 #: How far a number may lie beyond its limit. One would not do, for it may also have to be even, say.
 _BEYOND = 10

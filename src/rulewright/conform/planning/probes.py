@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
 from rulewright.conform.planning.table import Table
-from rulewright.lang.spec import Action
-from rulewright.run.coverage import Mask
-from rulewright.run.interpreter import Value
-from rulewright.run.moves import CHANCE, MAX_INTEGER, Move, Range
-from rulewright.run.rules import State
+from rulewright.ir.spec import Action
+from rulewright.search.coverage import Mask
+from rulewright.semantics.interpreter import Value
+from rulewright.semantics.moves import CHANCE, MAX_INTEGER, Move, Range
+from rulewright.semantics.rules import State
 
 #: A way to fail that has been found this often has had its share of effort.
 _FINDS = 10

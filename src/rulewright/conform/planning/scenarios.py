@@ -8,12 +8,12 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from rulewright.lang.spec import Ruling
-from rulewright.run.codec import Json
-from rulewright.run.drawing import DrawnRandom, for_each
-from rulewright.run.parameters import random_setup
-from rulewright.run.policies import UNIFORM, Policy, random_policy
-from rulewright.run.setup import Setup
+from rulewright.ir.spec import Ruling
+from rulewright.search.drawing import DrawnRandom, for_each
+from rulewright.search.parameters import random_setup
+from rulewright.search.policies import UNIFORM, Policy, random_policy
+from rulewright.semantics.codec import Json
+from rulewright.semantics.setup import Setup
 
 #: Hypothesis draws this many times as many scenarios as are needed.
 _SPARE = 2

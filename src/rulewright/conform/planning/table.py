@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
+from rulewright.compiler import rules_for
+from rulewright.compiler.tracing import Tracer
 from rulewright.conform.planning.near_misses import NearMisses
-from rulewright.run.compiler import rules_for
-from rulewright.run.compiler.tracing import Tracer
-from rulewright.run.coverage import Mask, chart_of
-from rulewright.run.moves import Move
-from rulewright.run.rules import State
-from rulewright.run.setup import Setup
+from rulewright.search.coverage import Mask, chart_of
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import State
+from rulewright.semantics.setup import Setup
 
 
 class Table:

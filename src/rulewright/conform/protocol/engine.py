@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, Protocol, TypeAlias
 
-from rulewright.errors import IllegalMove
-from rulewright.lang.spec import Spec
-from rulewright.run.codec import BadValue, Json, bad, brief
-from rulewright.run.compiler import rules_for
-from rulewright.run.limits import long_numbers
-from rulewright.run.moves import decode_move, encode_move
-from rulewright.run.project import reference_game
-from rulewright.run.replay import explain
-from rulewright.run.rules import Rules
-from rulewright.run.setup import Setup
+from rulewright.compiler import rules_for
+from rulewright.formats.replay import explain
+from rulewright.ir.spec import Spec
+from rulewright.projects.lookup import reference_game
+from rulewright.semantics.codec import BadValue, Json, bad, brief
+from rulewright.semantics.limits import long_numbers
+from rulewright.semantics.moves import decode_move, encode_move
+from rulewright.semantics.rules import Rules
+from rulewright.semantics.setup import Setup
+from rulewright.support.errors import IllegalMove
 
 PROTOCOL = 1
 

@@ -15,9 +15,9 @@ from typing import IO
 import psutil
 
 from rulewright.conform.protocol.engine import Fault, FaultKind
-from rulewright.errors import RulewrightError
-from rulewright.run.codec import BadValue, Json, brief
-from rulewright.run.parsing import parse_json
+from rulewright.formats.parsing import parse_json
+from rulewright.semantics.codec import BadValue, Json, brief
+from rulewright.support.errors import RulewrightError
 
 MAX_REPLY_BYTES = 4_000_000
 _LOG_BYTES, _LOG_LINES = 2000, 12

@@ -13,11 +13,11 @@ from pathlib import Path
 from rulewright.conform.protocol.engine import Fault, GameEngine
 from rulewright.conform.protocol.process import Process
 from rulewright.conform.protocol.serve import reserved_output
-from rulewright.errors import RulewrightError
-from rulewright.lang.spec import Spec
-from rulewright.run.codec import Json
-from rulewright.run.limits import allow_long_numbers
-from rulewright.run.project import ModelExits, import_from, model_folder
+from rulewright.ir.spec import Spec
+from rulewright.projects.lookup import ModelExits, import_from, model_folder
+from rulewright.semantics.codec import Json
+from rulewright.semantics.limits import allow_long_numbers
+from rulewright.support.errors import RulewrightError
 
 #: Seconds for one reply. Two such waits fit in a minute.
 TIMEOUT = 20

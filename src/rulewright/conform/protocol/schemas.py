@@ -4,12 +4,13 @@ A schema cannot know a game's parameters, so a cell or a seat that it admits may
 """
 
 from rulewright.conform.protocol.engine import PROTOCOL
-from rulewright.lang import ir, types
-from rulewright.lang.spec import Action, Spec
-from rulewright.run.codec import Json
-from rulewright.run.moves import MAX_INTEGER
-from rulewright.run.observations import type_of
-from rulewright.run.records import RECORD_FORMAT
+from rulewright.formats.observations import type_of
+from rulewright.formats.records import RECORD_FORMAT
+from rulewright.ir import nodes as ir
+from rulewright.ir import types
+from rulewright.ir.spec import Action, Spec
+from rulewright.semantics.codec import Json
+from rulewright.semantics.moves import MAX_INTEGER
 
 Schema = dict[str, Json]
 

@@ -7,12 +7,12 @@ from contextlib import contextmanager, redirect_stdout
 from typing import TextIO
 
 from rulewright.conform.protocol.engine import PROTOCOL, Engine
-from rulewright.errors import RulewrightError
-from rulewright.lang.spec import Spec
-from rulewright.run.codec import BadValue, Json, bad, brief
-from rulewright.run.moves import decode_move, encode_move
-from rulewright.run.parsing import parse_json
-from rulewright.run.setup import Setup
+from rulewright.formats.parsing import parse_json
+from rulewright.ir.spec import Spec
+from rulewright.semantics.codec import BadValue, Json, bad, brief
+from rulewright.semantics.moves import decode_move, encode_move
+from rulewright.semantics.setup import Setup
+from rulewright.support.errors import RulewrightError
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Records, and how moves and observables are written and read."""

@@ -1,0 +1,138 @@
+"""The type checker for `==`, `<`, `in` and the like."""
+
+import ast
+from dataclasses import replace
+from itertools import pairwise
+
+from rulewright.frontend import expressions
+from rulewright.frontend.modules import Builtin
+from rulewright.frontend.scope import Scope, coerce, items_of, narrowed, unify
+from rulewright.frontend.syntax import NUMBERING, is_none
+from rulewright.ir.nodes import Expr, Literal, Operator, op
+from rulewright.ir.source import Mistake, Span
+from rulewright.ir.types import (
+    BOOL,
+    INT,
+    EnumType,
+    MapType,
+    MultisetType,
+    OptionType,
+    RecordType,
+    SetType,
+    required,
+)
+
+_ORDER: dict[type[ast.AST], Operator] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+
+
+def comparison(scope: Scope, node: ast.Compare) -> Expr:
+    parts = []
+    for operator, (left, right) in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
+        end = scope.span(right)
+        span = replace(scope.span(left), end_line=end.end_line, end_column=end.end_column)
+        parts.append(_pair(scope, span, operator, left, right))
+        # The middle of `a < b < c` is read twice, and a `:=` in it names its value again.
+        for part in ast.walk(right) if right is not node.comparators[-1] else ():
+            if isinstance(part, ast.NamedExpr):
+                scope.names.pop(part.target.id, None)
+    span = scope.span(node)
+    return replace(parts[0], span=span) if len(parts) == 1 else op(span, BOOL, "and", *parts)
+
+
+def _pair(scope: Scope, span: Span, operator: ast.cmpop, left: ast.expr, right: ast.expr) -> Expr:
+    if isinstance(operator, ast.In | ast.NotIn):
+        found = _membership(scope, span, left, right)
+        return found if isinstance(operator, ast.In) else op(span, BOOL, "not", found)
+    if type(operator) in _ORDER:
+        return _order(scope, span, _ORDER[type(operator)], left, right)
+    is_equal = isinstance(operator, ast.Eq | ast.Is)
+    if is_none(left) or is_none(right):
+        option = expressions.declared(scope, right if is_none(left) else left, None)
+        if not isinstance(option.type, OptionType):
+            raise Mistake(
+                option.span, f"{option.type} is never None", "Drop the test, or declare `T | None`."
+            )
+        present = op(span, BOOL, "is_some", option)
+        return op(span, BOOL, "not", present) if is_equal else present
+    first, second = expressions.matching((scope, left), (scope, right), None)
+    if isinstance(operator, ast.Is | ast.IsNot) and not isinstance(required(first.type), EnumType):
+        raise scope.mistake(
+            right, "`is` compares with None and an Enum's members only", "Write `==` or `!=`."
+        )
+    return op(span, BOOL, "eq" if is_equal else "ne", first, second)
+
+
+def _order(scope: Scope, span: Span, relation: Operator, left: ast.expr, right: ast.expr) -> Expr:
+    first = expressions.infer(scope, left)
+    match first.type:
+        case SetType() | MultisetType():
+            second = expressions.expect(scope, right, first.type)
+            part, whole = (first, second) if relation in ("lt", "le") else (second, first)
+            if isinstance(first.type, SetType):
+                within = op(span, BOOL, "subset", part, whole)
+            else:
+                within = op(
+                    span, BOOL, "not", op(span, BOOL, "nonempty", op(span, first.type, "remove", part, whole))
+                )
+            is_strict = relation in ("lt", "gt")
+            return op(span, BOOL, "and", within, op(span, BOOL, "ne", part, whole)) if is_strict else within
+        case RecordType(name="", items=items):
+            second = expressions.infer(scope, right)
+            if (
+                not isinstance(second.type, RecordType)
+                or second.type.name
+                or len(second.type.items) != len(items)
+            ):
+                raise scope.mistake(
+                    right, f"expected a tuple of {len(items)}", "Compare tuples of one length."
+                )
+            *leading, last = (
+                (coerce(a, INT), coerce(b, INT))
+                for a, b in zip(items_of(first), items_of(second), strict=True)
+            )
+            result = op(span, BOOL, relation, *last)
+            for sides in reversed(leading):
+                decided = op(span, BOOL, "lt" if relation in ("lt", "le") else "gt", *sides)
+                result = op(
+                    span, BOOL, "or", decided, op(span, BOOL, "and", op(span, BOOL, "eq", *sides), result)
+                )
+            return result
+        case EnumType():
+            raise scope.mistake(left, f"the members of {first.type} have no order", NUMBERING)
+    return op(span, BOOL, relation, coerce(first, INT), expressions.expect(scope, right, INT))
+
+
+def _membership(scope: Scope, span: Span, left: ast.expr, right: ast.expr) -> Expr:
+    def any_of(sought: Expr, candidates: list[Expr]) -> Expr:
+        return op(span, BOOL, "or", *(op(span, BOOL, "eq", *unify(sought, each)) for each in candidates))
+
+    match right:
+        case ast.Tuple([_, *_] as nodes) | ast.List([_, *_] as nodes) | ast.Set(nodes):
+            sought = expressions.infer(scope, left)
+            return any_of(sought, [expressions.infer(scope, each, sought.type) for each in nodes])
+        case ast.Call(name, [_] | [_, _] as nodes, []) if scope.meaning(name) == Builtin("range"):
+            number, *limits = (expressions.expect(scope, each, INT) for each in (left, *nodes))
+            start, stop = [Literal(span, INT, 0), *limits][-2:]
+            return op(
+                span, BOOL, "and", op(span, BOOL, "le", start, number), op(span, BOOL, "lt", number, stop)
+            )
+
+    sought, collection = expressions.infer(scope, left), expressions.infer(scope, right)
+    item = narrowed(sought) if isinstance(sought.type, OptionType) else sought
+    match collection.type:
+        case RecordType(name=""):
+            return any_of(sought, items_of(collection))
+        case SetType(type):
+            found = op(span, BOOL, "contains", collection, coerce(item, type))
+        case MultisetType(type):
+            copies = op(span, INT, "count", collection, coerce(item, type))
+            found = op(span, BOOL, "gt", copies, Literal(span, INT, 0))
+        case MapType(key, option, partial=True):
+            found = op(span, BOOL, "is_some", op(span, option, "get", collection, coerce(item, key)))
+        case MapType():
+            hint = "Look at the key's value instead, as in `board[cell] is not None`."
+            raise scope.mistake(right, "a dict has every key, so this is always the same", hint)
+        case _:
+            hint = "It takes a set, a multiset, a tuple, a range or a Partial."
+            raise scope.mistake(right, f"`in` cannot look into {collection.type}", hint)
+    return found if item is sought else op(span, BOOL, "and", op(span, BOOL, "is_some", sought), found)

@@ -1,0 +1,305 @@
+"""The type checker for expressions. Calls, comparisons, comprehensions and displays have files of their own."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulewright.frontend import calls, comparisons, comprehensions, displays
+from rulewright.frontend.modules import Builtin, Moment, Signature, StateClass
+from rulewright.frontend.scope import Scope, coerce, narrowed, unify
+from rulewright.frontend.syntax import NUMBERING, hyphenated, is_none
+from rulewright.ir.nodes import After, Expr, Field, If, InForce, Literal, Local, Operator, Variable, op, walk
+from rulewright.ir.spec import Ruling
+from rulewright.ir.types import (
+    BOOL,
+    INT,
+    EnumType,
+    GridType,
+    IndexType,
+    MapType,
+    MultisetType,
+    OptionType,
+    RecordType,
+    SetType,
+    Type,
+    is_finite,
+    optional,
+    required,
+)
+from rulewright.support.errors import nearest
+
+_ON_NUMBERS: dict[type[ast.AST], Operator] = {
+    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "div", ast.Mod: "mod"
+}  # fmt: skip
+_ON_SETS: dict[type[ast.AST], Operator] = {
+    ast.BitOr: "union",
+    ast.BitAnd: "intersection",
+    ast.Sub: "difference",
+}
+_ON_MULTISETS: dict[type[ast.AST], Operator] = {ast.Add: "merge", ast.Sub: "remove"}
+
+
+def expect(scope: Scope, node: ast.expr, type: Type) -> Expr:
+    return coerce(infer(scope, node, type), type)
+
+
+def infer(scope: Scope, node: ast.expr, hint: Type | None = None) -> Expr:
+    """The typed form of an expression. The hint gives a type to what has none of its own, such as `None`."""
+    expr = declared(scope, node, hint)
+    return narrowed(expr) if isinstance(expr.type, OptionType) and expr in scope.present else expr
+
+
+def declared(scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
+    """Like `infer`, but an option stays one, whatever the tests around it have shown."""
+    expr = _infer(scope, node, hint)
+    scope.meter.admit(expr)
+    return expr
+
+
+def matching(
+    first: tuple[Scope, ast.expr], second: tuple[Scope, ast.expr], hint: Type | None
+) -> tuple[Expr, Expr]:
+    """Two expressions of one type. If one has no type of its own, it takes the other's."""
+    match first[1], second[1]:
+        case ast.Constant(None) | ast.Call(ast.Name("set" | "Multiset"), []) | ast.Dict([]), _:
+            other = infer(*second, hint)
+            one = _beside(other, *first, hint)
+        case _:
+            one = infer(*first, hint)
+            other = _beside(one, *second, hint)
+    return unify(one, other)
+
+
+def _beside(other: Expr, scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
+    return infer(scope, node, optional(other.type) if is_none(node) else hint or other.type)
+
+
+def condition(scope: Scope, node: ast.expr) -> Expr:
+    """An expression used as a test. As in Python, a collection is true when it has an item."""
+    expr = _logic(scope, node, is_test=True) if isinstance(node, ast.BoolOp) else infer(scope, node, BOOL)
+    if isinstance(expr.type, SetType | MultisetType):
+        return op(expr.span, BOOL, "nonempty", expr)
+    if expr.type != BOOL:
+        hint = (
+            "Write `... is not None`." if isinstance(expr.type, OptionType) else "Compare it with something."
+        )
+        raise scope.mistake(node, f"{expr.type} is not a condition", hint)
+    return expr
+
+
+def finite(scope: Scope, node: ast.AST, type: Type) -> Type:
+    if not is_finite(type):
+        hint = "Use an Enum, an Index, a Grid, bool, or a Record of these."
+        if type == INT:
+            hint += (
+                " For the numbers from 0, declare `class Round(Index)` with a `count`, and write `Round(0)`."
+            )
+        raise scope.mistake(node, f"items and keys must come from a finite type, which {type} is not", hint)
+    return type
+
+
+def wanted(hint: Type | None) -> Type | None:
+    """The hint for a value that is plainly not None."""
+    return hint and required(hint)
+
+
+def _infer(scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
+    span = scope.span(node)
+    match node:
+        case ast.Constant(bool(value)):
+            return Literal(span, BOOL, value)
+        case ast.Constant(int(value)):
+            return Literal(span, INT, value)
+        case ast.Constant(None):
+            if isinstance(hint, OptionType):
+                return op(span, hint, "blank")
+            raise scope.mistake(node, "None does not fit here", "Declare the type as `T | None`.")
+        case ast.Constant():
+            raise scope.mistake(node, "a spec has no strings or fractions", "Use an Enum, or whole numbers.")
+        case ast.Name():
+            return _name(scope, node)
+        case ast.NamedExpr(target, value):
+            named = declared(scope, value, None)
+            scope.define(target, named)
+            return named
+        case ast.Attribute():
+            return _attribute(scope, node)
+        case ast.Subscript():
+            return _subscript(scope, node)
+        case ast.UnaryOp(ast.Not(), operand):
+            return op(span, BOOL, "not", condition(scope, operand))
+        case ast.UnaryOp(ast.USub(), operand):
+            number = expect(scope, operand, INT)
+            if isinstance(number, Literal):
+                return Literal(span, INT, -number.value)
+            return op(span, INT, "sub", Literal(span, INT, 0), number)
+        case ast.UnaryOp(ast.UAdd(), operand):
+            return expect(scope, operand, INT)
+        case ast.UnaryOp():
+            raise scope.mistake(
+                node, "`~` is not part of the spec language", "Write `not`, or `set(Type) - ...`."
+            )
+        case ast.BoolOp():
+            return _logic(scope, node, is_test=False)
+        case ast.BinOp():
+            return _arithmetic(scope, node, wanted(hint))
+        case ast.Compare():
+            return comparisons.comparison(scope, node)
+        case ast.IfExp(test, body, orelse):
+            holds = condition(scope, test)
+            yes, no = matching((scope.given(holds), body), (scope.given(holds, False), orelse), hint)
+            return If(span, yes.type, holds, yes, no)
+        case ast.Tuple() | ast.List():
+            return displays.tuple_display(scope, node, wanted(hint))
+        case ast.Set(items):
+            return displays.collection_display(scope, node, items, SetType, wanted(hint))
+        case ast.Dict():
+            return displays.dict_display(scope, node, wanted(hint))
+        case ast.SetComp():
+            generator = ast.copy_location(ast.GeneratorExp(node.elt, node.generators), node)
+            return comprehensions.collection(scope, generator, SetType, wanted(hint))
+        case ast.DictComp():
+            return comprehensions.mapping(scope, node, wanted(hint))
+        case ast.Call():
+            return calls.call(scope, node, hint)
+    advice = "Put it inside any, all, sum, min, max, next or Multiset. In braces it makes a set."
+    raise scope.mistake(node, "a spec has no lists, so this comprehension is not a value", advice)
+
+
+def _name(scope: Scope, node: ast.Name) -> Expr:
+    meaning = scope.lookup(node)
+    if isinstance(meaning, Expr):
+        # What `:=` names keeps its own place in the text, for it is one formula however often it is used.
+        is_alias = node.id in scope.names and not isinstance(meaning, Local)
+        return meaning if is_alias else replace(meaning, span=scope.span(node))
+    if isinstance(meaning, Signature):
+        hint = f"Call it: `{node.id}(...)`."
+    elif isinstance(meaning, EnumType | IndexType | GridType):
+        hint = f"For the set of all its values, write `set({node.id})`."
+    elif isinstance(meaning, Builtin):
+        hint = "It is a word of the language. See how the reference uses it."
+    else:
+        hint = f"Name a part of it, as in `{node.id}.name`."
+    raise scope.mistake(node, f"'{node.id}' is not a value", hint)
+
+
+def _attribute(scope: Scope, node: ast.Attribute) -> Expr:
+    span, name = scope.span(node), node.attr
+
+    def missing(what: str, known: Sequence[str]) -> Exception:
+        return scope.mistake(node, f"{what} has no '{name}'", nearest(name, known))
+
+    match scope.meaning(node.value):
+        case Moment(variables, is_after):
+            if name not in variables:
+                raise missing("the state", list(variables))
+            variable = Variable(span, variables[name].type, variables[name].name)
+            return After(span, variable.type, variable) if is_after else variable
+        case EnumType() as enum:
+            if name not in enum.members:
+                raise missing(enum.name, enum.members)
+            return Literal(span, enum, enum.members.index(name))
+        case IndexType(count=count) as index:
+            if name != "count":
+                raise missing(index.name, ["count"])
+            return _size(scope, node, count)
+        case GridType(rows=rows, columns=columns) as grid:
+            if name not in ("rows", "columns"):
+                raise missing(grid.name, ["rows", "columns"])
+            return _size(scope, node, rows if name == "rows" else columns)
+        case StateClass():
+            hint = f"Declare `now = {ast.unparse(node.value)}.now()` at the top of a file, and read `now.{name}`."
+            raise scope.mistake(node, "the state's class has no values", hint)
+        case Ruling() as ruling:
+            if hyphenated(name) not in ruling.readings:
+                raise missing(f"the ruling {ruling.id}", [each.replace("-", "_") for each in ruling.readings])
+            return InForce(span, BOOL, ruling.id, hyphenated(name))
+    owner = infer(scope, node.value)
+    match owner.type:
+        case RecordType(attributes=names, items=items):
+            if name not in names:
+                raise missing(str(owner.type), names)
+            return Field(span, items[names.index(name)], owner, names.index(name))
+        case GridType():
+            if name not in ("row", "column"):
+                raise missing("a cell", ["row", "column"])
+            return op(span, INT, "row" if name == "row" else "column", owner)
+        case OptionType(item):
+            coerce(owner, item)
+        case EnumType():
+            raise scope.mistake(node, f"a member of {owner.type} has no '{name}'", NUMBERING)
+    raise scope.mistake(node, f"{owner.type} has no '{name}'", "Only records and cells have fields.")
+
+
+def _size(scope: Scope, node: ast.expr, setting: Expr) -> Expr:
+    """A setting of a type, such as `Seat.count`, as it stands in a function."""
+    if any(isinstance(part, Local) for part in walk(setting)):
+        hint = "Declare the number as a constant, and use that both here and in the class."
+        raise scope.mistake(node, "this setting is a formula with names of its own", hint)
+    return replace(setting, span=scope.span(node))
+
+
+def _subscript(scope: Scope, node: ast.Subscript) -> Expr:
+    owner = infer(scope, node.value)
+    match owner.type:
+        case MapType(key, item, partial=False):
+            return op(scope.span(node), item, "get", owner, expect(scope, node.slice, key))
+        case MapType(key, option):
+            entry = op(scope.span(node), option, "get", owner, expect(scope, node.slice, key))
+            if entry not in scope.present:
+                hint = "Test it with `in` first, or write `.get(key)`, which may be None."
+                raise scope.mistake(node, "this dict may lack the key", hint)
+            return narrowed(entry)
+        case RecordType(name="", items=items):
+            position = scope.constant(expect(scope, node.slice, INT))
+            if position is None or not -len(items) <= position < len(items):
+                hint = (
+                    "To look a value up, use a dict over an Enum or an Index, as in"
+                    " `{Round.first: 2, Round.second: 4}`. Or write `a if condition else b`."
+                    if position is None
+                    else "A tuple's items count from 0."
+                )
+                raise scope.mistake(node.slice, f"this must be a constant from 0 to {len(items) - 1}", hint)
+            return Field(scope.span(node), items[position], owner, position % len(items))
+        case OptionType(item):
+            coerce(owner, item)
+    raise scope.mistake(node, f"{owner.type} has no keys", "Only dicts and tuples take `[...]`.")
+
+
+def _logic(scope: Scope, node: ast.BoolOp, *, is_test: bool) -> Expr:
+    """Python's `a or b` is one of the two. That is a truth value only in a test, or if both are."""
+    is_and = isinstance(node.op, ast.And)
+    parts: list[Expr] = []
+    for value in node.values:
+        parts.append(condition(scope, value) if is_test else _truth(scope, value))
+        scope = scope.given(parts[-1], is_and)
+    return op(scope.span(node), BOOL, "and" if is_and else "or", *parts)
+
+
+def _truth(scope: Scope, node: ast.expr) -> Expr:
+    expr = infer(scope, node, BOOL)
+    if isinstance(expr.type, OptionType):
+        hint = "Write `... is not None` for a test, or `a if a is not None else b` for a fallback."
+        raise scope.mistake(node, f"`and` and `or` join truth values, and this is {expr.type}", hint)
+    return coerce(expr, BOOL)
+
+
+def _arithmetic(scope: Scope, node: ast.BinOp, hint: Type | None) -> Expr:
+    left = infer(scope, node.left, hint if isinstance(hint, SetType | MultisetType) else None)
+    if isinstance(left.type, SetType):
+        table, advice = _ON_SETS, "Sets have |, & and -."
+    elif isinstance(left.type, MultisetType):
+        table, advice = _ON_MULTISETS, "Multisets have + and -."
+    else:
+        table, advice, left = _ON_NUMBERS, "Numbers have +, -, *, // and %.", coerce(left, INT)
+    if (operator := table.get(type(node.op))) is None:
+        raise scope.mistake(node, f"this operator does not work on {left.type}", advice)
+    right = expect(scope, node.right, left.type)
+    if operator in ("div", "mod") and (scope.constant(right) or 0) <= 0:
+        advice = "That rules out division by zero. " + (
+            "To split a pot, write out the cases: `pot // 2 if len(takers) == 2 else pot`."
+            if operator == "div"
+            else "To count round the table, write `Seat(number)`."
+        )
+        raise scope.mistake(node.right, "the divisor must be a positive constant", advice)
+    return op(scope.span(node), INT if left.type == INT else left.type, operator, left, right)

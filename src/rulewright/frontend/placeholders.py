@@ -1,0 +1,107 @@
+"""Placeholders in a spec's texts: `{STACK}`, `{2 * STACK}`, `{FinalTie}`. As in Python, `{{` is a brace."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from rulewright.frontend.checker import Checker
+from rulewright.frontend.expressions import infer
+from rulewright.frontend.modules import Declaration, Module, reporting
+from rulewright.frontend.scope import Scope
+from rulewright.frontend.syntax import foreign_constructs
+from rulewright.ir.analysis import reach
+from rulewright.ir.nodes import Expr, Variable
+from rulewright.ir.source import Mistake, Source, Span
+from rulewright.ir.spec import Ruling, Spec
+from rulewright.support.errors import nearest
+
+_BRACES = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
+_LITERAL = "For a brace itself, write `{{` or `}}`."
+
+
+def pieces(text: str) -> Iterator[tuple[str, bool]]:
+    """The parts of a text, each with whether it is what stands in a placeholder."""
+    start = 0
+    for match in _BRACES.finditer(text):
+        yield text[start : match.start()], False
+        yield (match[1], True) if match[1] else (match[0][0], False)
+        start = match.end()
+    yield text[start:], False
+
+
+def quoted(text: str) -> list[str]:
+    return [piece for piece, is_placeholder in pieces(text) if is_placeholder]
+
+
+def has_stray_brace(text: str) -> bool:
+    return bool(re.search("[{}]", _BRACES.sub("", text)))
+
+
+def placeholders_of(checker: Checker, spec: Spec, game: Span) -> dict[str, Expr | str]:
+    """What each placeholder stands for. It may name what any file declares, unless two declare the name."""
+    known: dict[str, Expr | str] = {}
+    quotable = (each for each, meaning in checker.meanings.items() if isinstance(meaning, Expr | Ruling))
+    for name, declaration in _unambiguous(list(quotable)).items():
+        meaning = checker.meanings[declaration]
+        assert isinstance(meaning, Expr | Ruling)
+        known[name] = meaning.id if isinstance(meaning, Ruling) else meaning
+    formulas: dict[str, Expr | str] = {}
+    for text, span, is_in_a_ruling in _texts(spec, game):
+        allowed = [name for name, each in known.items() if isinstance(each, Expr) or not is_in_a_ruling]
+        if has_stray_brace(text):
+            hint = f"A placeholder holds no braces of its own. {_LITERAL}"
+            checker.mistakes.append(Mistake(span, "the text has a brace that marks no placeholder", hint))
+        for name in quoted(text):
+            with reporting(checker.mistakes):
+                if not name.isidentifier():
+                    formulas[name] = _formula(checker, spec, name, span)
+                elif name not in allowed:
+                    message = f"the text quotes {{{name}}}, which is not the name of one constant, parameter or ruling"
+                    raise Mistake(span, message, f"{nearest(name, allowed)} {_LITERAL}")
+    return known | formulas
+
+
+def _unambiguous(declarations: list[Declaration]) -> dict[str, Declaration]:
+    found: dict[str, list[Declaration]] = {}
+    for each in declarations:
+        found.setdefault(each.name, []).append(each)
+    return {name: first for name, (first, *others) in found.items() if not others}
+
+
+def _texts(spec: Spec, game: Span) -> Iterator[tuple[str, Span, bool]]:
+    """Each text, its place, and whether it is part of a ruling, which cannot quote a ruling in its turn."""
+    described = [getattr(each, "text", "") for each in (*spec.chapters.values(), *spec.types.values())]
+    for text in (spec.text, spec.credits, *spec.clauses.values(), *spec.glossary.values(), *described):
+        yield text, game, False
+    for group in (spec.definitions, spec.effects, spec.parameters, spec.variables):
+        yield from ((each.text, each.span, False) for each in group.values())
+    yield from ((each.title, each.span, False) for each in spec.theorems.values())
+    for ruling in spec.rulings.values():
+        yield ruling.question, ruling.span, True
+        yield from ((f"{each.text} {each.because}", each.span, True) for each in ruling.readings.values())
+
+
+def _formula(checker: Checker, spec: Spec, text: str, span: Span) -> Expr:
+    def mistake(problem: str, hint: str) -> Mistake:
+        return Mistake(span, f"the text quotes {{{text}}}, {problem}", hint)
+
+    line = " ".join(text.split())
+    source = Source(span.source.path, (line,))
+    try:
+        tree = ast.parse(line, feature_version=(3, 11))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        tree = ast.Module([], [])
+    if len(tree.body) != 1 or not isinstance(statement := tree.body[0], ast.Expr):
+        raise mistake("which is not an expression", _LITERAL)
+    module = Module("", source, tree, checker.meaning_of, _unambiguous(list(checker.meanings)))
+    try:
+        if foreign := next(foreign_constructs(source, tree), None):
+            raise foreign
+        value = infer(Scope(module, spec.definitions), statement.value)
+    except Mistake as inner:
+        raise mistake(f"which has no value: {inner.message}", f"{inner.hint} {_LITERAL}") from None
+    if any(isinstance(node, Variable) for node in reach(spec, value)):
+        raise mistake(
+            "which reads the state", "A text is the same all through a game. Quote constants and parameters."
+        )
+    return value

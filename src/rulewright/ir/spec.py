@@ -1,0 +1,206 @@
+"""A whole spec, checked: what the front end hands to everything else."""
+
+import typing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from rulewright.ir.nodes import Expr, Local, Statement
+from rulewright.ir.source import Span
+from rulewright.ir.types import CHANCE, EnumType, IndexType, Type
+
+LANGUAGE_VERSION = 1
+
+#: The two theorems that every game has.
+NO_DEAD_END = "no-dead-end"
+GAME_ENDS = "game-ends"
+
+
+@dataclass(frozen=True)
+class Function:
+    """What definitions and effects share. `name` is qualified by the file, as in `scoring.pull`."""
+
+    name: str
+    text: str
+    span: Span
+    parameters: tuple[Local, ...]
+    #: The id of the rule that this function is, if it is one.
+    rule: str | None
+
+
+@dataclass(frozen=True)
+class Definition(Function):
+    body: Expr
+
+
+@dataclass(frozen=True)
+class Effect(Function):
+    body: tuple[Statement, ...]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A sentence of the rulebook. Its text may hold placeholders, which `Setup.prose` fills."""
+
+    id: str
+    title: str
+    text: str
+    cites: tuple[str, ...]
+    source: str
+    chapter: str
+    function: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Chapter:
+    name: str
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Guard:
+    #: The id of the rule that explains a refusal.
+    rule: str
+    condition: Expr
+    span: Span
+
+
+@dataclass(frozen=True)
+class Action:
+    """A kind of move."""
+
+    name: str
+    rule: str
+    actor: Local
+    arguments: tuple[Local, ...]
+    #: For some arguments, the collection of the values that a well-formed move can have.
+    one_of: dict[str, Expr]
+    guards: tuple[Guard, ...]
+    odds: Expr | None
+    effect: str
+
+    @property
+    def is_chance(self) -> bool:
+        return self.actor.type == CHANCE
+
+    @property
+    def locals(self) -> tuple[Local, ...]:
+        """What the guards and the effect take."""
+        return self.actor, *self.arguments
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    text: str
+    type: Type
+    default: Expr
+    standing: str
+    source: str
+    span: Span
+    #: Whether the spec says that the players choose it before a game.
+    at_table: bool = False
+
+
+@dataclass(frozen=True)
+class StateVariable:
+    name: str
+    text: str
+    type: Type
+    span: Span
+
+
+@dataclass(frozen=True)
+class Reading:
+    id: str
+    text: str
+    because: str
+    breaks: tuple[str, ...]
+    span: Span
+
+
+@dataclass(frozen=True)
+class Ruling:
+    id: str
+    question: str
+    default: str
+    readings: dict[str, Reading]
+    span: Span
+
+
+TheoremKind: TypeAlias = typing.Literal["invariant", "transition", "no-dead-end", "ranking", "secret", "odds"]
+
+
+@dataclass(frozen=True)
+class Theorem:
+    id: str
+    kind: TheoremKind
+    text: str
+    span: Span
+    #: The claim, the rank, or what a player may know. None if there is nothing to state, or no rank yet.
+    function: str | None = None
+    #: Helpers, and the invariants made from declared ranges, are proved but are not headlines.
+    is_helper: bool = False
+    #: The invariants that the proof may assume besides the declared ranges. None stands for all.
+    uses: tuple[str, ...] | None = None
+    #: The actions that a transition speaks of, or that make a secret. None stands for all.
+    actions: tuple[str, ...] | None = None
+    kept_in: tuple[str, ...] = ()
+    until: str | None = None
+    #: Set on the invariant that says that this variable stays in its declared range.
+    range_of: str | None = None
+    #: It is part of the claim, for it holds `on`, `kept_in` and the rest.
+    decorator: Span | None = None
+    #: Its heading in a rulebook, if the spec gives one.
+    title: str = ""
+
+    def speaks_of(self, action: str) -> bool:
+        return not self.actions or action in self.actions
+
+    def is_made_by(self, action: str) -> bool:
+        """For a secret: whether the action's arguments are hidden."""
+        return action in (self.actions or ())
+
+
+@dataclass(frozen=True, eq=False)
+class Spec:
+    """A game. The dicts keep the order of the text; parameters come after those that they depend on."""
+
+    name: str
+    title: str
+    text: str
+    credits: str
+    #: The theorems of every game that this one does not claim.
+    waived: tuple[str, ...]
+    #: The rules project that it was read from, and the files that were read.
+    root: Path
+    files: tuple[Path, ...]
+    players: EnumType | IndexType
+    chapters: dict[str, Chapter]
+    clauses: dict[str, str]
+    #: What each term means. A key lists the forms of its term, with commas between them.
+    glossary: dict[str, str]
+    types: dict[str, Type]
+    parameters: dict[str, Parameter]
+    rulings: dict[str, Ruling]
+    variables: dict[str, StateVariable]
+    definitions: dict[str, Definition]
+    effects: dict[str, Effect]
+    rules: dict[str, Rule]
+    actions: dict[str, Action]
+    theorems: dict[str, Theorem]
+    #: The rest name definitions and effects. `observables` includes `winners`, and `views` take a player.
+    constants: tuple[str, ...]
+    assumptions: tuple[str, ...]
+    observables: dict[str, str]
+    views: dict[str, str]
+    opening: str
+    outcome: str
+    #: What each placeholder in the prose stands for: a value, or the id of a ruling.
+    placeholders: dict[str, Expr | str]
+
+    @property
+    def invariants(self) -> list[Theorem]:
+        return [theorem for theorem in self.theorems.values() if theorem.kind == "invariant"]

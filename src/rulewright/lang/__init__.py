@@ -1,1 +1,0 @@
-"""From a spec's source text to its typed form, with diagnostics."""

@@ -1,0 +1,1 @@
+"""Rules projects: finding one, and starting one."""

@@ -1,1 +1,0 @@
-"""Playing a spec: its meaning, its compiled form, records and search."""

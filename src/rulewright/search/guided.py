@@ -1,0 +1,99 @@
+"""Guided play: many games, of which the best are played again with a change, as a fuzzer does with its inputs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+from random import Random
+from typing import Generic, TypeVar
+
+from rulewright.ir import nodes as ir
+from rulewright.ir.types import INT
+from rulewright.search.policies import Following, Policy, random_policy
+from rulewright.search.reducer import numbers_in
+from rulewright.search.rollouts import MOST_VISITS, rollout
+from rulewright.semantics.interpreter import Interpreter, Value
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules
+from rulewright.semantics.traces import Trace, Turn
+
+_Mark = TypeVar("_Mark")
+
+#: How many of the best games are kept as parents.
+_CORPUS = 100
+#: How many of the last comparisons are taken to decide a game.
+_DECISIVE = 8
+
+
+@dataclass(eq=False)
+class Trial(Generic[_Mark]):
+    trace: Trace
+    policy: Policy
+    #: What the guide has noted of each turn.
+    marks: list[_Mark]
+    #: How many of the moves were not taken over from a parent.
+    played: int
+    worth: float = 0.0
+
+    @cached_property
+    def margins(self) -> list[int]:
+        """By how much the comparisons that name the winners come out. To pay that much more often makes a tie."""
+        rules = self.trace.rules
+        comparisons = _Comparisons(rules)
+        comparisons.call(rules.spec.outcome, (), rules.values(self.trace.state))
+        return [*filter(None, comparisons.margins)][-_DECISIVE:] or [0]
+
+
+def guided_games(
+    rules: Rules,
+    mark: Callable[[Turn], _Mark],
+    worth: Callable[[Trial[_Mark]], float],
+    random: Random,
+    cap: int,
+    *,
+    first: Policy | None = None,
+    steered: Callable[[Policy], Policy] = lambda policy: policy,
+) -> Iterator[Trial[_Mark]]:
+    """Games without end. Half are new, and half vary an earlier one, the sooner the more that is worth."""
+    corpus: list[Trial[_Mark]] = []
+    while True:
+        trace, marks, hints = Trace(rules), list[_Mark](), list[Move]()
+        policy = (not corpus and first) or random_policy(rules.spec, random)
+        if len(corpus) > 2 and random.random() < 0.5:
+            parent = max(random.choices(corpus, k=4), key=attrgetter("worth"))
+            kept, hints = _variation(parent, random)
+            trace, marks = parent.trace.prefix(kept), parent.marks[:kept]
+            policy = parent.policy if random.random() < 0.6 else policy
+        rollout(trace, Following(hints, steered(policy)), random, cap, visits=MOST_VISITS)
+        trial = Trial(
+            trace, policy, [*marks, *map(mark, trace.turns(len(marks)))], len(trace.moves) - len(marks)
+        )
+        trial.worth = worth(trial)
+        corpus.append(trial)
+        if len(corpus) > _CORPUS:
+            corpus.remove(min(corpus, key=attrgetter("worth")))
+        yield trial
+
+
+def _variation(parent: Trial[_Mark], random: Random) -> tuple[int, list[Move]]:
+    """How many moves of a game to keep, and those to try after them: none, or its own with one number changed."""
+    moves, numbers = parent.trace.moves, list(numbers_in(parent.trace))
+    if not numbers or random.random() < 0.45:
+        return int(len(moves) * random.random() ** 0.5), []
+    index, position = numbers[int(len(numbers) * random.random() ** 0.3)]
+    margin = random.choice(parent.margins) * random.choice([1, -1])
+    change = margin + random.choice([0, 0, 0, -1, 1]) or random.choice([-1, 1, 2])
+    old = moves[index].args[position]
+    number = old + change if old + change >= 0 or old < 0 else old - change
+    return index, [moves[index].with_arg(position, number), *moves[index + 1 :]]
+
+
+class _Comparisons(Interpreter):
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules.spec, rules.setup.interpreter.parameters, rules.setup.readings)
+        self.margins: list[int] = []
+
+    def operate(self, expr: ir.Op, args: Sequence[Value]) -> Value:
+        if expr.operator in ("eq", "ne", "lt", "le", "gt", "ge") and expr.args[0].type == INT:
+            self.margins.append(args[0] - args[1])
+        return super().operate(expr, args)

@@ -1,0 +1,103 @@
+"""Finding a broken secret: two games that differ in it alone, and a player who can tell them apart."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain
+
+from rulewright.ir.spec import Theorem
+from rulewright.search.counterexamples import Counterexample
+from rulewright.search.lock_step import lock_step
+from rulewright.semantics.moves import CHANCE, Move, Range, describe_actor
+from rulewright.semantics.rules import Rules, State
+from rulewright.semantics.traces import Trace
+
+
+def first_leak(secret: Theorem, trace: Trace) -> Counterexample | None:
+    for fork, (state, move, _, _) in enumerate(trace.turns()):
+        for twin in _twins(trace.rules, state, move) if secret.is_made_by(move.action) else ():
+            if leak := _follow(secret, trace, trace.prefix(fork).play_legal(twin)):
+                return leak
+    return None
+
+
+def _kin(rules: Rules, state: State, move: Move) -> list[Move]:
+    """The legal moves of the same actor and action."""
+    return [each for each in rules.legal_moves(state) if (each.by, each.action) == (move.by, move.action)]
+
+
+def _twins(rules: Rules, state: State, move: Move) -> Iterator[Move]:
+    """Its kin with other arguments: the two extremes, and the next best."""
+
+    def ends(limits: Range) -> list[int]:
+        return sorted({*limits.numbers[:3], *limits.numbers[-2:]})
+
+    singles = (single for each in _kin(rules, state, move) for single in each.spelt_out(ends))
+    others = [single for single in singles if single != move]
+    return iter(dict.fromkeys([*others[:2], *others[-1:]]))
+
+
+def _follow(secret: Theorem, trace: Trace, forked: Trace) -> Counterexample | None:
+    """Plays on in both games for as long as the secret should hold. They differ in the last move of `forked`."""
+    assert secret.function is not None
+    rules, fork, is_out = trace.rules, len(forked.moves) - 1, replace(secret, function=secret.until)
+    viewers = list(rules.players)
+
+    def leak(at: int, viewer: int, what: str) -> Counterexample:
+        who = describe_actor(rules.setup, viewer)
+        remark = f"The two games differ at move {fork} only, and {who} can tell by {what}."
+        twin = Trace(rules, forked.moves + trace.moves[fork + 1 : at + 1])
+        return Counterexample(secret, trace.prefix(at + 1), twin=twin, remark=remark)
+
+    turns = chain([(trace.turn(fork), forked.turn(fork))], lock_step(trace, rules, forked.state, fork + 1))
+    for at, (one, other) in enumerate(turns, start=fork):
+        is_excused = rules.holds(is_out, one.before, one.after)
+        if (
+            at > fork
+            and not is_excused
+            and (what := _shown(rules, secret, one.move, one.before, other.before))
+        ):
+            return leak(at, viewers[0], what)
+        if not other.is_legal or (is_excused and rules.holds(is_out, other.before, other.after)):
+            break
+        for viewer in list(viewers):
+            known = [rules.evaluate(secret.function, each.after, viewer) for each in (one, other)]
+            knows = known[0] != known[1]
+            if knows and secret.is_made_by(one.move.action):
+                viewers.remove(viewer)  # This player made the secret, or is meant to see it.
+            elif what := _difference(rules, one.after, other.after, viewer) or (
+                "what they know" if knows else ""
+            ):
+                return leak(at, viewer, what)
+        if not viewers:
+            break
+    return None
+
+
+def _shown(rules: Rules, theorem: Theorem, move: Move, one: State, other: State) -> str:
+    """What gives away that a move is made in the one state, and not in the other."""
+    is_hidden, it = theorem.is_made_by(move.action), f"the last move, `{move.action}`"
+    if not _kin(rules, other, move) if is_hidden else rules.refusal(other, move):
+        return f"{it}, which is legal in only one of them"
+    if is_hidden or move.by != CHANCE:
+        return ""
+    here, there = (_probability(rules, state, move) for state in (one, other))
+    return "" if here == there else f"{it}, whose probability is {here} in one and {there} in the other"
+
+
+def _probability(rules: Rules, state: State, move: Move) -> Fraction:
+    odds = rules.outcomes(state, _kin(rules, state, move))
+    return Fraction(odds[move], sum(odds.values()) or 1)
+
+
+def _difference(rules: Rules, one: State, other: State, viewer: int) -> str:
+    def seen(state: State) -> dict[str, object]:
+        views = {name: rules.evaluate(function, state, viewer) for name, function in rules.spec.views.items()}
+        return {
+            **rules.observe(state),
+            **views,
+            "their legal moves": [move for move in rules.legal_moves(state) if move.by == viewer],
+        }
+
+    there = seen(other)
+    return next((name for name, value in seen(one).items() if value != there[name]), "")

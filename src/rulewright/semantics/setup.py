@@ -1,0 +1,127 @@
+"""A spec with its parameters and readings chosen."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+
+from rulewright.frontend.placeholders import pieces
+from rulewright.ir.entries import check_entries
+from rulewright.ir.rounds import check_rounds
+from rulewright.ir.source import Mistake, SpecError
+from rulewright.ir.spec import Spec
+from rulewright.ir.types import Type, types_in
+from rulewright.semantics.codec import Codec, Json, brief
+from rulewright.semantics.interpreter import Interpreter, Value
+from rulewright.support.errors import RulewrightError, unknown
+
+
+class Disallowed(RulewrightError):
+    """Parameters that break an assumption of the game."""
+
+
+def complete_readings(spec: Spec, readings: Mapping[str, str]) -> dict[str, str]:
+    for ruling, reading in readings.items():
+        if ruling not in spec.rulings:
+            raise unknown("ruling", ruling, spec.rulings)
+        if reading not in spec.rulings[ruling].readings:
+            raise unknown(f"{ruling} reading", reading, spec.rulings[ruling].readings)
+    return {id: readings.get(id, ruling.default) for id, ruling in spec.rulings.items()}
+
+
+def other_readings(spec: Spec, readings: Mapping[str, str] | None = None) -> list[tuple[str, str]]:
+    """Each ruling with each reading of it but the given one, or else the default."""
+    in_force = complete_readings(spec, readings or {})
+    return [(id, each) for id in in_force for each in spec.rulings[id].readings if each != in_force[id]]
+
+
+def check_parameter_names(spec: Spec, params: Mapping[str, Json]) -> None:
+    for name in params:
+        if name not in spec.parameters:
+            raise unknown("parameter", name, spec.parameters)
+
+
+def broken_by(spec: Spec, readings: Mapping[str, str]) -> set[str]:
+    """The theorems that these readings declare that they break."""
+    return {name for ruling, id in readings.items() for name in spec.rulings[ruling].readings[id].breaks}
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except Mistake as mistake:
+        raise SpecError([mistake]) from None
+
+
+@lru_cache(maxsize=256)
+def _check_rounds(spec: Spec, sizes: tuple[tuple[Type, int], ...]) -> None:
+    with _refusing():
+        check_rounds(spec, dict(sizes))
+
+
+class Setup:
+    """What is left out takes its default, so `params` and `readings` are complete, and valid."""
+
+    def __init__(
+        self, spec: Spec, params: Mapping[str, Json] | None = None, readings: Mapping[str, str] | None = None
+    ) -> None:
+        params = params or {}
+        check_parameter_names(spec, params)
+        self.spec = spec
+        self.readings = complete_readings(spec, readings or {})
+        values: dict[str, Value] = {}
+        self.interpreter = Interpreter(spec, values, self.readings)
+        self.codec = Codec(self.interpreter)
+        self.params: dict[str, Json] = {}
+        for name, parameter in spec.parameters.items():
+            type = parameter.type
+            # Its value is about to be written out, and the sizes of later types are not known yet.
+            with _refusing():
+                check_entries(parameter.span, type, self.interpreter.sizes(types_in(type)))
+            if name in params:
+                data, where = params[name], f"the parameter {name}"
+            else:
+                default = self.interpreter.value(parameter.default)
+                data, where = self.codec.encode(type, default), f"the default of {name}"
+            values[name] = self.codec.decode(type, data, where, ranges=True)
+            self.params[name] = self.codec.encode(type, values[name])
+        for name in spec.assumptions:
+            if not self.interpreter.call(name):
+                needed = self.prose(spec.definitions[name].text) or f"`{name}` must hold."
+                raise Disallowed(f"the parameters {brief(self.params, 300)} are not allowed. {needed}")
+        #: The number of values of each index and grid.
+        self.sizes = self.interpreter.sizes(spec.types.values())
+        _check_rounds(spec, tuple(self.sizes.items()))
+        self._key = spec, tuple(values.values()), tuple(self.readings.values())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Setup) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __reduce__(self) -> tuple[type["Setup"], tuple[Spec, Json, Json]]:
+        return Setup, (self.spec, self.params, self.readings)
+
+    def describe_readings(self) -> str:
+        """Those that are not the default, as `--reading` takes them."""
+        rulings = self.spec.rulings
+        return ", ".join(f"{id}={each}" for id, each in self.readings.items() if each != rulings[id].default)
+
+    def prose(self, text: str) -> str:
+        """A text of the spec, with its numbers and the readings in force filled in."""
+        return "".join(self._quote(piece) if is_quoted else piece for piece, is_quoted in pieces(text))
+
+    def _quote(self, placeholder: str) -> str:
+        from rulewright.semantics.words import Words  # It builds on this module.
+
+        meaning = self.spec.placeholders.get(placeholder)
+        if meaning is None:
+            return f"{{{placeholder}}}"
+        if isinstance(meaning, str):
+            return self.prose(self.spec.rulings[meaning].readings[self.readings[meaning]].text)
+        data = self.codec.encode(meaning.type, self.interpreter.value(meaning))
+        return Words(self, as_in_records=True).value(meaning.type, data)
+
+    def sentence(self, rule: str) -> str:
+        return self.prose(self.spec.rules[rule].text)

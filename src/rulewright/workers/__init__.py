@@ -1,0 +1,1 @@
+"""Sharing work out among processes, or on a cluster."""
