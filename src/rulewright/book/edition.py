@@ -14,8 +14,8 @@ from rulewright.book.relations import check_traceability, headlines, rules_under
 from rulewright.book.translation import Translation
 from rulewright.book.working import work
 from rulewright.compiler import rules_for
-from rulewright.frontend.placeholders import pieces
 from rulewright.ir import nodes as ir
+from rulewright.ir.prose import pieces
 from rulewright.ir.spec import GAME_ENDS, NO_DEAD_END, Rule, Spec, Theorem
 from rulewright.pictures.position import lay_out
 from rulewright.pictures.svg import draw

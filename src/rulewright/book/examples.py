@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from rulewright.formats.records import Record, read_record
-from rulewright.frontend.placeholders import quoted
 from rulewright.frontend.syntax import outside_name, reflowed
 from rulewright.ir.nodes import Local
+from rulewright.ir.prose import quoted
 from rulewright.ir.spec import Definition, Spec
 from rulewright.ir.types import is_finite
 from rulewright.pictures.position import find_definition
-from rulewright.rulings.caching import spec_folder
+from rulewright.projects.lookup import spec_folder
 from rulewright.semantics.codec import Json, bad
 from rulewright.support.errors import RulewrightError, nearest, unknown
 from rulewright.support.files import read_text

@@ -19,8 +19,7 @@ from rulewright.book.html import VISITORS
 from rulewright.book.nodes import link
 from rulewright.book.pages import PARTS
 from rulewright.book.translation import ORIGINAL
-from rulewright.projects.lookup import find_spec, model_folder, proofs_folder
-from rulewright.rulings.caching import spec_folder
+from rulewright.projects.lookup import find_spec, model_folder, proofs_folder, spec_folder
 from rulewright.semantics.limits import long_numbers
 from rulewright.support.errors import RulewrightError, unknown
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from rulewright.book.errors import BookFault
-from rulewright.frontend.placeholders import quoted
 from rulewright.ir import nodes as ir
 from rulewright.ir.analysis import (
     all_guards,
@@ -15,6 +14,7 @@ from rulewright.ir.analysis import (
     rulings_asked,
     variables_read,
 )
+from rulewright.ir.prose import quoted
 from rulewright.ir.spec import Function, Parameter, Rule, Spec, Theorem
 from rulewright.semantics.setup import Setup
 

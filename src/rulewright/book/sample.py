@@ -11,7 +11,7 @@ from rulewright.book.examples import WHOLE_GAME
 from rulewright.book.working import refereed, without_expectations
 from rulewright.compiler import rules_for
 from rulewright.formats.records import read_record
-from rulewright.rulings.caching import spec_folder
+from rulewright.projects.lookup import spec_folder
 from rulewright.search.policies import UNIFORM
 from rulewright.search.rollouts import rollout
 from rulewright.semantics.traces import Trace

@@ -9,9 +9,9 @@ from babel import Locale, UnknownLocaleError
 from rulewright.book.catalogue import read_catalogue, updated
 from rulewright.book.examples import read_examples
 from rulewright.book.messages import Message, messages_of
-from rulewright.frontend.placeholders import has_stray_brace, quoted
+from rulewright.ir.prose import has_stray_brace, quoted
 from rulewright.ir.spec import Spec
-from rulewright.rulings.caching import is_installed, spec_folder
+from rulewright.projects.lookup import is_installed, spec_folder
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import write_file
 

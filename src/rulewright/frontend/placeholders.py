@@ -1,7 +1,6 @@
-"""Placeholders in a spec's texts: `{STACK}`, `{2 * STACK}`, `{FinalTie}`. As in Python, `{{` is a brace."""
+"""What the placeholders in a spec's texts stand for."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from rulewright.frontend.checker import Checker
@@ -11,30 +10,12 @@ from rulewright.frontend.scope import Scope
 from rulewright.frontend.syntax import foreign_constructs
 from rulewright.ir.analysis import reach
 from rulewright.ir.nodes import Expr, Variable
+from rulewright.ir.prose import has_stray_brace, quoted
 from rulewright.ir.source import Mistake, Source, Span
 from rulewright.ir.spec import Ruling, Spec
 from rulewright.support.errors import nearest
 
-_BRACES = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 _LITERAL = "For a brace itself, write `{{` or `}}`."
-
-
-def pieces(text: str) -> Iterator[tuple[str, bool]]:
-    """The parts of a text, each with whether it is what stands in a placeholder."""
-    start = 0
-    for match in _BRACES.finditer(text):
-        yield text[start : match.start()], False
-        yield (match[1], True) if match[1] else (match[0][0], False)
-        start = match.end()
-    yield text[start:], False
-
-
-def quoted(text: str) -> list[str]:
-    return [piece for piece, is_placeholder in pieces(text) if is_placeholder]
-
-
-def has_stray_brace(text: str) -> bool:
-    return bool(re.search("[{}]", _BRACES.sub("", text)))
 
 
 def placeholders_of(checker: Checker, spec: Spec, game: Span) -> dict[str, Expr | str]:

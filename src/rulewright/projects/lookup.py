@@ -15,11 +15,12 @@ from rulewright.frontend.load import folder_name, load_spec
 from rulewright.ir.spec import Spec
 from rulewright.support.errors import RulewrightError, unknown
 
+_PACKAGE = Path(__file__).resolve().parents[1]
+
 
 def bundled_project() -> Path:
     """The games that come with Rulewright: data in a wheel, and the repository itself in a checkout."""
-    package = Path(__file__).resolve().parents[1]
-    return package / "bundled" if (package / "bundled" / "spec").is_dir() else package.parents[1]
+    return _PACKAGE / "bundled" if (_PACKAGE / "bundled" / "spec").is_dir() else _PACKAGE.parents[1]
 
 
 def games_in(root: Path) -> list[str]:
@@ -43,6 +44,15 @@ def find_spec(game: str, project: Path | None = None) -> Spec:
             return load_spec(root, game)
     error = unknown("game", game, {name for root in roots for name in games_in(root)})
     raise error if project else RulewrightError(f"{error} For a game of another folder, give --project.")
+
+
+def spec_folder(spec: Spec) -> Path:
+    return spec.root / "spec" / folder_name(spec.name)
+
+
+def is_installed(spec: Spec) -> bool:
+    """Whether the game is data inside the package, which is never written to."""
+    return spec.root.resolve().is_relative_to(_PACKAGE)
 
 
 def model_folder(spec: Spec) -> Path:

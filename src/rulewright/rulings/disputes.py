@@ -14,8 +14,8 @@ from random import Random
 from rulewright.compiler import rules_for
 from rulewright.formats.records import Record, is_as_saved, read_record, record_of
 from rulewright.ir.spec import Spec, Theorem
-from rulewright.projects.lookup import proofs_folder
-from rulewright.rulings.caching import cached, is_installed
+from rulewright.projects.lookup import is_installed, proofs_folder
+from rulewright.rulings.caching import cached
 from rulewright.rulings.contrast import parts_from
 from rulewright.search.finding import Effort, find
 from rulewright.search.monitor import breaks

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 
-from rulewright.frontend.placeholders import pieces
 from rulewright.ir.entries import check_entries
+from rulewright.ir.prose import pieces
 from rulewright.ir.rounds import check_rounds
 from rulewright.ir.source import Mistake, SpecError
 from rulewright.ir.spec import Spec

@@ -5,8 +5,8 @@ import hashlib
 import json
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from rulewright.semantics.codec import Json
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import cache_folder, write_file
 
@@ -39,14 +39,14 @@ class Cache:
         # Asked afresh, for a worker on another machine has a folder of its own.
         return cache_folder() / self._name / key
 
-    def get(self, key: str) -> Json:
+    def get(self, key: str) -> Any:
         try:
             seal, _, text = self._file(key).read_text("utf-8").partition("\n")
         except (OSError, ValueError):
             return None
         return json.loads(text) if seal == digest(key, text) else None
 
-    def put(self, key: str, data: Json) -> None:
+    def put(self, key: str, data: Any) -> None:
         text = json.dumps(data)
         with contextlib.suppress(RulewrightError):
             write_file(self._file(key), f"{digest(key, text)}\n{text}")
