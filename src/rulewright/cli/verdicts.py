@@ -9,6 +9,7 @@ from rulewright.support.files import FINDINGS
 if TYPE_CHECKING:
     from rulewright.ir.spec import Spec
     from rulewright.prove import Verdict
+    from rulewright.semantics.traces import Trace
 
 _STATUS = {"proved": Status.HOLDS, "refuted": Status.FINDING, "undecided": Status.UNDECIDED}
 _MARKS = {"proved": "+", "refuted": "R", "undecided": "?"}
@@ -124,25 +125,33 @@ def report_problems(spec: "Spec", verdicts: "Sequence[Verdict]") -> None:
 def _report_counterexample(spec: "Spec", verdict: "Verdict") -> None:
     from rulewright.compiler import rules_for
     from rulewright.formats.replay import replay
-    from rulewright.pictures import as_text
+    from rulewright.ir.analysis import body_of
     from rulewright.search.counterexamples import values_read
-    from rulewright.semantics.moves import describe_move
 
     record = verdict.counterexamples[0]
     rules = rules_for(record.setup(spec))
     game = replay(rules, record).trace
     say(f"{record.note}\nShown by {verdict.scope}.", depth=1)
-    skipped = max(len(game.moves) - _MOVES_SHOWN, 0)
-    for index, move in list(enumerate(game.moves))[skipped:]:
-        remark = "    <- repeats from here" if index == record.loop else ""
-        say(f"{index:3} {describe_move(rules.setup, move)}{remark}", depth=1)
-    say(as_text(rules, game.states[-1]), depth=2)
-    for line in values_read(verdict.theorem, game):
+    show_game(game, record.loop)
+    theorem = verdict.theorem
+    claim = body_of(spec, theorem.function) if theorem.function and theorem.kind != "ranking" else []
+    for line in values_read(game, *claim, also=theorem.kept_in):
         say(line, depth=1)
     for suffix, each in zip(("", ".twin"), verdict.counterexamples, strict=False):
         name = f"{spec.name}.{verdict.theorem.id}{suffix}.json"
         if path := save_unasked(FINDINGS / "counterexamples" / name, each.dumps()):
             say(f"Saved as {path}", depth=1)
+
+
+def show_game(game: "Trace", loop: int | None = None) -> None:
+    """Its last moves, and the position that they lead to."""
+    from rulewright.pictures import as_text
+    from rulewright.semantics.moves import describe_move
+
+    for index, move in list(enumerate(game.moves))[-_MOVES_SHOWN:]:
+        remark = "    <- repeats from here" if index == loop else ""
+        say(f"{index:3} {describe_move(game.rules.setup, move)}{remark}", depth=1)
+    say(as_text(game.rules, game.state), depth=2)
 
 
 def report_readings(spec: "Spec", verdicts: "list[Verdict]", others: "dict[str, list[Verdict]]") -> None:

@@ -69,10 +69,10 @@ class CompiledRules(Rules):
     def odds(self, state: State, move: Move) -> int:
         return int(self._odds[move.action](state, *self.packed_args(move)))
 
-    def evaluate(self, function: str, state: State, *args: Value) -> Json:
+    def evaluate(self, function: str, state: State, *args: Value, after: State | None = None) -> Json:
         parameters = self.spec.definitions[function].parameters
         packed = [self._packing.pack[each.type](arg) for each, arg in zip(parameters, args, strict=True)]
-        return self._encoders[function](self._definitions[function](state, (), *packed))
+        return self._encoders[function](self._definitions[function](state, after, *packed))
 
     def holds(self, theorem: Theorem, state: State, after: State | None = None) -> bool:
         assert theorem.function is not None

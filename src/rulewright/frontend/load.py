@@ -6,12 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from rulewright.frontend.checker import Checker
+from rulewright.frontend.formulas import lone_formula
 from rulewright.frontend.functions import Functions, Marked
 from rulewright.frontend.modules import Module, reporting
 from rulewright.frontend.placeholders import placeholders_of
 from rulewright.frontend.syntax import foreign_constructs, outside_name, parse, text_of
 from rulewright.frontend.theorems import theorems_of
 from rulewright.frontend.validate import validate
+from rulewright.ir.nodes import Expr
 from rulewright.ir.source import MAX_SHOWN, Mistake, Span, SpecError
 from rulewright.ir.spec import GAME_ENDS, LANGUAGE_VERSION, Chapter, Spec
 from rulewright.ir.types import BOOL, EnumType, IndexType, OptionType, SetType, Type
@@ -24,7 +26,19 @@ def folder_name(game: str) -> str:
 
 def load_spec(root: Path, game: str) -> Spec:
     """The game in `spec/` of a rules project, with what its `proofs/` say about it."""
-    checker = Checker()
+    return _load(Checker(), root, game)
+
+
+def load_with_formula(root: Path, game: str, text: str) -> tuple[Spec, Expr]:
+    """The game, and a formula over the names of its files."""
+    spec = _load(checker := Checker(), root, game)
+    try:
+        return spec, lone_formula(checker, spec, text, Path("EXPR"))
+    except Mistake as mistake:
+        raise SpecError([mistake]) from None
+
+
+def _load(checker: Checker, root: Path, game: str) -> Spec:
     modules = _read_modules(checker, root, folder_name(game))
     try:
         for module in modules.values():

@@ -33,6 +33,10 @@ class Builtin:
     name: str
 
 
+#: The words of the language, for a formula that can import nothing.
+VOCABULARY = {name: Builtin(name) for name in _LIBRARIES["rulewright.spec"]}
+
+
 @dataclass(frozen=True)
 class Signature:
     """A function as its callers see it. An effect has no result."""

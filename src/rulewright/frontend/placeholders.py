@@ -1,17 +1,14 @@
 """What the placeholders in a spec's texts stand for."""
 
-import ast
 from collections.abc import Iterator
 
 from rulewright.frontend.checker import Checker
-from rulewright.frontend.expressions import infer
-from rulewright.frontend.modules import Declaration, Module, reporting
-from rulewright.frontend.scope import Scope
-from rulewright.frontend.syntax import foreign_constructs
+from rulewright.frontend.formulas import NO_EXPRESSION, lone_formula, unambiguous
+from rulewright.frontend.modules import reporting
 from rulewright.ir.analysis import reach
 from rulewright.ir.nodes import Expr, Variable
 from rulewright.ir.prose import has_stray_brace, quoted
-from rulewright.ir.source import Mistake, Source, Span
+from rulewright.ir.source import Mistake, Span
 from rulewright.ir.spec import Ruling, Spec
 from rulewright.support.errors import nearest
 
@@ -22,7 +19,7 @@ def placeholders_of(checker: Checker, spec: Spec, game: Span) -> dict[str, Expr 
     """What each placeholder stands for. It may name what any file declares, unless two declare the name."""
     known: dict[str, Expr | str] = {}
     quotable = (each for each, meaning in checker.meanings.items() if isinstance(meaning, Expr | Ruling))
-    for name, declaration in _unambiguous(list(quotable)).items():
+    for name, declaration in unambiguous(quotable).items():
         meaning = checker.meanings[declaration]
         assert isinstance(meaning, Expr | Ruling)
         known[name] = meaning.id if isinstance(meaning, Ruling) else meaning
@@ -42,13 +39,6 @@ def placeholders_of(checker: Checker, spec: Spec, game: Span) -> dict[str, Expr 
     return known | formulas
 
 
-def _unambiguous(declarations: list[Declaration]) -> dict[str, Declaration]:
-    found: dict[str, list[Declaration]] = {}
-    for each in declarations:
-        found.setdefault(each.name, []).append(each)
-    return {name: first for name, (first, *others) in found.items() if not others}
-
-
 def _texts(spec: Spec, game: Span) -> Iterator[tuple[str, Span, bool]]:
     """Each text, its place, and whether it is part of a ruling, which cannot quote a ruling in its turn."""
     described = [getattr(each, "text", "") for each in (*spec.chapters.values(), *spec.types.values())]
@@ -66,20 +56,11 @@ def _formula(checker: Checker, spec: Spec, text: str, span: Span) -> Expr:
     def mistake(problem: str, hint: str) -> Mistake:
         return Mistake(span, f"the text quotes {{{text}}}, {problem}", hint)
 
-    line = " ".join(text.split())
-    source = Source(span.source.path, (line,))
     try:
-        tree = ast.parse(line, feature_version=(3, 11))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        tree = ast.Module([], [])
-    if len(tree.body) != 1 or not isinstance(statement := tree.body[0], ast.Expr):
-        raise mistake("which is not an expression", _LITERAL)
-    module = Module("", source, tree, checker.meaning_of, _unambiguous(list(checker.meanings)))
-    try:
-        if foreign := next(foreign_constructs(source, tree), None):
-            raise foreign
-        value = infer(Scope(module, spec.definitions), statement.value)
+        value = lone_formula(checker, spec, text, span.source.path)
     except Mistake as inner:
+        if inner.message == NO_EXPRESSION:
+            raise mistake("which is not an expression", _LITERAL) from None
         raise mistake(f"which has no value: {inner.message}", f"{inner.hint} {_LITERAL}") from None
     if any(isinstance(node, Variable) for node in reach(spec, value)):
         raise mistake(

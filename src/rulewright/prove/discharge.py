@@ -37,6 +37,7 @@ class Task:
     solver: Solver
     cache: Cache
     keeps_scripts: bool = False
+    explains: bool = True
     #: What to show of each claim: the claim, that it holds of every value of the variables' types, or that its
     #: `until` excuses no move.
     question: Literal["claim", "by type", "until"] = "claim"
@@ -102,7 +103,7 @@ class _Worker:
         for obligation in obligations:
             attempt = self._attempt(obligation, breadths)
             if attempt.answer == "sat":
-                if self.task.question != "claim":
+                if self.task.question != "claim" or not self.task.explains:
                     return Result("not inductive")
                 return Result("not inductive", explain(obligation, theorem, self.obligations.action, solver))
             if attempt.answer == "unknown":

@@ -30,7 +30,9 @@ class Job:
     cache: Cache
     workers: Workers
     progress: Callable[[str], None]
-    keeps_scripts: bool
+    keeps_scripts: bool = False
+    #: Whether a step that is not inductive is shown, which can take longer than to find it.
+    explains: bool = True
 
 
 @dataclass
@@ -131,7 +133,16 @@ class Induction:
         job = self.job
         witness = self.witnesses[case].get(step if step in self.spec.actions else None)
         return Task(
-            job.spec, job.readings, case, step, claims, witness, job.solver, job.cache, job.keeps_scripts
+            job.spec,
+            job.readings,
+            case,
+            step,
+            claims,
+            witness,
+            job.solver,
+            job.cache,
+            job.keeps_scripts,
+            job.explains,
         )
 
     def _attempt(self, proofs: Mapping[str, Proof], cases: list[Case]) -> dict[str, Failure]:

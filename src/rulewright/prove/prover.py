@@ -86,6 +86,30 @@ def prove(
     return [replace(each, is_asked_for=each.theorem.id in (only or ())) for each in verdicts]
 
 
+class Corollaries:
+    """Further claims about one setup, each proved by induction from those of the spec's invariants that are."""
+
+    def __init__(
+        self, setup: Setup, solver: Solver, workers: Workers, progress: Callable[[str], None]
+    ) -> None:
+        self._setup = setup
+        self._job = Job(
+            setup.spec, setup.readings, 0, solver, Cache("proofs"), workers, progress, explains=False
+        )
+        self._invariants = self._settled(setup.spec, setup.spec.invariants, {})
+
+    def follows(self, spec: Spec, id: str) -> bool:
+        """Whether a theorem that has been added to the spec is proved."""
+        return id in self._settled(spec, [spec.theorems[id]], self._invariants)
+
+    def _settled(self, spec: Spec, theorems: list[Theorem], known: dict[str, Verdict]) -> dict[str, Verdict]:
+        setup = Setup(spec, self._setup.params, self._setup.readings)
+        run = _Run(replace(self._job, spec=spec), setup, setup.params, theorems)
+        run.settled |= known
+        run.settle(search=False)
+        return {id: verdict for id, verdict in run.settled.items() if verdict.outcome == "proved"}
+
+
 def scripts_of(spec: Spec, verdicts: list[Verdict]) -> dict[str, str]:
     """The queries that were kept with the verdicts, and those of the lemmas that they rest on."""
     scripts = {name: script for each in verdicts for name, script in each.scripts.items()}

@@ -1,9 +1,11 @@
 """A game that breaks a theorem."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from rulewright.formats.records import Record, record_of
-from rulewright.ir.analysis import body_of, variables_read
+from rulewright.ir.analysis import reach, variables_read
+from rulewright.ir.nodes import After, Node
 from rulewright.ir.spec import Theorem
 from rulewright.semantics.codec import brief
 from rulewright.semantics.traces import Trace
@@ -27,13 +29,11 @@ class Counterexample:
         return tuple(record_of(rules, each.moves, loop=self.loop, note=note) for each in games)
 
 
-def values_read(theorem: Theorem, trace: Trace) -> list[str]:
-    """A line for each variable that a theorem reads, as a game leaves it. A picture may show only some."""
+def values_read(trace: Trace, *formulas: Node, also: Collection[str] = ()) -> list[str]:
+    """A line for each variable that the formulas read, as a game leaves it. A picture may show only some."""
     rules, spec = trace.rules, trace.rules.spec
-    if theorem.function is None or theorem.kind == "ranking":
-        return []
-    read = {*variables_read(spec, *body_of(spec, theorem.function)), *theorem.kept_in}
-    shown = trace.states[-2:] if theorem.kind == "transition" else trace.states[-1:]
+    read = {*variables_read(spec, *formulas), *also}
+    shown = trace.states[-2 if any(isinstance(node, After) for node in reach(spec, *formulas)) else -1 :]
     lines = []
     for variable, *values in zip(spec.variables.values(), *map(rules.values, shown), strict=True):
         if variable.name in read:

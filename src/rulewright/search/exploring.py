@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from rulewright.formats.records import Record
 from rulewright.ir.analysis import bounds, integer_arguments
-from rulewright.ir.spec import GAME_ENDS
+from rulewright.ir.nodes import Local
+from rulewright.ir.spec import GAME_ENDS, Action, Spec
 from rulewright.search.claims import every_claim
 from rulewright.search.counterexamples import Counterexample
 from rulewright.search.monitor import Monitor
@@ -170,11 +171,16 @@ class Exploration:
         return list(moves)[self._next(number).index(following)]
 
 
+def unbounded_argument(spec: Spec) -> tuple[Action, Local] | None:
+    """One that has no upper limit, so that the moves cannot all be tried."""
+    arguments = ((action, each) for action in spec.actions.values() for each in integer_arguments(action))
+    return next((pair for pair in arguments if not bounds(*pair).highs), None)
+
+
 def _refuse_unbounded_arguments(rules: Rules) -> None:
-    for action in rules.spec.actions.values():
-        for argument in integer_arguments(action):
-            if not bounds(action, argument).highs:
-                raise RulewrightError(
-                    f"{argument.span}: the argument '{argument.name}' of {action.name} has no upper limit, so"
-                    f" the moves cannot all be tried. Add a guard such as `require({argument.name} <= 10)`."
-                )
+    if found := unbounded_argument(rules.spec):
+        action, argument = found
+        raise RulewrightError(
+            f"{argument.span}: the argument '{argument.name}' of {action.name} has no upper limit, so"
+            f" the moves cannot all be tried. Add a guard such as `require({argument.name} <= 10)`."
+        )

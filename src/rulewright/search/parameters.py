@@ -96,6 +96,11 @@ def bulk(setup: Setup) -> int:
     return sum(setup.sizes.values())
 
 
+def cost_of_a_move(setup: Setup) -> float:
+    """About how many moves of a small game it is worth."""
+    return max(1, bulk(setup) / 30)
+
+
 def random_value(interpreter: Interpreter, type: types.Type, usual: Value, random: Random) -> Value:
     """A value within the type's declared range."""
 

@@ -129,16 +129,16 @@ class Rules:
         seen = {name: self.evaluate(function, state) for name, function in self.spec.observables.items()}
         return seen | {"to_move": [encode_actor(self.setup, actor) for actor in self.to_move(state)]}
 
-    def evaluate(self, function: str, state: State, *args: Value) -> Json:
+    def evaluate(self, function: str, state: State, *args: Value, after: State | None = None) -> Json:
         """The value of any definition, as JSON."""
-        value = self._interpreter.call(function, args, self.values(state))
+        next_values = () if after is None else self.values(after)
+        value = self._interpreter.call(function, args, self.values(state), next_values)
         return self.setup.codec.encode(self.spec.definitions[function].body.type, value)
 
     def holds(self, theorem: Theorem, state: State, after: State | None = None) -> bool:
         """Whether an invariant is true of a state, or a transition theorem of a state and the next."""
         assert theorem.function is not None
-        next_values = () if after is None else self.values(after)
-        return bool(self._interpreter.call(theorem.function, (), self.values(state), next_values))
+        return bool(self.evaluate(theorem.function, state, after=after))
 
     def frame(self, move: Move, now: Values) -> Frame:
         """What the guards of a move are evaluated in."""

@@ -15,7 +15,7 @@ from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
 from rulewright.conform.planning.table import Table, table_for
 from rulewright.search.coverage import Mask, bits
 from rulewright.search.guided import Trial, guided_games
-from rulewright.search.parameters import bulk
+from rulewright.search.parameters import cost_of_a_move
 from rulewright.search.policies import UNIFORM, Policy
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules, State
@@ -81,7 +81,7 @@ class Errand:
 
 def scout(errand: Errand) -> list[Plan]:
     table, random = table_for(errand.setup), Random(errand.seed)
-    cost = max(1, bulk(errand.setup) / 30)
+    cost = cost_of_a_move(errand.setup)
     effort, wanted = errand.effort / cost, errand.wanted / cost**0.5
     counts, features = Counter(errand.seen), dict[Trial[Mask], frozenset[Hashable]]()
 
