@@ -1,5 +1,6 @@
 """The interpreter, the compiled code and the SMT encoding must agree on whatever type-checks."""
 
+import gc
 import json
 import typing
 from contextlib import suppress
@@ -35,6 +36,15 @@ def small_setup(spec, random):
     return any_setup(spec, random, {"seats": random.randint(1, 3), **sides})
 
 
+@pytest.fixture
+def no_collector():
+    """It would go through the trees of a large spec again and again, which takes a third of the time."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.mark.usefixtures("no_collector")
 @pytest.mark.parametrize("seed", seeds(6, GAMES))
 def test_formulas(toy, seed):
     spec, random = (
