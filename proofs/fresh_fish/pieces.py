@@ -48,6 +48,12 @@ def money_conserved() -> bool:
     return total == STARTING_MONEY * PLAYERS and all(now.money[seat] >= 0 for seat in Seat)
 
 
+@helper(uses=[bids_are_in_order])
+def money_is_only_spent() -> bool:
+    """Nobody has more than at the start. This puts a floor under every score."""
+    return all(now.money[seat] <= STARTING_MONEY for seat in Seat)
+
+
 @transition(title="Nobody earns money", uses=[bids_are_in_order])
 def nobody_earns_money() -> bool:
     """No move adds to a player's money."""

@@ -66,7 +66,7 @@ class Reader:
 
 @pytest.mark.parametrize(
     "page",
-    ["tutorial", "playing", "exploring", pytest.param("adding-a-ruling", marks=pytest.mark.slow)],
+    ["tutorial", "playing", "exploring", "finding", pytest.param("adding-a-ruling", marks=pytest.mark.slow)],
 )
 def test_the_page_is_true(page, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")

@@ -80,7 +80,7 @@ def _variation(parent: Trial[_Mark], random: Random) -> tuple[int, list[Move]]:
     moves, numbers = parent.trace.moves, list(numbers_in(parent.trace))
     if not numbers or random.random() < 0.45:
         return int(len(moves) * random.random() ** 0.5), []
-    index, position = numbers[int(len(numbers) * random.random() ** 0.3)]
+    index, position = numbers[int(len(numbers) * random.random() ** random.choice([0.3, 1]))]
     margin = random.choice(parent.margins) * random.choice([1, -1])
     change = margin + random.choice([0, 0, 0, -1, 1]) or random.choice([-1, 1, 2])
     old = moves[index].args[position]
