@@ -91,7 +91,7 @@ def winners() -> set[Player] | None:
         (2, 0, {0, 1}, None),
         (2, 1, {0, 1}, "amount=1` was legal too"),
         (1, 0, {0}, "could have waited"),
-        (1, 0, {1}, "and no longer is"),
+        (1, 0, {1}, None),
         (1, 0, set(), None),
     ],
 )

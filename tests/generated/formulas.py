@@ -126,7 +126,8 @@ class Formulas:
         if depth <= 0 or random.random() < (0.03 if type == "bool" else 0.15):
             return self._leaf(type, scope)
         if "after" in scope.moments and random.random() < 0.15:
-            return f"afterwards({self.formula(type, depth, scope._replace(moments=('now',)))})"
+            # Not every local may be named in there.
+            return f"afterwards({self.formula(type, depth, Scope())})"
         if scope.moments and type in self.calls and random.random() < 0.15:
             form, letters = random.choice(self.calls[type]), {}
         else:

@@ -89,8 +89,11 @@ class Scope:
         for each in ast.walk(node):
             binding = self.names.get(each.id) if isinstance(each, ast.Name) else None
             if binding and _may_read_the_state(binding.value):
-                hint = "Give it its value with `=`, in a statement of its own."
-                raise self.mistake(each, "a name made by `:=` cannot be used inside `afterwards`", hint)
+                hint = (
+                    "Give it its value with `=`, in a statement of its own. Of a dict, run through the keys."
+                )
+                message = "a name made by `:=`, `.values()` or `.items()` cannot be used inside `afterwards`"
+                raise self.mistake(each, message, hint)
         fixed = (each for each in self.present if not _may_read_the_state(each))
         return replace(self.inner(), present=frozenset(fixed))
 

@@ -2,12 +2,17 @@
 
 from collections.abc import Collection
 
-from rulewright.semantics.moves import Move, describe_actor, describe_move
+from rulewright.semantics.moves import CHANCE, Move, describe_actor, describe_move
 from rulewright.semantics.rules import Rules, State
 
 
 def choice_taken(rules: Rules, state: State, move: Move, asked: Collection[int]) -> str | None:
-    """What one of the `asked` players could have done, had this legal move not been played for them."""
+    """What could have been done instead, had this legal move not been played for one of the `asked` players.
+
+    The engine's own players may move whenever the rules let them, even if they thereby forestall another.
+    """
+    if move.by not in asked and move.by != CHANCE:
+        return None
     setup, legal = rules.setup, rules.legal_moves(state)
     others = [each.example() for each in legal if each.by != move.by]
     if move.by in asked:
