@@ -1,12 +1,13 @@
 """Rulewright makes board-game rules exact. `docs/api.md` lists what programs may rely on."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from rulewright.support.errors import IllegalMove, RulewrightError, unknown
 
-__all__ = ["Game", "IllegalMove", "RulewrightError", "start"]
+__all__ = ["Game", "IllegalMove", "RulewrightError", "StartedGame", "start"]
 
 
 class Game(Protocol):
@@ -20,6 +21,19 @@ class Game(Protocol):
     def observe(self) -> dict[str, Any]: ...
 
 
+class StartedGame(Game, Protocol):
+    """A game that Rulewright has started. It can do more than is asked of an engine."""
+
+    def copy(self) -> "StartedGame":
+        """A game at the same position, which goes its own way from here."""
+
+    def odds(self) -> list[tuple[dict[str, Any], Fraction]]:
+        """Each move that chance can make now, with its probability."""
+
+    def view(self, player: int | str) -> dict[str, Any]:
+        """What one player sees: all that `observe` gives, and their own private views."""
+
+
 def start(
     game: str,
     *,
@@ -27,20 +41,20 @@ def start(
     readings: Mapping[str, str] | None = None,
     engine: Literal["spec", "model"] = "spec",
     project: str | Path | None = None,
-) -> Game:
+) -> StartedGame:
     """A game at its opening position, played by the spec or by the reference engine."""
     # Every command and every reference engine imports this package, so it loads the rest only on demand.
     from rulewright.compiler import rules_for
-    from rulewright.conform.protocol.engine import SpecGame
+    from rulewright.conform.protocol.games import ModelGame, SpecGame
     from rulewright.projects.lookup import find_spec, no_reference_game, reference_game
     from rulewright.semantics.setup import Setup
+    from rulewright.semantics.traces import Trace
 
     if engine not in ("spec", "model"):
         raise unknown("engine", engine, ["spec", "model"])
     setup = Setup(find_spec(game, None if project is None else Path(project)), params, readings)
     if engine == "spec":
-        return SpecGame(rules_for(setup))
+        return SpecGame(Trace(rules_for(setup)))
     if (new_game := reference_game(setup.spec)) is None:
         raise no_reference_game(setup.spec)
-    reference: Game = new_game(setup.params, setup.readings)
-    return reference
+    return ModelGame(setup, new_game(setup.params, setup.readings))

@@ -99,7 +99,24 @@ def test_invariants_and_transitions_are_evaluated_unless_a_reading_breaks_them(t
 def test_the_report_does_not_depend_on_the_number_of_workers(toy):
     spec = toy(changed("require(count >= 1)", "require(count >= 2)"))
     with Workers(2) as workers:
-        assert check(spec, count=3, workers=workers).to_json() == check(spec, count=3).to_json()
+        assert check(spec, count=8, workers=workers).to_json() == check(spec, count=8).to_json()
+
+
+def test_hypothesis_draws_the_games_of_every_eighth_scenario(nim):
+    without, report = check(nim, count=7), check(nim, count=8)
+    assert without.drawn_games == 0 < report.to_json()["drawn_games"] == report.games - without.games
+
+
+@pytest.mark.parametrize("scouts", [True, False])
+def test_a_mistake_in_drawn_games_is_one_finding_which_hypothesis_shrinks(project, monkeypatch, scouts):
+    engine = project / "model/pile/__init__.py"
+    engine.write_text(engine.read_text().replace('] += move["args"]["stones"]', '] = move["args"]["stones"]'))
+    if not scouts:
+        monkeypatch.setattr("rulewright.conform.check.scout", lambda errand: [])
+    monkeypatch.setattr("rulewright.conform.check.Reducer.reduced", lambda self, sighting, telltale: sighting)
+    (finding,) = check(load_spec(project, "pile"), count=8).findings
+    assert len(finding.record.moves) == 3
+    assert scouts or [move["args"]["stones"] for move in finding.record.moves] == [1, 1, 1]
 
 
 def test_scenarios_vary_what_is_not_given(medici):

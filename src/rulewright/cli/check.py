@@ -63,6 +63,8 @@ def _print_summary(report: "CheckReport") -> None:
         f"Games: {report.games:,} ({report.finished:,} to the end), with {counted(report.moves, 'move')}",
         depth=1,
     )
+    if report.drawn_games:
+        say(f"Hypothesis drew the moves of {counted(report.drawn_games, 'game')}", depth=1)
     if report.note:
         say(report.note, Status.UNDECIDED, depth=1)
     if report.unplayed_readings:

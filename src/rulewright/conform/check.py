@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from random import Random
 
@@ -14,6 +15,7 @@ from rulewright.conform.judging.flow import claim
 from rulewright.conform.judging.match import Match, Tally
 from rulewright.conform.judging.reducing import Reducer
 from rulewright.conform.judging.referee import Sighting
+from rulewright.conform.planning.drawn import drawn_plans, found_in_drawn
 from rulewright.conform.planning.generating import Errand, Plan, scout
 from rulewright.conform.planning.probes import Prober
 from rulewright.conform.planning.scenarios import Scenario, scenarios
@@ -37,8 +39,9 @@ from rulewright.workers.pool import Workers
 SCENARIOS = 32
 _MOVES, _EFFORT = 250, 1500
 #: Scenarios that are played side by side. Each batch steers by what the batches before it have reached.
+#: In the last of a full batch, Hypothesis draws the games instead.
 _BATCH = 8
-_SHRINKING_ATTEMPTS = 300
+_SHRINKING_ATTEMPTS, _HYPOTHESIS_ATTEMPTS = 300, 100
 _UNLOADABLE = "protocol-cannot-be-loaded"
 
 
@@ -48,6 +51,8 @@ class CheckReport:
     has_engine: bool
     games: int
     finished: int
+    #: The games whose moves Hypothesis drew.
+    drawn_games: int
     moves: int
     #: Illegal moves that the engine was sent.
     probes: int
@@ -82,6 +87,7 @@ class CheckReport:
             for name in ("game", "games", "finished", "moves", "probes", "theorems", "never_reported")
         }
         return counts | {
+            "drawn_games": self.drawn_games,
             "engine": self.has_engine,
             "left_out": self.left_out,
             "reason": self.reason,
@@ -110,6 +116,7 @@ def check(
     params, readings, workers = params or {}, readings or {}, workers or Workers(1)
     progress = progress or (lambda _: None)
     first, tally, played = first_setup(spec, params, readings), Tally(), list[Setup]()
+    drawn_games = list[tuple[Errand, Tally]]()
     findings, has_engine, is_interrupted = list[Finding](), True, True
     with suppress(KeyboardInterrupt), closing(Reference(spec, first.readings)) as reference:
         try:
@@ -118,13 +125,16 @@ def check(
             findings.append(_unloadable(first, fault))
         else:
             drawn = scenarios(first, params, readings, count, seed)
-            for setup in _play_all(drawn, tally, Random(seed), workers, has_engine=has_engine):
-                played.append(setup)
+            for errand, outcome in _play_all(drawn, tally, Random(seed), workers, has_engine=has_engine):
+                played.append(errand.setup)
+                if errand.is_drawn:
+                    drawn_games.append((errand, outcome))
                 progress(f"checking {spec.name}: {tally.games:,} games, {tally.moves:,} moves")
         # An engine that has hung would do so again and again while its mistakes are shrunk.
         if tally.sightings and not any(each.is_slow for each in tally.sightings):
             progress(f"checking {spec.name}: shrinking")
-            findings.extend(workers.map(_shrunk, [(spec, params, each) for each in mistakes_in(tally, spec)]))
+            tasks = [(spec, params, each, _showing(each, drawn_games)) for each in mistakes_in(tally, spec)]
+            findings.extend(workers.map(_shrunk, tasks))
         is_interrupted = False
     findings += (
         finding_of(spec, each.rule, each.shortest(), len(each.sightings), is_reduced=False)
@@ -137,6 +147,7 @@ def check(
         has_engine=has_engine,
         games=tally.games,
         finished=tally.finished,
+        drawn_games=sum(outcome.games for _, outcome in drawn_games),
         moves=tally.moves,
         probes=tally.probes,
         theorems=[id for id in every_claim(spec) if id in evaluated],
@@ -164,8 +175,8 @@ def _unloadable(setup: Setup, fault: Fault) -> Finding:
 
 def _play_all(
     drawn: Sequence[Scenario], tally: Tally, random: Random, workers: Workers, *, has_engine: bool
-) -> Iterator[Setup]:
-    """Yields each setup once it is in the tally. The first hang ends play, since each costs a timeout."""
+) -> Iterator[tuple[Errand, Tally]]:
+    """Yields each outcome once it is in the tally. The first hang ends play, since each costs a timeout."""
     seen = Counter[Hashable]()
     for start in range(0, len(drawn), _BATCH):
         errands = [
@@ -173,11 +184,12 @@ def _play_all(
             for each in drawn[start : start + _BATCH]
         ]
         errands[0] = replace(errands[0], longest=tally.longest)
+        errands[_BATCH - 1 :] = [replace(each, is_drawn=True) for each in errands[_BATCH - 1 :]]
         outcomes = workers.map(_play, [(each, tally.sent.copy(), has_engine) for each in errands])
         for errand, (outcome, features) in zip(errands, outcomes, strict=True):
             tally.add(outcome)
             seen.update(features)
-            yield errand.setup
+            yield errand, outcome
             if any(each.is_slow for each in outcome.sightings):
                 return
 
@@ -187,7 +199,8 @@ def _play(task: tuple[Errand, Counter[Hashable], bool]) -> tuple[Tally, Counter[
     table, random = table_for(errand.setup), Random(errand.seed)
     tally, features, claims = Tally(sent=sent.copy()), Counter[Hashable](), claims_of(table.setup)
     # With no engine to wait for, there is time to evaluate the theorems on every game that is tried.
-    for plan in scout(errand if has_engine else replace(errand, wanted=errand.effort)):
+    scouted = errand if has_engine else replace(errand, wanted=errand.effort)
+    for plan in drawn_plans(errand) if errand.is_drawn else scout(scouted):
         features.update(plan.features)
         trace = Trace(table.rules, plan.moves)
         tally.sightings += _breaches(table, claims, trace)
@@ -233,8 +246,16 @@ def _breaches(table: Table, claims: Sequence[Theorem], trace: Trace) -> list[Sig
     return found
 
 
-def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake]) -> Finding:
-    spec, params, mistake = task
+def _showing(mistake: Mistake, outcomes: list[tuple[Errand, Tally]]) -> Errand | None:
+    """The first errand in whose games the mistake was seen."""
+    return next(
+        (errand for errand, it in outcomes if any(each in mistake.typical for each in it.sightings)), None
+    )
+
+
+def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake, Errand | None]) -> Finding:
+    """Hypothesis shrinks a game of its own that shows the mistake. The reducer goes on from the shortest of all."""
+    spec, params, mistake, drawn = task
     sighting = mistake.shortest()
     claims = [each for each in every_claim(spec).values() if (claim(each.id),) == sighting.subjects]
     has_hung = False
@@ -243,11 +264,14 @@ def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake]) -> Finding:
         nonlocal has_hung
         if claims:
             return _breaches(table, claims, Trace(table.rules, Trace(table.rules, moves).without_refused()))
-        found = Match(table, Reference(spec, sighting.readings), sighting.seed).replay(moves)
+        found = Match(table, Reference(spec, table.setup.readings), sighting.seed).replay(moves)
         has_hung |= any(each.is_slow for each in found)
         return found
 
-    best = Reducer(spec, look, params, _SHRINKING_ATTEMPTS, lambda: has_hung).reduced(
-        sighting, mistake.telltale
-    )
+    reducer = Reducer(spec, look, params, _SHRINKING_ATTEMPTS, lambda: has_hung)
+    if drawn:
+        seen_in = partial(reducer.seen_again, sighting, mistake.telltale, table_for(drawn.setup))
+        shrunk = found_in_drawn(drawn, lambda trace: seen_in(trace.moves), _HYPOTHESIS_ATTEMPTS)
+        sighting = min([*reversed(shrunk), sighting], key=lambda each: len(each.moves))
+    best = reducer.reduced(sighting, mistake.telltale)
     return finding_of(spec, mistake.rule, best, len(mistake.sightings), is_reduced=not has_hung)

@@ -92,10 +92,8 @@ def _probability(rules: Rules, state: State, move: Move) -> Fraction:
 
 def _difference(rules: Rules, one: State, other: State, viewer: int) -> str:
     def seen(state: State) -> dict[str, object]:
-        views = {name: rules.evaluate(function, state, viewer) for name, function in rules.spec.views.items()}
         return {
-            **rules.observe(state),
-            **views,
+            **rules.view(state, viewer),
             "their legal moves": [move for move in rules.legal_moves(state) if move.by == viewer],
         }
 

@@ -57,7 +57,11 @@ def smallest_setup(spec: Spec, params: Mapping[str, Json], readings: Mapping[str
 
 
 def random_setup(
-    spec: Spec, params: Mapping[str, Json], readings: Mapping[str, str], random: Random
+    spec: Spec,
+    params: Mapping[str, Json],
+    readings: Mapping[str, str],
+    random: Random,
+    attempts: int = _ATTEMPTS,
 ) -> Setup:
     """A setup with these parameters and readings, and other parameters at random. Small numbers are favoured."""
 
@@ -66,7 +70,7 @@ def random_setup(
 
     check_parameter_names(spec, params)
     complete_readings(spec, readings)
-    for _ in range(_ATTEMPTS):
+    for _ in range(attempts):
         with suppress(RulewrightError):
             return _chosen_setup(spec, params, readings, any_value)
     # If the given parameters are at fault, this says why.

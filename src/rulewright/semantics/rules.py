@@ -129,6 +129,11 @@ class Rules:
         seen = {name: self.evaluate(function, state) for name, function in self.spec.observables.items()}
         return seen | {"to_move": [encode_actor(self.setup, actor) for actor in self.to_move(state)]}
 
+    def view(self, state: State, player: int) -> dict[str, Json]:
+        """What everybody observes, and what this player alone sees."""
+        own = {name: self.evaluate(function, state, player) for name, function in self.spec.views.items()}
+        return self.observe(state) | own
+
     def evaluate(self, function: str, state: State, *args: Value, after: State | None = None) -> Json:
         """The value of any definition, as JSON."""
         next_values = () if after is None else self.values(after)

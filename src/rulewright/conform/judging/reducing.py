@@ -41,16 +41,18 @@ class Reducer:
     attempts: int
     is_late: Callable[[], bool] = lambda: False
 
+    def seen_again(
+        self, sighting: Sighting, telltale: Mask, table: Table, moves: Sequence[Move]
+    ) -> Sighting | None:
+        """The same mistake, if these moves show it."""
+        telltale &= sighting.points if sighting.moves else 0
+        found = () if self.is_late() else self.look(table, moves)
+        return next((it for it in found if it.is_like(sighting) and it.points & telltale == telltale), None)
+
     def reduced(self, sighting: Sighting, telltale: Mask) -> Sighting:
         """Probes stay in the game only if the mistake needs them, which means that refusing one changed something."""
         telltale &= sighting.points if sighting.moves else 0
-
-        def seen_in(table: Table, moves: Sequence[Move]) -> Sighting | None:
-            found = () if self.is_late() else self.look(table, moves)
-            return next(
-                (it for it in found if it.is_like(sighting) and it.points & telltale == telltale), None
-            )
-
+        seen_in = partial(self.seen_again, sighting, telltale)
         table = table_for(Setup(self.spec, sighting.params, sighting.readings))
         best = _with_fewest_probes(table.rules, sighting, partial(seen_in, table))
         if len(best.moves) > _SHORT and not Trace(table.rules, best.moves).probes:

@@ -77,6 +77,8 @@ class Errand:
     avoid: Mask = 0
     first_policy: Policy | None = None
     longest: int = LONGEST_GAME
+    #: Whether Hypothesis is to draw the games, in place of a scout.
+    is_drawn: bool = False
 
 
 def scout(errand: Errand) -> list[Plan]:

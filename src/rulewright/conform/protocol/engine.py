@@ -10,14 +10,13 @@ from functools import lru_cache
 from typing import Literal, Protocol, TypeAlias
 
 from rulewright.compiler import rules_for
-from rulewright.formats.replay import explain
+from rulewright.conform.protocol.games import SpecGame
 from rulewright.ir.spec import Spec
 from rulewright.projects.lookup import reference_game
 from rulewright.semantics.codec import BadValue, Json, bad, brief
-from rulewright.semantics.limits import long_numbers
-from rulewright.semantics.moves import decode_move, encode_move
 from rulewright.semantics.rules import Rules
 from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
 from rulewright.support.errors import IllegalMove
 
 PROTOCOL = 1
@@ -111,30 +110,12 @@ class GameEngine:
         return {"state": dict(self._game.observe())} | ({"legal": list(legal_moves())} if legal_moves else {})
 
 
-class SpecGame:
-    def __init__(self, rules: Rules) -> None:
-        self._rules, self._state = rules, rules.opening()
-
-    def legal_moves(self) -> list[Json]:
-        return [encode_move(self._rules.setup, move) for move in self._rules.legal_moves(self._state)]
-
-    @long_numbers()
-    def apply(self, move: dict[str, Json]) -> None:
-        decoded = decode_move(self._rules.setup, move)
-        if self._rules.refusal(self._state, decoded):
-            raise IllegalMove(explain(self._rules, self._state, decoded))
-        self._state = self._rules.apply(self._state, decoded)
-
-    def observe(self) -> dict[str, Json]:
-        return self._rules.observe(self._state)
-
-
 def spec_engine(spec: Spec, readings: Mapping[str, str], *, lists_moves: bool = True) -> Engine:
     @lru_cache(maxsize=64)
     def rules_with(params: str) -> Rules:
         return rules_for(Setup(spec, json.loads(params), readings))
 
-    return GameEngine(lambda params: SpecGame(rules_with(json.dumps(params))), lists_moves=lists_moves)
+    return GameEngine(lambda params: SpecGame(Trace(rules_with(json.dumps(params)))), lists_moves=lists_moves)
 
 
 def model_engine(spec: Spec, readings: Mapping[str, str]) -> Engine | None:
