@@ -62,7 +62,7 @@ def test_other_ways_to_save_a_record_give_the_same(read, data):
         ('"expect"', '"expects"', "move 0 has an unknown key \"expects\". Did you mean 'expect'?"),
         ("true}]}", "", "near move 1: it ends too early"),
         ("true", '"yes"', 'move 1: "illegal" must be true or false'),
-        ('"format": 1', '"format": 2', "needs a newer Rulewright"),
+        ('"format": 1', '"format": 3', "needs a newer Rulewright"),
         ('"format": 1', '"format": true', "must be a whole number"),
         ('"format": 1', '"format": 1, "loop": 2', '"loop" must be a whole number from 0 to 1'),
         ('"game": "fresh-fish",', "", 'lacks the key "game"'),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rulewright.book.edition import Edition
 from rulewright.book.errors import BookFault
 from rulewright.book.examples import WHOLE_GAME
-from rulewright.book.working import refereed, without_expectations
+from rulewright.book.working import refereed
 from rulewright.compiler import rules_for
 from rulewright.formats.records import read_record
 from rulewright.projects.lookup import spec_folder
@@ -34,10 +34,12 @@ def sample_game(edition: Edition) -> Sample:
     rules, path = edition.rules, spec_folder(edition.spec) / "examples" / WHOLE_GAME
     if path.is_file():
         record = read_record(path)
+        if record.start is not None:
+            raise BookFault(f'{path}: a whole game begins at the opening, and has no "start"')
         with located(f"{path}: the example is wrong", BookFault):
             refereed(rules_for(record.setup(edition.spec)), record)
         with suppress(RulewrightError):
-            game = refereed(rules, without_expectations(record))
+            game = refereed(rules, record.without_expectations())
             if game.winners is not None:
                 return Sample(game, is_random=False)
     for seed in range(_TRIES):

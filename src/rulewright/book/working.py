@@ -47,16 +47,11 @@ def work(
     for chosen in (params, None):
         try:
             rules = rules_for(record.setup(spec, chosen, readings))
-            worked = _worked(example, rules, without_expectations(record))
+            worked = _worked(example, rules, record.without_expectations())
         except RulewrightError:
             continue
         return replace(worked, is_as_told=worked.tables == own.tables and _bears_out(rules, record))
     return None
-
-
-def without_expectations(record: Record) -> Record:
-    moves = [{key: value for key, value in move.items() if key != "expect"} for move in record.moves]
-    return replace(record, moves=moves, expect={})
 
 
 def refereed(rules: Rules, record: Record) -> Trace:
@@ -78,9 +73,9 @@ def _worked(example: Example, rules: Rules, record: Record) -> Worked:
     game = refereed(rules, record)
     before = game.states[max(len(game.moves) - 1, 0)]
     steps = _Steps(rules)
-    if not game.moves:
+    if not game.moves and record.start is None:
         steps.opening()
-    elif not rules.refusal(before, last := game.moves[-1]):
+    elif game.moves and not rules.refusal(before, last := game.moves[-1]):
         steps.step(rules.spec.actions[last.action].effect, last.values, rules.values(before))
     moments = {rule: rules.state_of(values) for rule, values in steps.starts.items()}
     moments |= {BEFORE: before, AFTER: game.states[-1]}

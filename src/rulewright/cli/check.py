@@ -11,7 +11,7 @@ from rulewright.cli.findings import (
     status_of_check,
     with_saved_findings,
 )
-from rulewright.cli.output import Status, counted, finish, print_json, progress, say
+from rulewright.cli.output import Status, counted, finish, print_json, progress, say, say_where_play_began
 
 if TYPE_CHECKING:
     from rulewright.conform.check import CheckReport
@@ -22,6 +22,7 @@ def check(
     scenarios: Annotated[
         int, typer.Option(metavar="N", min=1, help="Sets of parameters and readings, a few games each.")
     ] = 32,
+    start: options.Start = None,
     reading: options.Readings = None,
     param: options.Params = None,
     seed: options.Seed = 0,
@@ -35,9 +36,19 @@ def check(
     from rulewright.workers.pool import Workers
 
     spec, params, readings = options.chosen(game, project, param, reading)
+    setup = options.setup_of(spec, params, readings, start) if start else None
+    if setup:
+        params, readings = setup.params, setup.readings
     with Workers(jobs, cluster) as workers, progress() as show:
         report = checking.check(
-            spec, params, readings, seed=seed, count=scenarios, workers=workers, progress=show
+            spec,
+            params,
+            readings,
+            start=setup.start if setup else None,
+            seed=seed,
+            count=scenarios,
+            workers=workers,
+            progress=show,
         )
     report = with_saved_findings(report)
     if as_json:
@@ -45,6 +56,8 @@ def check(
     else:
         print_findings(report.findings)
         _print_summary(report)
+        if setup:
+            say_where_play_began(setup)
     finish(status_of_check(report), is_interrupted=report.is_interrupted)
 
 
@@ -78,6 +91,8 @@ def _print_summary(report: "CheckReport") -> None:
             say(f"Never reported by the engine, so not compared: {', '.join(report.never_reported)}", depth=1)
         if report.omissions:
             say(report.omissions, depth=1)
+    elif report.is_from_a_position:
+        say("The spec is checked alone, for an engine cannot be given a position", Status.UNDECIDED, depth=1)
     else:
         say("No engine to compare with: the game has no class Game in model/", Status.UNDECIDED, depth=1)
     say(f"Evaluated on these games: {counted(len(report.theorems), 'theorem')}, helpers included", depth=1)

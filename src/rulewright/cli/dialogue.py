@@ -12,8 +12,9 @@ from textwrap import fill
 from rulewright.cli.output import Status, counted, say
 from rulewright.compiler import rules_for
 from rulewright.formats.notation import parse_move, typed_arguments, usage
-from rulewright.formats.records import read_record, record_of
+from rulewright.formats.records import Record, read_record, record_of
 from rulewright.formats.replay import explain
+from rulewright.formats.starts import record_from, warn_of_broken_invariants
 from rulewright.ir.spec import Spec
 from rulewright.pictures import as_text
 from rulewright.search.hotseat import Hotseat
@@ -31,6 +32,7 @@ Enter              make the only legal move
 /undo              take a move back
 /show              print the observables, and what each player alone sees
 /save FILE         write the game as a record
+/position FILE     write the position as a record that starts there
 /load FILE [N]     go on from a record, or from before its move N
 /quit              leave"""
 _LISTED = 60
@@ -52,6 +54,7 @@ class Dialogue:
             "undo": self._undo,
             "show": self._show_observables,
             "save": self._save,
+            "position": self._save_position,
             "load": self._load,
             "quit": self._quit,
         }
@@ -83,6 +86,7 @@ class Dialogue:
             hotseat = Hotseat(rules_for(setup), self.hotseat.random, rolls=self.hotseat.rolls)
             objection = hotseat.follow(record, before)
         self.hotseat = hotseat
+        warn_of_broken_invariants(file, hotseat.rules)
         if objection:
             _paragraphs(objection.message, Status.FINDING)
         say(f"Played {counted(len(hotseat.moves), 'move')} of {file}.")
@@ -152,13 +156,23 @@ class Dialogue:
                 say(f"{name}, for {describe_actor(rules.setup, player)}: {brief(data, 10_000)}")
 
     def _save(self, text: str) -> None:
-        file = _path(text, "/save FILE")
+        moves = self.hotseat.moves
+        self._write(
+            _path(text, "/save FILE"), record_of(self.hotseat.rules, moves), counted(len(moves), "move")
+        )
+
+    def _save_position(self, text: str) -> None:
+        self._write(
+            _path(text, "/position FILE"), record_from(self.hotseat.rules, self.hotseat.state), "the position"
+        )
+
+    def _write(self, file: Path, record: Record, what: str) -> None:
         is_as_saved = file.is_file() and self._saved.get(file.absolute()) == file.read_bytes()
         if os.path.lexists(file) and not is_as_saved:
             raise RulewrightError(f"{file} exists already. Choose another name.")
-        record_of(self.hotseat.rules, self.hotseat.moves).save(file)
+        record.save(file)
         self._saved[file.absolute()] = file.read_bytes()
-        say(f"Saved {counted(len(self.hotseat.moves), 'move')} to {file}.")
+        say(f"Saved {what} to {file}.")
 
     def _load(self, text: str) -> None:
         numbered = re.fullmatch(r"(.+?)\s+([0-9]{1,9})", text)

@@ -7,31 +7,56 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewright.cli import options
-from rulewright.cli.output import Status, counted, finish, print_json, progress, save_unasked, say, table
+from rulewright.cli.output import (
+    Status,
+    counted,
+    finish,
+    print_json,
+    progress,
+    save_unasked,
+    say,
+    say_where_play_began,
+    table,
+)
 from rulewright.support.files import FINDINGS
 
 if TYPE_CHECKING:
     from rulewright.search.exploring import Exploration, Survey
 
+_STATES, _STATES_TO_A_DEPTH = 250_000, 2_000_000
+
 
 def explore(
     game: options.Game,
     limit: Annotated[
-        int, typer.Option("--max-states", metavar="N", min=1, help="Stop when this many states are found.")
-    ] = 250_000,
+        int | None,
+        typer.Option(
+            "--max-states",
+            metavar="N",
+            min=1,
+            help=f"Stop when this many states are found. [default: {_STATES:,}; with --depth, {_STATES_TO_A_DEPTH:,}]",
+        ),
+    ] = None,
+    depth: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, max=10_000, help="Go this many moves deep, and count the sequences."
+        ),
+    ] = None,
+    start: options.Start = None,
     reading: options.Readings = None,
     param: options.Params = None,
     project: options.Project = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Visit every reachable state of a small game."""
+    """Visit every reachable state of a small game, or of any game up to a depth."""
     from rulewright.compiler import rules_for
     from rulewright.search.claims import not_claimed
     from rulewright.search.exploring import Exploration
-    from rulewright.semantics.setup import Setup
 
-    setup = Setup(*options.chosen(game, project, param, reading))
-    exploration, is_interrupted = Exploration(rules_for(setup), limit), True
+    setup = options.setup_of(*options.chosen(game, project, param, reading), start)
+    limit = limit or (_STATES_TO_A_DEPTH if depth else _STATES)
+    exploration, is_interrupted = Exploration(rules_for(setup), limit, depth), True
     with suppress(KeyboardInterrupt), progress() as show:
         for _ in exploration.search():
             if exploration.visited % 1000 == 0:
@@ -49,6 +74,7 @@ def explore(
         print_json(_as_json(exploration, survey, declared))
     else:
         _print_counts(exploration, survey, is_interrupted=is_interrupted)
+        say_where_play_began(setup)
         for id, record in survey.counterexamples.items():
             excuse = ", as the spec declares" if id in declared else ""
             text = f"{id} fails{excuse}, after {counted(len(record.moves), 'move')}"
@@ -56,7 +82,7 @@ def explore(
         held = [each.id for each in exploration.theorems if each.id not in survey.counterexamples]
         if held and not is_interrupted:
             say(f"True {'throughout' if exploration.is_complete else 'so far'}: {', '.join(held)}")
-    otherwise = Status.HOLDS if exploration.is_complete else Status.UNDECIDED
+    otherwise = Status.HOLDS if exploration.is_finished else Status.UNDECIDED
     finish(
         Status.FINDING if survey.counterexamples.keys() - declared else otherwise,
         is_interrupted=is_interrupted,
@@ -71,6 +97,7 @@ def _as_json(exploration: "Exploration", survey: "Survey", declared: set[str]) -
         "states": len(exploration.states),
         "games": None if survey.games is None else survey.games.total(),
         "complete": exploration.is_complete,
+        **({"by_depth": exploration.by_depth()} if exploration.depth else {}),
         "results": [
             {"winners": [encode_actor(setup, each) for each in winners], "games": count}
             for winners, count in survey.results
@@ -89,10 +116,20 @@ def _print_counts(exploration: "Exploration", survey: "Survey", *, is_interrupte
     if exploration.is_complete:
         total = "play that can go on for ever" if games is None else counted(games.total(), "game")
         say(f"{setup.spec.title}: {counted(len(exploration.states), 'state')}, {total}")
+    elif exploration.is_finished and exploration.depth:
+        within = counted(exploration.depth, "move")
+        say(f"{setup.spec.title}: {counted(len(exploration.states), 'state')} within {within}")
     else:
         limit = f"at the limit of {counted(exploration.limit, 'state')} (--max-states)"
         cause = "by Ctrl-C" if is_interrupted else limit
         say(f"{setup.spec.title}: stopped {cause}, after visiting {exploration.visited:,}", Status.UNDECIDED)
+    if exploration.depth:
+        say()
+        table(
+            ["Moves", "Sequences"],
+            ([str(at), f"{count:,}"] for at, count in enumerate(exploration.by_depth(), 1)),
+        )
+        say()
     if survey.results:
         say()
         table(

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewright.cli import options
-from rulewright.cli.output import Status, counted, finish, print_json, progress, save_unasked, say
+from rulewright.cli.output import (
+    Status,
+    counted,
+    finish,
+    print_json,
+    progress,
+    save_unasked,
+    say,
+    say_where_play_began,
+)
 from rulewright.cli.verdicts import show_game
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import FINDINGS
@@ -37,6 +46,7 @@ def find(
         typer.Option(metavar="N", min=1, help=f"How many states to visit. [default: up to {_STATES:,}]"),
     ] = None,
     no_prove: Annotated[bool, typer.Option("--no-prove", help="Do not ask the prover.")] = False,
+    start: options.Start = None,
     reading: options.Readings = None,
     param: options.Params = None,
     seed: options.Seed = 0,
@@ -52,7 +62,6 @@ def find(
     from rulewright.prove.ceilings import prove_a_ceiling
     from rulewright.search.answers import Answer, Seeker
     from rulewright.search.parameters import cost_of_a_move
-    from rulewright.semantics.setup import Setup
     from rulewright.workers.pool import Workers
 
     if greatest and least:
@@ -60,7 +69,7 @@ def find(
     spec, params, readings = options.chosen(game, project, param, reading)
     spec, formula = load_with_formula(spec.root, spec.name, expression)
     answer = Answer(Question.of(spec, formula, "max" if greatest else "min" if least else "true"))
-    setup = Setup(answer.question.spec, params, readings)
+    setup = options.setup_of(answer.question.spec, params, readings, start)
     cost, is_interrupted = cost_of_a_move(setup), True
     with suppress(KeyboardInterrupt), progress() as show:
         seeker = Seeker(answer, rules_for(setup), show)
@@ -68,7 +77,8 @@ def find(
         if not answer.is_settled:
             seeker.play(int(_MOVES / cost) if moves is None else moves, Random(seed))
         seeker.confirm()
-        if not (answer.is_settled or no_prove):
+        # The invariants speak of the states that play can reach, which a given position need not be.
+        if not (answer.is_settled or no_prove) and setup.position is None:
             with Workers(jobs) as workers:
                 prove_a_ceiling(answer, setup, workers, show)
         is_interrupted = False
@@ -116,6 +126,7 @@ def _print(answer: "Answer", setup: "Setup", file: str | None, *, is_interrupted
         say("Parameters: " + ", ".join(f"{name}={brief(value, 200)}" for name, value in setup.params.items()))
     if others := setup.describe_readings():
         say(f"Readings: {others}")
+    say_where_play_began(setup)
     effort = [f"visited {counted(answer.states, 'state')}"] if answer.states else []
     effort += (
         [f"played {counted(answer.games, 'game')} of {counted(answer.moves, 'move')} in all"]

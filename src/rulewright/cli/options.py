@@ -10,6 +10,7 @@ from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:
     from rulewright.ir.spec import Spec
+    from rulewright.semantics.setup import Setup
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help="A game of the rules project, or a bundled one.")]
 Project = Annotated[
@@ -25,6 +26,7 @@ Readings = Annotated[
 Params = Annotated[
     list[str] | None, typer.Option("--param", metavar="NAME=JSON", help="Fix a parameter. Repeatable.")
 ]
+Start = Annotated[Path | None, typer.Option("--start", metavar="FILE", help="Begin where this record ends.")]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same results.")]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", metavar="N", min=1, help="Worker processes. [default: one a core]")
@@ -43,6 +45,13 @@ def chosen(
     from rulewright.projects.lookup import find_spec
 
     return find_spec(game, project), parse_params(params), parse_readings(readings)
+
+
+def setup_of(spec: "Spec", params: dict[str, Any], readings: dict[str, str], start: Path | None) -> "Setup":
+    from rulewright.formats.starts import setup_after
+    from rulewright.semantics.setup import Setup
+
+    return setup_after(start, spec, params, readings) if start else Setup(spec, params, readings)
 
 
 def parse_readings(options: list[str] | None) -> dict[str, str]:

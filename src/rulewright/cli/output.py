@@ -23,6 +23,8 @@ from rulewright.support.publishing import InTheWay, Outlet
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from rulewright.semantics.setup import Setup
+
 
 class Status(IntEnum):
     """The exit statuses."""
@@ -62,6 +64,13 @@ def say(text: str = "", status: Status | None = None, *, depth: int = 0) -> None
         style=None if status is None else COLOURS[status],
         soft_wrap=True,
     )
+
+
+def say_where_play_began(setup: "Setup") -> None:
+    if setup.position is not None:
+        say("Play began at a given position. No game need reach it, so nothing here refutes a theorem.")
+    elif setup.start:
+        say(f"Play began after the {counted(len(setup.start.moves), 'move')} of the given record.")
 
 
 def complain(error: RulewrightError, severity: str = "error") -> None:

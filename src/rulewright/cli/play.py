@@ -17,7 +17,7 @@ from rulewright.support.errors import RulewrightError
 def play(
     game: options.Game,
     record: Annotated[
-        Path | None, typer.Option("--record", metavar="FILE", help="Go on from a recorded game.")
+        Path | None, typer.Option("--start", "--record", metavar="FILE", help="Begin where this record ends.")
     ] = None,
     before: Annotated[
         int | None,
@@ -39,7 +39,7 @@ def play(
     from rulewright.cli.dialogue import Dialogue
 
     if before is not None and record is None:
-        raise RulewrightError("--before needs --record")
+        raise RulewrightError("--before needs --start")
     if sys.stdin is None:
         raise RulewrightError("play reads its moves from standard input, which is closed")
     spec, params, readings = options.chosen(game, project, param, reading)

@@ -60,6 +60,7 @@ def _referee(
     from rulewright.compiler import rules_for
     from rulewright.formats.records import read_record
     from rulewright.formats.replay import replay
+    from rulewright.formats.starts import warn_of_broken_invariants
     from rulewright.semantics.moves import describe_winners, encode_actor
 
     record = read_record(file)
@@ -67,6 +68,7 @@ def _referee(
         setup = record.setup(spec_of(record.game), params, readings)
         rules = rules_for(setup)
         game, objection = replay(rules, record)
+    warn_of_broken_invariants(file, rules)
     winners = game.winners
     if winners is not None:
         ending = f"won by {describe_winners(setup, winners)}"

@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rulewright.cli import options
-from rulewright.cli.output import Status, counted, finish, print_json, progress, save_unasked, say, table
+from rulewright.cli.output import (
+    Status,
+    counted,
+    finish,
+    print_json,
+    progress,
+    save_unasked,
+    say,
+    say_where_play_began,
+    table,
+)
 from rulewright.support.files import FINDINGS
 
 if TYPE_CHECKING:
@@ -21,6 +31,7 @@ def simulate(
         bool,
         typer.Option("--no-invariants", help="Play faster, without checking the invariants at each move."),
     ] = False,
+    start: options.Start = None,
     reading: options.Readings = None,
     param: options.Params = None,
     seed: options.Seed = 0,
@@ -33,10 +44,9 @@ def simulate(
     from rulewright.search import simulation
     from rulewright.search.claims import checked_invariants
     from rulewright.search.statistics import summary
-    from rulewright.semantics.setup import Setup
     from rulewright.workers.pool import Workers
 
-    setup = Setup(*options.chosen(game, project, param, reading))
+    setup = options.setup_of(*options.chosen(game, project, param, reading), start)
     tally, is_interrupted = simulation.Tally(), False
     try:
         with Workers(jobs, cluster) as workers, progress() as show:
@@ -74,6 +84,7 @@ def _print(setup: "Setup", report: dict[str, Any]) -> None:
         say("Parameters: " + ", ".join(f"{name}={brief(value, 200)}" for name, value in setup.params.items()))
     if others := setup.describe_readings():
         say(f"Readings: {others}")
+    say_where_play_began(setup)
     say(f"Style of play: {report['style']}")
     say()
     say(

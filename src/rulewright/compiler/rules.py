@@ -98,6 +98,8 @@ class CompiledRules(Rules):
 
     @cached_property
     def _opening(self) -> State:
+        if self.setup.start:
+            return super().opening()
         state: State = self.lowering.steps[self.spec.opening](self.blank)
         return state
 

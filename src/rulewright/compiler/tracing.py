@@ -16,7 +16,8 @@ class Tracer:
         )
 
     def opening_points(self) -> int:
-        return self._of_step(self._rules.spec.opening, self._rules.blank, ())
+        rules = self._rules
+        return 0 if rules.setup.start else self._of_step(rules.spec.opening, rules.blank, ())
 
     def move_points(self, state: State, move: Move) -> int:
         """The points of all the move's guards and, if it is legal, of its effects and the observables after."""

@@ -29,9 +29,9 @@ from rulewright.search.coverage import Coverage, chart_of
 from rulewright.search.monitor import Monitor
 from rulewright.search.parameters import first_setup
 from rulewright.semantics.codec import Json
-from rulewright.semantics.moves import Move
+from rulewright.semantics.moves import Move, decode_move
 from rulewright.semantics.rules import State
-from rulewright.semantics.setup import Setup, other_readings
+from rulewright.semantics.setup import Setup, Start, other_readings
 from rulewright.semantics.traces import Trace
 from rulewright.workers.pool import Workers
 
@@ -49,6 +49,8 @@ _UNLOADABLE = "protocol-cannot-be-loaded"
 class CheckReport:
     game: str
     has_engine: bool
+    #: Then the spec is checked alone.
+    is_from_a_position: bool
     games: int
     finished: int
     #: The games whose moves Hypothesis drew.
@@ -89,6 +91,7 @@ class CheckReport:
         return counts | {
             "drawn_games": self.drawn_games,
             "engine": self.has_engine,
+            "from_position": self.is_from_a_position,
             "left_out": self.left_out,
             "reason": self.reason,
             "note": self.note,
@@ -104,27 +107,32 @@ def check(
     params: Mapping[str, Json] | None = None,
     readings: Mapping[str, str] | None = None,
     *,
+    start: Start | None = None,
     seed: int = 0,
     count: int = SCENARIOS,
     workers: Workers | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> CheckReport:
-    """Plays `count` scenarios. Parameters and readings that are not given vary.
+    """Plays `count` scenarios. Parameters and readings that are not given vary, so a `start` needs them all.
 
     On Ctrl-C it returns what it has found so far, marked as interrupted.
     """
     params, readings, workers = params or {}, readings or {}, workers or Workers(1)
     progress = progress or (lambda _: None)
     first, tally, played = first_setup(spec, params, readings), Tally(), list[Setup]()
+    is_from_a_position = start is not None and start.position is not None
     drawn_games = list[tuple[Errand, Tally]]()
     findings, has_engine, is_interrupted = list[Finding](), True, True
     with suppress(KeyboardInterrupt), closing(Reference(spec, first.readings)) as reference:
         try:
-            has_engine = reference.exists()
+            # An engine cannot be given a position.
+            has_engine = not is_from_a_position and reference.exists()
         except Fault as fault:
             findings.append(_unloadable(first, fault))
         else:
             drawn = scenarios(first, params, readings, count, seed)
+            if start:
+                drawn = [replace(each, setup=Setup(spec, params, readings, start)) for each in drawn]
             for errand, outcome in _play_all(drawn, tally, Random(seed), workers, has_engine=has_engine):
                 played.append(errand.setup)
                 if errand.is_drawn:
@@ -145,6 +153,7 @@ def check(
     return CheckReport(
         game=spec.name,
         has_engine=has_engine,
+        is_from_a_position=is_from_a_position,
         games=tally.games,
         finished=tally.finished,
         drawn_games=sum(outcome.games for _, outcome in drawn_games),
@@ -184,7 +193,9 @@ def _play_all(
             for each in drawn[start : start + _BATCH]
         ]
         errands[0] = replace(errands[0], longest=tally.longest)
-        errands[_BATCH - 1 :] = [replace(each, is_drawn=True) for each in errands[_BATCH - 1 :]]
+        errands[_BATCH - 1 :] = [
+            replace(each, is_drawn=not each.setup.start) for each in errands[_BATCH - 1 :]
+        ]
         outcomes = workers.map(_play, [(each, tally.sent.copy(), has_engine) for each in errands])
         for errand, (outcome, features) in zip(errands, outcomes, strict=True):
             tally.add(outcome)
@@ -196,12 +207,18 @@ def _play_all(
 
 def _play(task: tuple[Errand, Counter[Hashable], bool]) -> tuple[Tally, Counter[Hashable]]:
     errand, sent, has_engine = task
-    table, random = table_for(errand.setup), Random(errand.seed)
+    table, random = table_for(errand.setup.from_position(errand.setup.position)), Random(errand.seed)
+    earlier = (
+        tuple(decode_move(table.setup, each) for each in errand.setup.start.moves)
+        if errand.setup.start
+        else ()
+    )
     tally, features, claims = Tally(sent=sent.copy()), Counter[Hashable](), claims_of(table.setup)
     # With no engine to wait for, there is time to evaluate the theorems on every game that is tried.
     scouted = errand if has_engine else replace(errand, wanted=errand.effort)
     for plan in drawn_plans(errand) if errand.is_drawn else scout(scouted):
         features.update(plan.features)
+        plan = replace(plan, moves=earlier + plan.moves, longest=len(earlier) + plan.longest)
         trace = Trace(table.rules, plan.moves)
         tally.sightings += _breaches(table, claims, trace)
         if not has_engine:
@@ -242,7 +259,11 @@ def _breaches(table: Table, claims: Sequence[Theorem], trace: Trace) -> list[Sig
         if loop is not None:
             message += f"\nThe moves from {loop} on lead back to the state before move {loop}."
         game = setup.params, setup.readings, 0, tuple(shown)
-        found.append(Sighting("breaks", (claim(theorem.id),), message, *game, points, loop=loop))
+        found.append(
+            Sighting(
+                "breaks", (claim(theorem.id),), message, *game, points, loop=loop, position=setup.position
+            )
+        )
     return found
 
 

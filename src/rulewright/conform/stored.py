@@ -31,6 +31,8 @@ def failures_folder(spec: Spec) -> Path:
 
 def _script(spec: Spec, record: Record, params: Mapping[str, Json], readings: Mapping[str, str]) -> Script:
     """The record's moves, to be judged by these readings instead of its own."""
+    if record.start is not None:
+        raise BadValue('it has a "start", and the protocol cannot give a program a position')
     setup = replace(record, readings={}).setup(spec, params, readings)
     return Script(setup.params, setup.readings, record.seed or 0, record.decoded(setup), record.note)
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -16,7 +16,8 @@ from rulewright.semantics.traces import Trace
 from rulewright.support.errors import located, nearest
 from rulewright.support.files import read_text, write_file
 
-RECORD_FORMAT = 1
+#: A record is written in the first format, unless it needs the second for a `start`.
+RECORD_FORMAT, WITH_A_START = 1, 2
 MAX_RECORD_BYTES = 50_000_000
 _MOVE_KEYS = ("by", "action", "args", "expect", "illegal")
 
@@ -36,11 +37,15 @@ class Record:
     note: str = ""
     #: What an implementation that shuffles for itself was started with.
     seed: int | None = None
+    #: The value of each variable in a position that takes the place of the opening.
+    start: dict[str, Json] | None = None
 
     def to_json(self) -> dict[str, Json]:
-        head = {"format": RECORD_FORMAT, "game": self.game, "params": self.params, "readings": self.readings}
+        format = RECORD_FORMAT if self.start is None else WITH_A_START
+        head = {"format": format, "game": self.game, "params": self.params, "readings": self.readings}
         extras = {
             "note": self.note or None,
+            "start": self.start,
             "expect": self.expect or None,
             "loop": self.loop,
             "seed": self.seed,
@@ -59,11 +64,14 @@ class Record:
         for key in ("format", "game", "moves"):
             if key not in data:
                 raise BadValue(f'the record lacks the key "{key}"')
-        if (version := whole_number(data["format"], '"format"', 1)) > RECORD_FORMAT:
+        if (version := whole_number(data["format"], '"format"', 1)) > WITH_A_START:
             raise BadValue(f"the record has format {version}, which needs a newer Rulewright than this one")
         # Serialisers often write null for a part that is left out.
         data = {key: value for key, value in data.items() if value is not None or key in ("game", "moves")}
         shapes = {"game": str, "params": dict, "readings": dict, "expect": dict, "moves": list, "note": str}
+        if version == WITH_A_START:  # In the first format, that key is the user's own.
+            _refuse_misspellings(data, "the record", [*shapes, "format", "loop", "seed", "start"])
+            shapes["start"] = dict
         for key, shape in shapes.items():
             if not isinstance(data.get(key, shape()), shape):
                 raise bad(f'"{key}"', {str: "a string", dict: "an object", list: "a list"}[shape], data[key])
@@ -85,7 +93,12 @@ class Record:
         """The record's own parameters and readings, but for those given."""
         if self.game != spec.name:
             raise BadValue(f"it is a game of {self.game}, not of {spec.name}")
-        return Setup(spec, {**self.params, **(params or {})}, {**self.readings, **(readings or {})})
+        setup = Setup(spec, {**self.params, **(params or {})}, {**self.readings, **(readings or {})})
+        return setup.from_position(self.start)
+
+    def without_expectations(self) -> "Record":
+        moves = [{key: value for key, value in move.items() if key != "expect"} for move in self.moves]
+        return replace(self, moves=moves, expect={})
 
     def decoded(self, setup: Setup) -> list[Move]:
         moves = []
@@ -143,7 +156,8 @@ def is_as_saved(path: Path) -> bool:
 def record_of(rules: Rules, moves: Sequence[Move], *, loop: int | None = None, note: str = "") -> Record:
     """A record that expects what the spec says, and marks the moves that it refuses.
 
-    A move expects the observables that it changes, and the last move expects them all.
+    A move expects the observables that it changes, and the last move expects them all. If the game goes on
+    from a record, that one's moves come first.
     """
     first = seen = rules.observe(rules.opening())
     entries = []
@@ -157,4 +171,17 @@ def record_of(rules: Rules, moves: Sequence[Move], *, loop: int | None = None, n
             name: value for name, value in seen.items() if value != before[name] or index == len(moves) - 1
         }
         entries.append(entry | ({"expect": expect} if expect else {}))
-    return Record(rules.spec.name, rules.setup.params, rules.setup.readings, entries, first, loop, note)
+    setup, earlier = rules.setup, list(rules.setup.start.moves) if rules.setup.start else []
+    if earlier:
+        earlier[-1], first = earlier[-1] | {"expect": first}, {}
+    loop = None if loop is None else len(earlier) + loop
+    return Record(
+        setup.spec.name,
+        setup.params,
+        setup.readings,
+        earlier + entries,
+        first,
+        loop,
+        note,
+        start=setup.position,
+    )

@@ -107,7 +107,7 @@ class Inquiry:
             """The game as the rules now have it, if it still shows the thing."""
             rules = rules_for(replace(record, readings={}).setup(spec, self.params, readings))
             trace = Trace(rules, record.decoded(rules.setup))
-            if not (shown := goal(trace)) or shown.moves != trace.moves:
+            if record.start is not None or not (shown := goal(trace)) or shown.moves != trace.moves:
                 return None
             loop = trace.states.index(trace.state) if may_loop else None
             return record_of(rules, trace.moves, loop=loop, note=note)

@@ -38,9 +38,14 @@ class Exploration:
     States are numbered as they are found. The search can be stopped at any time, and then surveyed.
     """
 
-    def __init__(self, rules: Rules, limit: int, *, checks_theorems: bool = True) -> None:
+    def __init__(
+        self, rules: Rules, limit: int, depth: int | None = None, *, checks_theorems: bool = True
+    ) -> None:
+        """It stops at `limit` states, and goes no further than `depth` moves."""
         _refuse_unbounded_arguments(rules)
-        self.rules, self.limit = rules, limit
+        self.rules, self.limit, self.depth = rules, limit, depth
+        #: How many moves it takes to reach the state that is being visited, and whether one has gone untried.
+        self._distance, self._is_cut = 0, False
         self.theorems = [
             each for each in every_claim(rules.spec).values() if checks_theorems and each.kind != "secret"
         ]
@@ -56,19 +61,42 @@ class Exploration:
         return len(self._successors)
 
     @property
-    def is_complete(self) -> bool:
+    def is_finished(self) -> bool:
+        """Whether all states within the depth have been visited."""
         return self.visited == len(self.states)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.is_finished and not self._is_cut
+
+    def by_depth(self) -> list[int]:
+        """How many sequences of 1, 2 and more legal moves there are, as far as that is known."""
+        assert self.depth is not None
+        counts, ways = [], Counter({0: 1})
+        for _ in range(self.depth if self.is_finished else self._distance):
+            ways, before = Counter[int](), ways
+            for number, count in before.items():
+                for following in self._successors[number]:
+                    ways[following] += count
+            counts.append(ways.total())
+        return counts
 
     def search(self) -> Iterator[None]:
         """Yields after each state, until all are visited or the limit is reached."""
         rules, monitor = self.rules, Monitor(self.rules, self.theorems)
         has_transitions = any(each.kind == "transition" for each in self.theorems)
 
+        further = 1  # The first state that lies a move further out.
+
         # The list grows as it is read.
         for number, state in enumerate(self.states):
+            if number == further:
+                self._distance, further = self._distance + 1, len(self.states)
             legal, successors = rules.legal_moves(state), array("L")
             for theorem in monitor.in_state(state) + monitor.among(state, legal):
                 self._broken.setdefault(theorem.id, (number, []))
+            if legal and self._distance == self.depth:
+                self._is_cut, legal = True, []
             for move in self._spelt_out(legal):
                 after = rules.apply(state, move)
                 for theorem in monitor.across(Turn(state, move, after, True)) if has_transitions else ():

@@ -97,7 +97,7 @@ def with_usual_parameters(trace: Trace, goal: Goal, given: Collection[str]) -> T
     for name in reversed([name for name in chosen if name not in given]):
         setup, fewer = trace.rules.setup, {key: each for key, each in chosen.items() if key != name}
         try:
-            plainer = Setup(setup.spec, fewer, setup.readings)
+            plainer = Setup(setup.spec, fewer, setup.readings, setup.start)
             same = [decode_move(plainer, encode_move(setup, move)) for move in trace.moves]
         except RulewrightError:
             continue

@@ -47,7 +47,9 @@ class Rules:
         return values
 
     def opening(self) -> State:
-        return self.state_of(self._interpreter.opening())
+        """Where play begins."""
+        start = self.setup.start
+        return self.state_of(start.state if start else self._interpreter.opening())
 
     def winners(self, state: State) -> frozenset[int] | None:
         winners: frozenset[int] | None = self._interpreter.call(self.spec.outcome, (), self.values(state))

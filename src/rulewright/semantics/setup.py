@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
 
 from rulewright.ir.entries import check_entries
@@ -10,8 +11,8 @@ from rulewright.ir.rounds import check_rounds
 from rulewright.ir.source import Mistake, SpecError
 from rulewright.ir.spec import Spec
 from rulewright.ir.types import Type, types_in
-from rulewright.semantics.codec import Codec, Json, brief
-from rulewright.semantics.interpreter import Interpreter, Value
+from rulewright.semantics.codec import Codec, Json, brief, fields_of
+from rulewright.semantics.interpreter import Interpreter, Value, Values
 from rulewright.support.errors import RulewrightError, unknown
 
 
@@ -59,15 +60,29 @@ def _check_rounds(spec: Spec, sizes: tuple[tuple[Type, int], ...]) -> None:
         check_rounds(spec, dict(sizes))
 
 
+@dataclass(frozen=True)
+class Start:
+    """Where play begins, in place of the opening."""
+
+    state: Values
+    #: How a record gets there, as JSON: from this position, or else from the opening, by these moves.
+    position: dict[str, Json] | None
+    moves: tuple[Json, ...] = ()
+
+
 class Setup:
     """What is left out takes its default, so `params` and `readings` are complete, and valid."""
 
     def __init__(
-        self, spec: Spec, params: Mapping[str, Json] | None = None, readings: Mapping[str, str] | None = None
+        self,
+        spec: Spec,
+        params: Mapping[str, Json] | None = None,
+        readings: Mapping[str, str] | None = None,
+        start: Start | None = None,
     ) -> None:
         params = params or {}
         check_parameter_names(spec, params)
-        self.spec = spec
+        self.spec, self.start = spec, start
         self.readings = complete_readings(spec, readings or {})
         values: dict[str, Value] = {}
         self.interpreter = Interpreter(spec, values, self.readings)
@@ -92,7 +107,7 @@ class Setup:
         #: The number of values of each index and grid.
         self.sizes = self.interpreter.sizes(spec.types.values())
         _check_rounds(spec, tuple(self.sizes.items()))
-        self._key = spec, tuple(values.values()), tuple(self.readings.values())
+        self._key = spec, tuple(values.values()), tuple(self.readings.values()), repr(start)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Setup) and self._key == other._key
@@ -100,8 +115,25 @@ class Setup:
     def __hash__(self) -> int:
         return hash(self._key)
 
-    def __reduce__(self) -> tuple[type["Setup"], tuple[Spec, Json, Json]]:
-        return Setup, (self.spec, self.params, self.readings)
+    def __reduce__(self) -> tuple[type["Setup"], tuple[Spec, Json, Json, Start | None]]:
+        return Setup, (self.spec, self.params, self.readings, self.start)
+
+    @property
+    def position(self) -> dict[str, Json] | None:
+        """The one that its games start from, if that is not the opening. Nothing says that play can reach it."""
+        return self.start.position if self.start else None
+
+    def from_position(self, position: dict[str, Json] | None) -> "Setup":
+        """The same setup, starting from a position that is given as JSON, or from the opening."""
+        start = None
+        if position is not None:
+            variables = self.spec.variables
+            given = zip(variables.values(), fields_of(position, '"start"', tuple(variables)), strict=True)
+            state = (
+                self.codec.decode(each.type, it, f"start.{each.name}", ranges=True) for each, it in given
+            )
+            start = Start(tuple(state), position)
+        return Setup(self.spec, self.params, self.readings, start) if start or self.start else self
 
     def describe_readings(self) -> str:
         """Those that are not the default, as `--reading` takes them."""

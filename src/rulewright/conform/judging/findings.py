@@ -14,7 +14,6 @@ from rulewright.ir.spec import Spec
 from rulewright.pictures import as_text
 from rulewright.semantics.codec import Json, brief
 from rulewright.semantics.moves import describe_move
-from rulewright.semantics.setup import Setup
 from rulewright.semantics.traces import Trace
 
 _MOVES_SHOWN = 12
@@ -62,7 +61,7 @@ class Finding:
 
 
 def finding_of(spec: Spec, rule: str, sighting: Sighting, times: int, *, is_reduced: bool = True) -> Finding:
-    rules = rules_for(Setup(spec, sighting.params, sighting.readings))
+    rules = rules_for(sighting.setup(spec))
     kind, subjects, message, moves = str(sighting.kind), sighting.subjects, sighting.message, sighting.moves
     trace = Trace(rules, moves)
     if is_reduced and rule != PROTOCOL_RULE and trace.probes:

@@ -17,7 +17,6 @@ from rulewright.search.reducer import shrink
 from rulewright.semantics.codec import Json
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules
-from rulewright.semantics.setup import Setup
 from rulewright.semantics.traces import Trace
 
 #: Plays moves afresh, and returns what goes wrong.
@@ -53,9 +52,9 @@ class Reducer:
         """Probes stay in the game only if the mistake needs them, which means that refusing one changed something."""
         telltale &= sighting.points if sighting.moves else 0
         seen_in = partial(self.seen_again, sighting, telltale)
-        table = table_for(Setup(self.spec, sighting.params, sighting.readings))
+        table = table_for(sighting.setup(self.spec))
         best = _with_fewest_probes(table.rules, sighting, partial(seen_in, table))
-        if len(best.moves) > _SHORT and not Trace(table.rules, best.moves).probes:
+        if len(best.moves) > _SHORT and not table.setup.start and not Trace(table.rules, best.moves).probes:
             small = table_for(smallest_setup(self.spec, self.fixed, sighting.readings) or table.setup)
             for moves in _games_that_reach(small, telltale):
                 moves = moves[: len(best.moves) - 1]

@@ -11,10 +11,12 @@ from rulewright.conform.judging.replies import disputed_moves, read_legal, read_
 from rulewright.conform.planning.table import Table
 from rulewright.conform.protocol.engine import FaultKind, Reply
 from rulewright.formats.observations import differences, view_of
+from rulewright.ir.spec import Spec
 from rulewright.search.coverage import Mask
 from rulewright.semantics.codec import BadValue, Json
 from rulewright.semantics.moves import CHANCE, Move, decode_move, describe_move, encode_actor
 from rulewright.semantics.rules import State
+from rulewright.semantics.setup import Setup
 
 Kind: TypeAlias = (
     Literal["differs", "allows", "refuses", "chooses", "leans", "garbles", "wavers", "breaks"] | FaultKind
@@ -38,6 +40,11 @@ class Sighting:
     agreed: frozenset[str] = frozenset()
     loop: int | None = None
     log: str = ""
+    #: Where the moves start, if not at the opening.
+    position: dict[str, Json] | None = None
+
+    def setup(self, spec: Spec) -> Setup:
+        return Setup(spec, self.params, self.readings).from_position(self.position)
 
     @property
     def is_slow(self) -> bool:
