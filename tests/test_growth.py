@@ -7,7 +7,7 @@ import pytest
 
 from rulewright import IllegalMove, RulewrightError, start
 from rulewright.compiler import rules_for
-from rulewright.conform.mutation.fates import fates
+from rulewright.conform.mutation.scoring import mutant_results
 from rulewright.prove import prove
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules
@@ -97,7 +97,7 @@ def test_the_prover_leaves_a_vast_variable_undecided(toy):
 def test_a_mutant_that_passes_a_limit_is_noticed(toy):
     # Nothing shows the bag, so only the limit can tell that a mutant doubles it.
     spec = toy(game("after.bag = now.bag + now.bag if now.x < 0 else now.bag", 25))
-    tried = [each for each in fates(spec, {}, {}, games=1) if "now.x < 0" in each.mutant.span.text]
+    tried = [each for each in mutant_results(spec, {}, {}, games=1) if "now.x < 0" in each.mutant.span.text]
     assert any("test" in each.noticed_by for each in tried)
 
 

@@ -215,7 +215,7 @@ def then(effect: None) -> None:
     """Take a further step, from the state that this one leads to."""
 
 
-# Boards
+# SetupChooser
 
 
 def neighbours(cell: _Cell) -> set[_Cell]:

@@ -112,8 +112,10 @@ def test_a_mistake_in_drawn_games_is_one_finding_which_hypothesis_shrinks(projec
     engine = project / "model/pile/__init__.py"
     engine.write_text(engine.read_text().replace('] += move["args"]["stones"]', '] = move["args"]["stones"]'))
     if not scouts:
-        monkeypatch.setattr("rulewright.conform.check.scout", lambda errand: [])
-    monkeypatch.setattr("rulewright.conform.check.Reducer.reduced", lambda self, sighting, telltale: sighting)
+        monkeypatch.setattr("rulewright.conform.check.generate", lambda campaign: [])
+    monkeypatch.setattr(
+        "rulewright.conform.check.Reducer.reduced", lambda self, discrepancy, telltale: discrepancy
+    )
     (finding,) = check(load_spec(project, "pile"), count=8).findings
     assert len(finding.record.moves) == 3
     assert scouts or [move["args"]["stones"] for move in finding.record.moves] == [1, 1, 1]

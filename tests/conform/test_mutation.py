@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from rulewright.compiler import rules_for
-from rulewright.conform.mutation.fates import fates
 from rulewright.conform.mutation.mutants import mutants_of
+from rulewright.conform.mutation.scoring import mutant_results
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
 from rulewright.ir.specialising import specialised
@@ -36,9 +36,9 @@ def test_every_operator_applies_and_only_to_the_readings_in_force(medici):
 
 
 def test_the_count_for_the_live_test_is_what_testing_each_mutant_gives(nim):
-    """`fates` notes the test's moves once and skips what a mutant cannot change. This takes no such short cut."""
+    """Scoring notes the moves once, and skips what a mutant cannot change. This takes no such short cut."""
     base, mutants = mutants_of(nim, complete_readings(nim, {}))
-    tried = list(fates(nim, {"heap": 6}, complete_readings(nim, {}), games=6))
+    tried = list(mutant_results(nim, {"heap": 6}, complete_readings(nim, {}), games=6))
     assert len(tried) == len(mutants) > 20
     for mutant, fate in zip(mutants, tried, strict=True):
         engine = spec_engine(mutant.planted(base), {}, lists_moves=False)
@@ -49,7 +49,7 @@ def test_the_count_for_the_live_test_is_what_testing_each_mutant_gives(nim):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["medici", "fresh_fish"])
 def test_at_least_95_percent_of_the_mutants_of_a_real_game_die(request, game):
-    tried = list(fates(request.getfixturevalue(game), {}, {}))
+    tried = list(mutant_results(request.getfixturevalue(game), {}, {}))
     assert sum(bool(each.noticed_by) for each in tried) >= 0.95 * len(tried)
 
 
@@ -57,6 +57,6 @@ def test_at_least_95_percent_of_the_mutants_of_a_real_game_die(request, game):
 def test_the_floor_that_ci_holds(medici):
     """The live test has a floor of its own, for the other checks could hide its decline."""
     with Workers() as workers:
-        tried = list(fates(medici, {}, {}, games=12, workers=workers))
+        tried = list(mutant_results(medici, {}, {}, games=12, workers=workers))
     assert sum(bool(each.noticed_by) for each in tried) >= 0.95 * len(tried)
     assert sum("test" in each.noticed_by for each in tried) >= 0.85 * len(tried)

@@ -4,7 +4,7 @@ import pytest
 
 from rulewright.conform.judging.diagnosis import Script
 from rulewright.conform.planning.near_misses import ways_to_fail
-from rulewright.conform.planning.table import table_for
+from rulewright.conform.planning.oracle import oracle_for
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
 from rulewright.search.policies import UNIFORM
@@ -24,8 +24,8 @@ class Wheel(Index):
 class Table(State):
     turns: int
 
-now = Table.now()
-after = Table.after()
+now = Oracle.now()
+after = Oracle.after()
 
 @opening("The start")
 def set_up() -> None:
@@ -70,10 +70,10 @@ def test_a_guard_is_probed_however_few_moves_break_it_alone(toy, old, new):
 
 @pytest.mark.parametrize("game", ["medici", "fresh_fish"])
 def test_what_is_listed_breaks_one_guard_alone(request, game):
-    table, random, found = table_for(Setup(request.getfixturevalue(game))), Random(0), []
-    for state in rollout(Trace(table.rules), UNIFORM, random, 40).states[1:]:
-        moves = (table.near_misses.find(way, state, random) for way in ways_to_fail(table.spec))
-        found += (table.lone_flaw(state, move.example()) for move in moves if move)
+    oracle, random, found = oracle_for(Setup(request.getfixturevalue(game))), Random(0), []
+    for state in rollout(Trace(oracle.rules), UNIFORM, random, 40).states[1:]:
+        moves = (oracle.near_misses.find(way, state, random) for way in ways_to_fail(oracle.spec))
+        found += (oracle.lone_flaw(state, move.example()) for move in moves if move)
     assert len(found) > 40
     assert None not in found
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from rulewright.conform.judging.findings import finding_of
 from rulewright.conform.judging.match import Match
 from rulewright.conform.judging.replies import disputed_moves, read_observable
-from rulewright.conform.planning.table import table_for
+from rulewright.conform.planning.oracle import oracle_for
 from rulewright.semantics.moves import Move, Range
 from rulewright.semantics.setup import Setup
 
@@ -35,8 +35,8 @@ def test_no_reply_makes_the_tester_itself_fail(medici, reply):
             return ""
 
     # Medici cannot accept first, so whether that is refused or not, one of the replies is wrong.
-    sightings = Match(table_for(Setup(medici)), Parrot(), 0).replay([Move(0, "accept"), Move(0, "draw")])
-    assert finding_of(medici, "protocol", sightings[0], 1).describe().encode(errors="replace")
+    discrepancies = Match(oracle_for(Setup(medici)), Parrot(), 0).replay([Move(0, "accept"), Move(0, "draw")])
+    assert finding_of(medici, "protocol", discrepancies[0], 1).describe().encode(errors="replace")
 
 
 limits = st.integers(-4, 4)

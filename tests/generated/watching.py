@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rulewright.ir import nodes as ir
 from rulewright.ir.instrumenting import COMPARISONS, SIDES, Point, tests_of
-from rulewright.search.coverage import chart_of
+from rulewright.search.coverage import coverage_map
 from rulewright.semantics.interpreter import Frame, Interpreter, Value, Values
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules, State
@@ -24,7 +24,7 @@ class Watcher(Interpreter):
     def opening_points(self) -> int:
         self._reached = set()
         self._observe(self.opening())
-        return chart_of(self.spec).mask(self._reached)
+        return coverage_map(self.spec).mask(self._reached)
 
     def move_points(self, state: State, move: Move) -> int:
         """The points of all the move's guards and, if it is legal, of its effects and the observables after."""
@@ -35,7 +35,7 @@ class Watcher(Interpreter):
             self.value(guard.condition, frame)
         if self.rules.refusal(state, move) is None:
             self._observe(self.step(action.effect, move.values, now))
-        return chart_of(self.spec).mask(self._reached)
+        return coverage_map(self.spec).mask(self._reached)
 
     def _observe(self, now: Values) -> None:
         for function in self.spec.observables.values():

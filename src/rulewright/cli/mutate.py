@@ -9,7 +9,7 @@ from rulewright.cli import options
 from rulewright.cli.output import Status, counted, finish, print_json, progress, say, table
 
 if TYPE_CHECKING:
-    from rulewright.conform.mutation.fates import Fate
+    from rulewright.conform.mutation.scoring import MutantResult
 
 
 def mutate(
@@ -24,13 +24,15 @@ def mutate(
     as_json: options.AsJson = False,
 ) -> None:
     """Plant mistakes in the spec, and count those that the checks notice."""
-    from rulewright.conform.mutation.fates import fates
+    from rulewright.conform.mutation.scoring import mutant_results
     from rulewright.workers.pool import Workers
 
     spec, params, readings = options.chosen(game, project, param, reading)
-    tried, is_interrupted = list["Fate"](), True
+    tried, is_interrupted = list["MutantResult"](), True
     with suppress(KeyboardInterrupt), Workers(jobs, cluster) as workers, progress() as show:
-        tried.extend(fates(spec, params, readings, seed=seed, games=games, workers=workers, progress=show))
+        tried.extend(
+            mutant_results(spec, params, readings, seed=seed, games=games, workers=workers, progress=show)
+        )
         is_interrupted = False
     if as_json:
         print_json({"game": game, **_as_json(tried), "interrupted": is_interrupted})
@@ -40,8 +42,8 @@ def mutate(
     finish(Status.HOLDS, is_interrupted=is_interrupted)
 
 
-def _as_json(tried: list["Fate"]) -> dict[str, object]:
-    from rulewright.conform.mutation.fates import CHECKS
+def _as_json(tried: list["MutantResult"]) -> dict[str, object]:
+    from rulewright.conform.mutation.scoring import CHECKS
 
     survivors = [each.mutant for each in tried if not each.noticed_by]
     return {
@@ -55,7 +57,7 @@ def _as_json(tried: list["Fate"]) -> dict[str, object]:
     }
 
 
-def _print_summary(game: str, games: int, tried: list["Fate"], *, is_interrupted: bool) -> None:
+def _print_summary(game: str, games: int, tried: list["MutantResult"], *, is_interrupted: bool) -> None:
     survivors = [each.mutant for each in tried if not each.noticed_by]
     killed = len(tried) - len(survivors)
     rate = f" ({killed / len(tried):.1%})" if tried else ""
@@ -68,10 +70,10 @@ def _print_summary(game: str, games: int, tried: list["Fate"], *, is_interrupted
         say("Survivors:\n" + "\n".join(f"  {each}" for each in survivors), depth=1)
 
 
-def _print_table(tried: list["Fate"]) -> None:
-    from rulewright.conform.mutation.fates import CHECKS
+def _print_table(tried: list["MutantResult"]) -> None:
+    from rulewright.conform.mutation.scoring import CHECKS
 
-    def row(name: str, group: list["Fate"]) -> list[str]:
+    def row(name: str, group: list["MutantResult"]) -> list[str]:
         counts = [sum(check in each.noticed_by for each in group) for check in CHECKS]
         return [name, *map(str, (len(group), *counts, sum(bool(each.noticed_by) for each in group)))]
 

@@ -9,23 +9,23 @@ from itertools import chain
 from random import Random
 
 from rulewright.compiler import rules_for
-from rulewright.conform.judging.blame import PROTOCOL_RULE, Mistake, mistakes_in
+from rulewright.conform.judging.blame import PROTOCOL_RULE, Bucket, buckets_in
 from rulewright.conform.judging.findings import Finding, distinct, finding_of
 from rulewright.conform.judging.flow import claim
 from rulewright.conform.judging.match import Match, Tally
 from rulewright.conform.judging.reducing import Reducer
-from rulewright.conform.judging.referee import Sighting
+from rulewright.conform.judging.referee import Discrepancy
 from rulewright.conform.planning.drawn import drawn_plans, found_in_drawn
-from rulewright.conform.planning.generating import Errand, Plan, scout
+from rulewright.conform.planning.generating import Campaign, Plan, generate
+from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.conform.planning.probes import Prober
 from rulewright.conform.planning.scenarios import Scenario, scenarios
-from rulewright.conform.planning.table import Table, table_for
 from rulewright.conform.protocol.engine import Fault
 from rulewright.conform.protocol.reference import Reference
 from rulewright.formats.records import record_of
 from rulewright.ir.spec import Spec, Theorem
 from rulewright.search.claims import claims_of, every_claim
-from rulewright.search.coverage import Coverage, chart_of
+from rulewright.search.coverage import Coverage, coverage_map
 from rulewright.search.monitor import Monitor
 from rulewright.search.parameters import first_setup
 from rulewright.semantics.codec import Json
@@ -121,7 +121,7 @@ def check(
     progress = progress or (lambda _: None)
     first, tally, played = first_setup(spec, params, readings), Tally(), list[Setup]()
     is_from_a_position = start is not None and start.position is not None
-    drawn_games = list[tuple[Errand, Tally]]()
+    drawn_games = list[tuple[Campaign, Tally]]()
     findings, has_engine, is_interrupted = list[Finding](), True, True
     with suppress(KeyboardInterrupt), closing(Reference(spec, first.readings)) as reference:
         try:
@@ -133,20 +133,20 @@ def check(
             drawn = scenarios(first, params, readings, count, seed)
             if start:
                 drawn = [replace(each, setup=Setup(spec, params, readings, start)) for each in drawn]
-            for errand, outcome in _play_all(drawn, tally, Random(seed), workers, has_engine=has_engine):
-                played.append(errand.setup)
-                if errand.is_drawn:
-                    drawn_games.append((errand, outcome))
+            for campaign, outcome in _play_all(drawn, tally, Random(seed), workers, has_engine=has_engine):
+                played.append(campaign.setup)
+                if campaign.is_drawn:
+                    drawn_games.append((campaign, outcome))
                 progress(f"checking {spec.name}: {tally.games:,} games, {tally.moves:,} moves")
         # An engine that has hung would do so again and again while its mistakes are shrunk.
-        if tally.sightings and not any(each.is_slow for each in tally.sightings):
+        if tally.discrepancies and not any(each.is_slow for each in tally.discrepancies):
             progress(f"checking {spec.name}: shrinking")
-            tasks = [(spec, params, each, _showing(each, drawn_games)) for each in mistakes_in(tally, spec)]
+            tasks = [(spec, params, each, _showing(each, drawn_games)) for each in buckets_in(tally, spec)]
             findings.extend(workers.map(_shrunk, tasks))
         is_interrupted = False
     findings += (
-        finding_of(spec, each.rule, each.shortest(), len(each.sightings), is_reduced=False)
-        for each in mistakes_in(tally, spec)[len(findings) :]
+        finding_of(spec, each.rule, each.shortest(), len(each.discrepancies), is_reduced=False)
+        for each in buckets_in(tally, spec)[len(findings) :]
     )
     evaluated = {theorem.id for each in played for theorem in claims_of(each)}
     names = (*spec.observables, *spec.views, "to_move", "legal") if has_engine and played else ()
@@ -168,7 +168,9 @@ def check(
             for id, reading in other_readings(spec)
             if id not in readings and all(each.readings[id] != reading for each in played)
         ],
-        coverage=chart_of(spec).coverage(tally.reached, readings, tally.unseen(spec) if has_engine else 0),
+        coverage=coverage_map(spec).coverage(
+            tally.reached, readings, tally.unseen(spec) if has_engine else 0
+        ),
         findings=distinct(findings),
         doubts=tally.doubts(spec),
         note=tally.excuse(spec),
@@ -184,115 +186,118 @@ def _unloadable(setup: Setup, fault: Fault) -> Finding:
 
 def _play_all(
     drawn: Sequence[Scenario], tally: Tally, random: Random, workers: Workers, *, has_engine: bool
-) -> Iterator[tuple[Errand, Tally]]:
+) -> Iterator[tuple[Campaign, Tally]]:
     """Yields each outcome once it is in the tally. The first hang ends play, since each costs a timeout."""
     seen = Counter[Hashable]()
     for start in range(0, len(drawn), _BATCH):
-        errands = [
-            Errand(each.setup, dict(seen), random.getrandbits(32), _EFFORT, _MOVES, 0, each.policy)
+        campaigns = [
+            Campaign(each.setup, dict(seen), random.getrandbits(32), _EFFORT, _MOVES, 0, each.policy)
             for each in drawn[start : start + _BATCH]
         ]
-        errands[0] = replace(errands[0], longest=tally.longest)
-        errands[_BATCH - 1 :] = [
-            replace(each, is_drawn=not each.setup.start) for each in errands[_BATCH - 1 :]
+        campaigns[0] = replace(campaigns[0], longest=tally.longest)
+        campaigns[_BATCH - 1 :] = [
+            replace(each, is_drawn=not each.setup.start) for each in campaigns[_BATCH - 1 :]
         ]
-        outcomes = workers.map(_play, [(each, tally.sent.copy(), has_engine) for each in errands])
-        for errand, (outcome, features) in zip(errands, outcomes, strict=True):
+        outcomes = workers.map(_play, [(each, tally.sent.copy(), has_engine) for each in campaigns])
+        for campaign, (outcome, features) in zip(campaigns, outcomes, strict=True):
             tally.add(outcome)
             seen.update(features)
-            yield errand, outcome
-            if any(each.is_slow for each in outcome.sightings):
+            yield campaign, outcome
+            if any(each.is_slow for each in outcome.discrepancies):
                 return
 
 
-def _play(task: tuple[Errand, Counter[Hashable], bool]) -> tuple[Tally, Counter[Hashable]]:
-    errand, sent, has_engine = task
-    table, random = table_for(errand.setup.from_position(errand.setup.position)), Random(errand.seed)
+def _play(task: tuple[Campaign, Counter[Hashable], bool]) -> tuple[Tally, Counter[Hashable]]:
+    campaign, sent, has_engine = task
+    oracle, random = oracle_for(campaign.setup.from_position(campaign.setup.position)), Random(campaign.seed)
     earlier = (
-        tuple(decode_move(table.setup, each) for each in errand.setup.start.moves)
-        if errand.setup.start
+        tuple(decode_move(oracle.setup, each) for each in campaign.setup.start.moves)
+        if campaign.setup.start
         else ()
     )
-    tally, features, claims = Tally(sent=sent.copy()), Counter[Hashable](), claims_of(table.setup)
+    tally, features, claims = Tally(sent=sent.copy()), Counter[Hashable](), claims_of(oracle.setup)
     # With no engine to wait for, there is time to evaluate the theorems on every game that is tried.
-    scouted = errand if has_engine else replace(errand, wanted=errand.effort)
-    for plan in drawn_plans(errand) if errand.is_drawn else scout(scouted):
+    played = campaign if has_engine else replace(campaign, wanted=campaign.effort)
+    for plan in drawn_plans(campaign) if campaign.is_drawn else generate(played):
         features.update(plan.features)
         plan = replace(plan, moves=earlier + plan.moves, longest=len(earlier) + plan.longest)
-        trace = Trace(table.rules, plan.moves)
-        tally.sightings += _breaches(table, claims, trace)
+        trace = Trace(oracle.rules, plan.moves)
+        tally.discrepancies += _breaches(oracle, claims, trace)
         if not has_engine:
-            _count(table, plan, trace.states, random, tally)
+            _count(oracle, plan, trace.states, random, tally)
             continue
-        match = Match(table, Reference(table.spec, table.setup.readings), errand.seed, tally=tally)
+        match = Match(oracle, Reference(oracle.spec, oracle.setup.readings), campaign.seed, tally=tally)
         if any(each.is_slow for each in match.play(plan, random)):
             break
         if match.unsupported is not None:
             match.referee.sight(
                 "crashes", ("start",), f"it does not support these parameters: {match.unsupported}"
             )
-            tally.sightings += match.referee.sightings
+            tally.discrepancies += match.referee.discrepancies
     tally.sent -= sent
     return tally, features
 
 
-def _count(table: Table, plan: Plan, states: list[State], random: Random, tally: Tally) -> None:
+def _count(oracle: Oracle, plan: Plan, states: list[State], random: Random, tally: Tally) -> None:
     """What a match would have counted."""
     moves = plan.moves
-    tally.reached |= table.opening_points
-    for probe in chain.from_iterable(Prober(table, random, tally.sent, plan.features).along(moves, states)):
+    tally.reached |= oracle.opening_points
+    for probe in chain.from_iterable(Prober(oracle, random, tally.sent, plan.features).along(moves, states)):
         tally.reached |= probe.points
-    for points in map(table.points, states, moves):
+    for points in map(oracle.points, states, moves):
         tally.passes[points, frozenset()] += 1
         tally.reached |= points
     tally.games += 1
     tally.moves += len(moves)
-    tally.finished += table.rules.winners(states[-1]) is not None
+    tally.finished += oracle.rules.winners(states[-1]) is not None
 
 
-def _breaches(table: Table, claims: Sequence[Theorem], trace: Trace) -> list[Sighting]:
-    setup, found = table.setup, []
-    for each in Monitor(table.rules, claims).watch(trace):
+def _breaches(oracle: Oracle, claims: Sequence[Theorem], trace: Trace) -> list[Discrepancy]:
+    setup, found = oracle.setup, []
+    for each in Monitor(oracle.rules, claims).watch(trace):
         theorem, shown, loop = each.theorem, each.trace.moves, each.loop
-        points = table.points(*each.trace.turn(-1)[:2]) if shown else table.opening_points
+        points = oracle.points(*each.trace.turn(-1)[:2]) if shown else oracle.opening_points
         message = f"{theorem.id} claims: {setup.prose(theorem.text)}"
         if loop is not None:
             message += f"\nThe moves from {loop} on lead back to the state before move {loop}."
         game = setup.params, setup.readings, 0, tuple(shown)
         found.append(
-            Sighting(
+            Discrepancy(
                 "breaks", (claim(theorem.id),), message, *game, points, loop=loop, position=setup.position
             )
         )
     return found
 
 
-def _showing(mistake: Mistake, outcomes: list[tuple[Errand, Tally]]) -> Errand | None:
-    """The first errand in whose games the mistake was seen."""
+def _showing(bucket: Bucket, outcomes: list[tuple[Campaign, Tally]]) -> Campaign | None:
+    """The first campaign in whose games the mistake was seen."""
     return next(
-        (errand for errand, it in outcomes if any(each in mistake.typical for each in it.sightings)), None
+        (campaign for campaign, it in outcomes if any(each in bucket.typical for each in it.discrepancies)),
+        None,
     )
 
 
-def _shrunk(task: tuple[Spec, Mapping[str, Json], Mistake, Errand | None]) -> Finding:
+def _shrunk(task: tuple[Spec, Mapping[str, Json], Bucket, Campaign | None]) -> Finding:
     """Hypothesis shrinks a game of its own that shows the mistake. The reducer goes on from the shortest of all."""
-    spec, params, mistake, drawn = task
-    sighting = mistake.shortest()
-    claims = [each for each in every_claim(spec).values() if (claim(each.id),) == sighting.subjects]
+    spec, params, bucket, drawn = task
+    discrepancy = bucket.shortest()
+    claims = [each for each in every_claim(spec).values() if (claim(each.id),) == discrepancy.subjects]
     has_hung = False
 
-    def look(table: Table, moves: Sequence[Move]) -> list[Sighting]:
+    def look(oracle: Oracle, moves: Sequence[Move]) -> list[Discrepancy]:
         nonlocal has_hung
         if claims:
-            return _breaches(table, claims, Trace(table.rules, Trace(table.rules, moves).without_refused()))
-        found = Match(table, Reference(spec, table.setup.readings), sighting.seed).replay(moves)
+            return _breaches(
+                oracle, claims, Trace(oracle.rules, Trace(oracle.rules, moves).without_refused())
+            )
+        found = Match(oracle, Reference(spec, oracle.setup.readings), discrepancy.seed).replay(moves)
         has_hung |= any(each.is_slow for each in found)
         return found
 
     reducer = Reducer(spec, look, params, _SHRINKING_ATTEMPTS, lambda: has_hung)
     if drawn:
-        seen_in = partial(reducer.seen_again, sighting, mistake.telltale, table_for(drawn.setup))
+        seen_in = partial(reducer.seen_again, discrepancy, bucket.telltale, oracle_for(drawn.setup))
         shrunk = found_in_drawn(drawn, lambda trace: seen_in(trace.moves), _HYPOTHESIS_ATTEMPTS)
-        sighting = min([*reversed(shrunk), sighting], key=lambda each: len(each.moves))
-    best = reducer.reduced(sighting, mistake.telltale)
-    return finding_of(spec, mistake.rule, best, len(mistake.sightings), is_reduced=not has_hung)
+        discrepancy = min([*reversed(shrunk), discrepancy], key=lambda each: len(each.moves))
+    best = reducer.reduced(discrepancy, bucket.telltale)
+    return finding_of(spec, bucket.rule, best, len(bucket.discrepancies), is_reduced=not has_hung)

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from rulewright.conform.judging.blame import PROTOCOL_RULE
 from rulewright.conform.report import TestReport
 from rulewright.ir.spec import Spec
-from rulewright.search.coverage import chart_of
+from rulewright.search.coverage import coverage_map
 
 _NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
@@ -29,9 +29,9 @@ def junit_xml(spec: Spec, report: TestReport) -> bytes:
         elif rule == PROTOCOL_RULE and report.verdict == "undecided":
             message = f"the test is undecided, for {report.reason}"
             case(rule, "error", message, "\n".join([message, *report.extent()]))
-        elif rule != PROTOCOL_RULE and not chart_of(spec).of_rules([rule]) & report.tally.reached:
+        elif rule != PROTOCOL_RULE and not coverage_map(spec).of_rules([rule]) & report.tally.reached:
             case(rule, "skipped", "no game reached this rule")
-        elif rule != PROTOCOL_RULE and chart_of(spec).of_rules([rule]) & report.tally.unseen(spec):
+        elif rule != PROTOCOL_RULE and coverage_map(spec).of_rules([rule]) & report.tally.unseen(spec):
             case(rule, "skipped", "this rule shows only in observables that were not compared")
         else:
             case(rule)

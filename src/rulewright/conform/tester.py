@@ -9,22 +9,22 @@ from functools import partial
 from random import Random
 from typing import get_args
 
-from rulewright.conform.judging.blame import mistakes_in
+from rulewright.conform.judging.blame import buckets_in
 from rulewright.conform.judging.confirming import Confirmer
 from rulewright.conform.judging.diagnosis import OF_THE_RULES, Diagnosis, Script
 from rulewright.conform.judging.findings import WRONG_ODDS
 from rulewright.conform.judging.flow import choices_of
 from rulewright.conform.judging.luck import ODDS, Audit, Deal
 from rulewright.conform.judging.match import Match, Tally, ask_to_start
-from rulewright.conform.judging.referee import Sighting
-from rulewright.conform.planning.boards import Boards
-from rulewright.conform.planning.generating import Errand, Plan, scout
-from rulewright.conform.planning.table import table_for
+from rulewright.conform.judging.referee import Discrepancy
+from rulewright.conform.planning.generating import Campaign, Plan, generate
+from rulewright.conform.planning.oracle import oracle_for
+from rulewright.conform.planning.setups import SetupChooser
 from rulewright.conform.protocol.engine import Engine, Fault, FaultKind
 from rulewright.conform.report import TestReport
 from rulewright.ir.spec import Spec
 from rulewright.ir.types import EnumType
-from rulewright.search.coverage import Mask, chart_of
+from rulewright.search.coverage import Mask, coverage_map
 from rulewright.search.policies import random_policy
 from rulewright.semantics.codec import BadValue, Json
 from rulewright.semantics.setup import Setup, complete_readings
@@ -33,7 +33,7 @@ from rulewright.workers.pool import Workers
 
 #: Seconds of play and, if no budget is given, the number of games that is enough for a small game.
 BUDGET, ENOUGH_GAMES = 40.0, 3000
-#: Boards that are scouted side by side. Each gets games of about `_MOVES` moves, the best of `_EFFORT` tried.
+#: Boards whose games are generated side by side. Each gets games of about `_MOVES` moves, the best of `_EFFORT` tried.
 _BATCH, _MOVES, _EFFORT = 4, 700, 2800
 #: Proposals of parameters in a row before one that is known to work is taken, and before all are given up.
 _PROPOSALS, _LAST_PROPOSAL = 12, 600
@@ -78,12 +78,12 @@ class Tester:
         self._spec, self._engine, self._options = spec, engine, options
         self._workers, self._progress = workers or Workers(1), progress
         self._asked, self._random = complete_readings(spec, options.readings), Random(options.seed)
-        self._boards = Boards(spec, options.params, self._random)
+        self._boards = SetupChooser(spec, options.params, self._random)
         self._diagnosis = Diagnosis(spec, self._asked, self._muted)
         self._tally, self._seen = Tally(), Counter[Hashable]()
         self._again = deque([*options.known, *options.saved, *(options.records or ())])
         #: What each known failure showed when it was last played; None if it could not be played as recorded.
-        self._known: dict[int, list[Sighting] | None] = dict.fromkeys(range(len(options.known)))
+        self._known: dict[int, list[Discrepancy] | None] = dict.fromkeys(range(len(options.known)))
         self._strays, self._faults = 0, Counter[str]()
         #: Of the new games since the readings in force last changed.
         self._audit = Audit()
@@ -106,14 +106,14 @@ class Tester:
                     self._catch_up()
                     if options.records is None:
                         self._explore()
-                    self._judge_anew(self._diagnosis.retract(mistakes_in(tally, self._spec)), self._asked)
+                    self._judge_anew(self._diagnosis.retract(buckets_in(tally, self._spec)), self._asked)
                     self._catch_up()
                     self._recall()
                 finally:
                     self._judge_the_odds()
                 is_counted = self._budget == float("inf")
                 confirmer.confirm(
-                    mistakes_in(tally, self._spec), None if is_counted else max(self._budget * 0.8, 5)
+                    buckets_in(tally, self._spec), None if is_counted else max(self._budget * 0.8, 5)
                 )
                 is_interrupted = False
         finally:
@@ -126,12 +126,12 @@ class Tester:
         return TestReport(
             game=self._spec.name,
             tally=tally,
-            findings=confirmer.findings(mistakes_in(tally, self._spec), known),
+            findings=confirmer.findings(buckets_in(tally, self._spec), known),
             readings=self._diagnosis.adopted,
             undetermined=self._diagnosis.undetermined(),
             never_reported=[name for name in self._names if name not in (*tally.compared, *options.ignore)],
             ignored=list(options.ignore),
-            coverage=chart_of(self._spec).coverage(tally.reached, in_force, tally.unseen(self._spec)),
+            coverage=coverage_map(self._spec).coverage(tally.reached, in_force, tally.unseen(self._spec)),
             opponents=list(map(str, options.opponents)),
             draws=self._audit.draws,
             doubts=self._doubts(is_interrupted=is_interrupted),
@@ -165,7 +165,7 @@ class Tester:
                 self._audit = audit
                 break
         accusations = self._audit.accusations
-        self._tally.sightings += accusations.values()
+        self._tally.discrepancies += accusations.values()
         for index, known in enumerate(self._options.known):
             if known.moves and known.note.endswith(WRONG_ODDS):
                 # Its one game shows nothing, and a run that finds no fault has not shown that there is none.
@@ -175,18 +175,18 @@ class Tester:
     def _explore(self) -> None:
         batch = self._next_batch()
         while batch and not self._is_done():
-            # The workers scout the next batch while the engine plays this one.
-            (errands, plans), batch = batch, self._next_batch()
-            for errand, found in zip(errands, plans, strict=True):
-                self._play_on(errand, found)
+            # The workers generate the next batch while the engine plays this one.
+            (campaigns, plans), batch = batch, self._next_batch()
+            for campaign, found in zip(campaigns, plans, strict=True):
+                self._play_on(campaign, found)
                 if self._is_done():
                     return
 
-    def _next_batch(self) -> tuple[list[Errand], Iterator[list[Plan]]] | None:
-        random, avoid, errands = self._random, 0, list[Errand]()
-        for mistake in mistakes_in(self._tally, self._spec):
-            avoid |= mistake.telltale if len(mistake.sightings) >= 5 else 0
-        while len(errands) < _BATCH and (board := self._next_board()):
+    def _next_batch(self) -> tuple[list[Campaign], Iterator[list[Plan]]] | None:
+        random, avoid, campaigns = self._random, 0, list[Campaign]()
+        for bucket in buckets_in(self._tally, self._spec):
+            avoid |= bucket.telltale if len(bucket.discrepancies) >= 5 else 0
+        while len(campaigns) < _BATCH and (board := self._next_board()):
             readings = self._asked | self._diagnosis.adopted
             if (possible := self._diagnosis.possible) and self._tally.games and random.random() < 0.25:
                 # The branches of another reading are where it differs, so scouting under it settles the ruling.
@@ -194,9 +194,9 @@ class Tester:
             setup, to_avoid = Setup(self._spec, board.params, readings), avoid if random.random() < 0.6 else 0
             # An engine that shuffles for itself follows no plan.
             effort = 0 if self._strays > self._tally.games / 2 else _EFFORT
-            errand = Errand(setup, dict(self._seen), random.getrandbits(31), effort, _MOVES, to_avoid)
-            errands.append(errand if errands else replace(errand, longest=self._tally.longest))
-        return (errands, self._workers.map(scout, errands)) if errands else None
+            campaign = Campaign(setup, dict(self._seen), random.getrandbits(31), effort, _MOVES, to_avoid)
+            campaigns.append(campaign if campaigns else replace(campaign, longest=self._tally.longest))
+        return (campaigns, self._workers.map(generate, campaigns)) if campaigns else None
 
     def _next_board(self) -> Setup | None:
         boards = self._boards
@@ -216,22 +216,22 @@ class Tester:
         except (Fault, BadValue) as error:
             match, reason = self._match(setup.params, self._asked, 0), str(error)
             match.blame(error, "start", "at the start of a game")
-            self._tally.sightings += match.referee.sightings
-            self._faults.update(["start", match.referee.sightings[0].kind])
+            self._tally.discrepancies += match.referee.discrepancies
+            self._faults.update(["start", match.referee.discrepancies[0].kind])
         self._boards.note(setup, reason)
         return reason is None
 
-    def _play_on(self, errand: Errand, plans: list[Plan]) -> None:
-        goal = self._tally.moves + errand.wanted
+    def _play_on(self, campaign: Campaign, plans: list[Plan]) -> None:
+        goal = self._tally.moves + campaign.wanted
         improvised = (
-            Plan((), random_policy(self._spec, self._random), longest=errand.longest)
-            for _ in range(errand.wanted // 40)
+            Plan((), random_policy(self._spec, self._random), longest=campaign.longest)
+            for _ in range(campaign.wanted // 40)
         )
         for plan in plans or improvised:
             if self._is_done() or (not plans and self._tally.moves >= goal):
                 return
             self._seen.update(plan.features)
-            self._play(errand.setup.params, plan, errand.avoid)
+            self._play(campaign.setup.params, plan, campaign.avoid)
             self._catch_up()
 
     def _play(self, params: dict[str, Json], plan: Plan, avoid: Mask) -> None:
@@ -240,10 +240,10 @@ class Tester:
         match.play(plan, self._random, avoid=avoid)
         self._strays += match.has_strayed
         if match.unsupported is not None:
-            self._boards.note(match.table.setup, match.unsupported)
+            self._boards.note(match.oracle.setup, match.unsupported)
         referee = match.referee
         if ODDS not in self._muted:
-            self._audit.hear(Deal(match.table.setup, seed, referee.played, referee.drawn))
+            self._audit.hear(Deal(match.oracle.setup, seed, referee.played, referee.drawn))
         self._learn(Script(params, self._asked, seed, referee.moves), match)
 
     def _catch_up(self) -> None:
@@ -251,7 +251,7 @@ class Tester:
         while self._again and not (self._is_late(_GRACE) or self._is_broken()):
             script = self._again[0]
             match = self._match(script.params, script.readings, script.seed, _GRACE)
-            sightings = match.replay(script.moves)
+            discrepancies = match.replay(script.moves)
             if self._is_late(_GRACE):
                 return
             self._again.popleft()
@@ -264,7 +264,7 @@ class Tester:
             for index, known in enumerate(self._options.known):
                 if known is script:
                     is_as_recorded = match.unsupported is None and not match.has_strayed
-                    self._known[index] = sightings or ([] if is_as_recorded else None)
+                    self._known[index] = discrepancies or ([] if is_as_recorded else None)
             self._learn(script, match)
 
     def _learn(self, script: Script, match: Match) -> None:
@@ -272,40 +272,42 @@ class Tester:
         self.on_game(script)
         if match.referee.moves:
             self._boards_played.add(repr(script.params))
-        self._faults.update(each.kind for each in match.referee.sightings)
+        self._faults.update(each.kind for each in match.referee.discrepancies)
         self._judge_anew(self._diagnosis.consider(script, match.referee), script.readings)
-        wrong = f", {len(tally.sightings):,} wrong" if tally.sightings else ""
+        wrong = f", {len(tally.discrepancies):,} wrong" if tally.discrepancies else ""
         self._progress(f"testing: {tally.games:,} games, {tally.moves:,} moves{wrong}")
 
     def _judge_anew(self, games: list[Script], asked: dict[str, str]) -> None:
         """If there are games, the readings in force have changed. What was held against the engine lapses."""
         if games:
-            suspected = (each.shortest() for each in mistakes_in(self._tally, self._spec))
+            suspected = (each.shortest() for each in buckets_in(self._tally, self._spec))
             self._audit = Audit()
             self._again += games
             self._again += (
                 Script(each.params, asked, each.seed, each.moves) for each in suspected if not each.is_slow
             )
             self._again += (*self._options.known, *(self._options.records or ()))
-            self._tally.sightings[:] = (
-                each for each in self._tally.sightings if each.kind not in OF_THE_RULES
+            self._tally.discrepancies[:] = (
+                each for each in self._tally.discrepancies if each.kind not in OF_THE_RULES
             )
 
     def _recall(self) -> None:
         """What has lapsed comes back if the readings do not explain it, though the engine may not have repeated it."""
-        sightings = self._tally.sightings
+        discrepancies = self._tally.discrepancies
         for script, referee in self._diagnosis.reheard():
-            if lapsed := [each for each in referee.sightings if not any(map(each.is_like, sightings))]:
+            if lapsed := [
+                each for each in referee.discrepancies if not any(map(each.is_like, discrepancies))
+            ]:
                 if games := self._diagnosis.consider(script, referee):
                     self._judge_anew(games, script.readings)
                     self._catch_up()
                     self._recall()
                     return
-                sightings += lapsed
+                discrepancies += lapsed
 
     def _match(self, params: dict[str, Json], asked: dict[str, str], seed: int, grace: float = 0) -> Match:
-        table = table_for(Setup(self._spec, params, asked | self._diagnosis.adopted))
-        return Match(table, self._engine, seed, self._muted, self._tally, partial(self._is_late, grace))
+        oracle = oracle_for(Setup(self._spec, params, asked | self._diagnosis.adopted))
+        return Match(oracle, self._engine, seed, self._muted, self._tally, partial(self._is_late, grace))
 
     def _is_late(self, grace: float = 0) -> bool:
         return time.monotonic() - self._began > self._budget + grace

@@ -13,13 +13,13 @@ from random import Random
 
 from rulewright.compiler import rules_for
 from rulewright.conform.judging.findings import slug
-from rulewright.conform.planning.boards import Boards
-from rulewright.conform.planning.generating import Errand, Plan, scout
+from rulewright.conform.planning.generating import Campaign, Plan, generate
+from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.conform.planning.probes import Probe, Prober, rarest
-from rulewright.conform.planning.table import Table, table_for
+from rulewright.conform.planning.setups import SetupChooser
 from rulewright.formats.records import Record, is_as_saved, read_record, record_of
 from rulewright.ir.spec import Spec
-from rulewright.search.coverage import Coverage, Mask, bits, chart_of
+from rulewright.search.coverage import Coverage, Mask, bits, coverage_map
 from rulewright.semantics.codec import Json
 from rulewright.semantics.moves import Move
 from rulewright.semantics.setup import Setup, complete_readings
@@ -84,38 +84,41 @@ def vectors(
 ) -> Suite:
     """Scouts many games, and keeps those that add most, until the suite is full."""
     random, workers, seen = Random(seed), workers or Workers(1), Counter[Hashable]()
-    boards, candidates = Boards(spec, params, random), list[_Candidate]()
+    boards, candidates = SetupChooser(spec, params, random), list[_Candidate]()
     for _ in range(_BATCHES):
-        errands = []
+        campaigns = []
         for _ in range(_BATCH):
             board = boards.propose()
             assert board is not None  # Nothing is unsupported here.
             boards.note(board, None)
-            errands.append(
-                Errand(
+            campaigns.append(
+                Campaign(
                     Setup(spec, board.params, readings), dict(seen), random.getrandbits(31), _EFFORT, _MOVES
                 )
             )
-        for found in workers.map(_candidates, errands):
+        for found in workers.map(_candidates, campaigns):
             candidates += found
             seen.update(feature for each in found for feature in each.features)
             progress(f"finding vectors: {len(candidates)} games to choose from")
     return _chosen(spec, complete_readings(spec, readings), candidates, random)
 
 
-def _candidates(errand: Errand) -> list[_Candidate]:
-    table, random = table_for(errand.setup), Random(errand.seed)
-    return [_probed(table, plan, random) for plan in scout(errand)]
+def _candidates(campaign: Campaign) -> list[_Candidate]:
+    oracle, random = oracle_for(campaign.setup), Random(campaign.seed)
+    return [_probed(oracle, plan, random) for plan in generate(campaign)]
 
 
-def _probed(table: Table, plan: Plan, random: Random) -> _Candidate:
-    states = Trace(table.rules, plan.moves).states
-    probes = Prober(table, random).along(plan.moves, states)
-    kinds, points = set[Hashable](), reduce(or_, map(table.points, states, plan.moves), table.opening_points)
+def _probed(oracle: Oracle, plan: Plan, random: Random) -> _Candidate:
+    states = Trace(oracle.rules, plan.moves).states
+    probes = Prober(oracle, random).along(plan.moves, states)
+    kinds, points = (
+        set[Hashable](),
+        reduce(or_, map(oracle.points, states, plan.moves), oracle.opening_points),
+    )
     for probe in chain.from_iterable(probes):
         kinds.add(probe.kind)
         points |= probe.points
-    return _Candidate(table.setup.params, plan.moves, probes, points, plan.features | kinds)
+    return _Candidate(oracle.setup.params, plan.moves, probes, points, plan.features | kinds)
 
 
 def _record(setup: Setup, candidate: _Candidate, sent: Counter[Hashable], random: Random) -> Record:
@@ -129,7 +132,7 @@ def _record(setup: Setup, candidate: _Candidate, sent: Counter[Hashable], random
 
 
 def _chosen(spec: Spec, readings: dict[str, str], candidates: list[_Candidate], random: Random) -> Suite:
-    chart = chart_of(spec)
+    coverage = coverage_map(spec)
     counts, sent, titled = Counter[Hashable](), Counter[Hashable](), set[int]()
     rarity = Counter(point for each in candidates for point in bits(each.points))
     records, reached, room = dict[str, Record](), 0, MAX_SUITE_BYTES
@@ -143,8 +146,8 @@ def _chosen(spec: Spec, readings: dict[str, str], candidates: list[_Candidate], 
         candidates = [each for each in candidates if (each.params, each.moves) != (best.params, best.moves)]
         # A vector is named after the rarest thing in it that no other is named after.
         point = min(bits(best.points), key=lambda each: (each in titled, rarity[each]))
-        kind, span, outcome = chart.points[point]
-        rule = next(iter(chart.rules_at(point)), "observables")
+        kind, span, outcome = coverage.points[point]
+        rule = next(iter(coverage.rules_at(point)), "observables")
         topic = "" if kind == "rule" else f" `{span.brief}`: {outcome}"
         setup = Setup(spec, best.params, readings)
         record = replace(_record(setup, best, sent, random), note=f"{_NOTE} {rule}{topic}")
@@ -154,4 +157,4 @@ def _chosen(spec: Spec, readings: dict[str, str], candidates: list[_Candidate], 
         titled.add(point)
         counts.update(best.features)
         reached |= best.points
-    return Suite(records, chart.coverage(reached, readings))
+    return Suite(records, coverage.coverage(reached, readings))

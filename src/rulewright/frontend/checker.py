@@ -19,7 +19,7 @@ from rulewright.frontend.modules import (
 )
 from rulewright.frontend.scope import Scope
 from rulewright.ir.nodes import Call, Expr, ParameterValue
-from rulewright.ir.source import Mistake
+from rulewright.ir.source import Diagnostic
 from rulewright.ir.spec import Definition, Parameter, Ruling, StateVariable
 from rulewright.ir.types import Type
 
@@ -29,7 +29,7 @@ _STANDINGS = ("rules", "secondary", "assumed")
 
 class Checker:
     def __init__(self) -> None:
-        self.mistakes: list[Mistake] = []
+        self.mistakes: list[Diagnostic] = []
         self.functions = Functions(self.mistakes)
         self.types: dict[str, Type] = {}
         self.parameters: dict[str, Parameter] = {}

@@ -9,7 +9,7 @@ from rulewright.frontend.modules import Builtin
 from rulewright.frontend.scope import Scope, coerce, items_of, narrowed, unify
 from rulewright.frontend.syntax import NUMBERING, is_none
 from rulewright.ir.nodes import Expr, Literal, Operator, op
-from rulewright.ir.source import Mistake, Span
+from rulewright.ir.source import Diagnostic, Span
 from rulewright.ir.types import (
     BOOL,
     INT,
@@ -49,7 +49,7 @@ def _pair(scope: Scope, span: Span, operator: ast.cmpop, left: ast.expr, right: 
     if is_none(left) or is_none(right):
         option = expressions.declared(scope, right if is_none(left) else left, None)
         if not isinstance(option.type, OptionType):
-            raise Mistake(
+            raise Diagnostic(
                 option.span, f"{option.type} is never None", "Drop the test, or declare `T | None`."
             )
         present = op(span, BOOL, "is_some", option)

@@ -11,7 +11,7 @@ from rulewright.frontend.modules import Signature
 from rulewright.frontend.scope import Scope, coerce, narrowed, unify
 from rulewright.frontend.syntax import is_none
 from rulewright.ir.nodes import Call, Expr, Fold, FoldKind, Let, Literal, Local, Op, op
-from rulewright.ir.source import Mistake, Span
+from rulewright.ir.source import Diagnostic, Span
 from rulewright.ir.types import (
     BOOL,
     INT,
@@ -139,7 +139,7 @@ def collection(scope: Scope, node: ast.expr, kind: type[SetType | MultisetType],
     if kind is MultisetType and last.drops_numbers and not isinstance(node, ast.GeneratorExp | ast.ListComp):
         message = "a multiset made from a dict has each key once, whatever its number"
         advice = "For copies, write `Multiset(key for key, n in d.items() for i in range(9) if i < n)`, say."
-        warn(str(Mistake(span, message, f"{advice} For the keys alone, write `.keys()`.")))
+        warn(str(Diagnostic(span, message, f"{advice} For the keys alone, write `.keys()`.")))
     if body == last.item and last.source.type == type:
         clauses = clauses[:-1]
         if last.takes_all:

@@ -10,7 +10,7 @@ from rulewright.frontend.modules import VOCABULARY, Declaration, Module
 from rulewright.frontend.scope import Scope
 from rulewright.frontend.syntax import foreign_constructs
 from rulewright.ir.nodes import Expr
-from rulewright.ir.source import Mistake, Source, Span
+from rulewright.ir.source import Diagnostic, Source, Span
 from rulewright.ir.spec import Spec
 
 NO_EXPRESSION = "this is not an expression"
@@ -32,7 +32,7 @@ def lone_formula(checker: Checker, spec: Spec, text: str, path: Path) -> Expr:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         column = max((getattr(error, "offset", None) or len(line) + 1) - 1, 0)
         hint = "Write one expression of the spec language."
-        raise Mistake(Span(source, 1, column, 1, column + 1), NO_EXPRESSION, hint) from None
+        raise Diagnostic(Span(source, 1, column, 1, column + 1), NO_EXPRESSION, hint) from None
     module = ast.Module([ast.copy_location(ast.Expr(tree.body), tree.body)], [])
     if foreign := next(foreign_constructs(source, module), None):
         raise foreign

@@ -10,7 +10,7 @@ from rulewright.frontend.scope import Binding, Scope
 from rulewright.frontend.statements import action_body, effect_body, value_body
 from rulewright.frontend.syntax import assigned_names, hyphenated, is_none, outside_name, without_text
 from rulewright.ir.nodes import Call, Expr, Local, Op
-from rulewright.ir.source import Mistake
+from rulewright.ir.source import Diagnostic
 from rulewright.ir.spec import Action, Definition, Effect, Guard, Rule
 from rulewright.ir.types import CHANCE, INT, MultisetType, SetType, Type, is_finite
 
@@ -28,7 +28,7 @@ class Marked:
     declaration: Declaration
     signature: Signature
 
-    def mistake(self, message: str, hint: str) -> Mistake:
+    def mistake(self, message: str, hint: str) -> Diagnostic:
         return self.declaration.module.mistake(self.declaration.node, message, hint)
 
 
@@ -36,7 +36,7 @@ class Marked:
 class Functions:
     """The functions checked so far."""
 
-    mistakes: list[Mistake]
+    mistakes: list[Diagnostic]
     definitions: dict[str, Definition] = field(default_factory=dict)
     effects: dict[str, Effect] = field(default_factory=dict)
     rules: dict[str, Rule] = field(default_factory=dict)

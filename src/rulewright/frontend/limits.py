@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rulewright.ir.nodes import Node, children
-from rulewright.ir.source import Mistake, Span
+from rulewright.ir.source import Diagnostic, Span
 from rulewright.ir.types import Type, parts_of
 
 MAX_NUMBER = 2**63
@@ -26,14 +26,14 @@ class Extent(NamedTuple):
     def check(self, span: Span) -> None:
         if self.parts > MAX_PARTS:
             message = f"with its names and calls written out, this has more than {MAX_PARTS:,} parts"
-            raise Mistake(span, message, "In a function, give what is repeated a name, and use that.")
+            raise Diagnostic(span, message, "In a function, give what is repeated a name, and use that.")
         if self.depth > MAX_DEPTH:
             raise too_deep(span)
 
 
-def too_deep(span: Span, hint: str = _FLATTEN) -> Mistake:
+def too_deep(span: Span, hint: str = _FLATTEN) -> Diagnostic:
     message = f"with its names and calls written out, this is nested more than {MAX_DEPTH} deep"
-    return Mistake(span, message, hint)
+    return Diagnostic(span, message, hint)
 
 
 def around(inner: list[Extent]) -> Extent:
@@ -64,7 +64,7 @@ class Meter:
         self._visits += 1
         if self._visits > MAX_VISITS:
             message = f"the paths through this function have more than {MAX_VISITS:,} parts"
-            raise Mistake(node.span, message, "Split it into several functions.")
+            raise Diagnostic(node.span, message, "Split it into several functions.")
         self.extent(node).check(node.span)
 
 
@@ -78,4 +78,4 @@ def check_type(span: Span, type: Type) -> None:
         if parts > MAX_TYPE_PARTS:
             break
     hint = f"A type has at most {MAX_TYPE_PARTS:,} parts, nested at most {MAX_TYPE_DEPTH} deep."
-    raise Mistake(span, "the type of this is too large", hint)
+    raise Diagnostic(span, "the type of this is too large", hint)

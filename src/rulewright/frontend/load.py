@@ -14,7 +14,7 @@ from rulewright.frontend.syntax import foreign_constructs, outside_name, parse, 
 from rulewright.frontend.theorems import theorems_of
 from rulewright.frontend.validate import validate
 from rulewright.ir.nodes import Expr
-from rulewright.ir.source import MAX_SHOWN, Mistake, Span, SpecError
+from rulewright.ir.source import MAX_SHOWN, Diagnostic, Span, SpecError
 from rulewright.ir.spec import GAME_ENDS, LANGUAGE_VERSION, Chapter, Spec
 from rulewright.ir.types import BOOL, EnumType, IndexType, OptionType, SetType, Type
 from rulewright.support.errors import RulewrightError, nearest
@@ -34,7 +34,7 @@ def load_with_formula(root: Path, game: str, text: str) -> tuple[Spec, Expr]:
     spec = _load(checker := Checker(), root, game)
     try:
         return spec, lone_formula(checker, spec, text, Path("EXPR"))
-    except Mistake as mistake:
+    except Diagnostic as mistake:
         raise SpecError([mistake]) from None
 
 
@@ -51,13 +51,13 @@ def _load(checker: Checker, root: Path, game: str) -> Spec:
             checker.mistakes.extend(validate(spec))
             if not checker.mistakes:
                 return spec
-    except Mistake as mistake:
+    except Diagnostic as mistake:
         checker.mistakes.append(mistake)
     raise SpecError(checker.mistakes)
 
 
 def _read_modules(checker: Checker, root: Path, folder: str) -> dict[str, Module]:
-    modules, refused = {}, list[Mistake]()
+    modules, refused = {}, list[Diagnostic]()
     for part, prefix in (("spec", ""), ("proofs", "proofs.")):
         # Editors and archivers leave hidden files beside the real ones.
         for path in sorted((root / part / folder).glob("[!.]*.py")):

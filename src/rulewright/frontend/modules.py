@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 from rulewright import spec as vocabulary
 from rulewright.frontend.syntax import INSTEAD, text_of
 from rulewright.ir.nodes import Expr, Local
-from rulewright.ir.source import Mistake, Source
+from rulewright.ir.source import Diagnostic, Source
 from rulewright.ir.spec import Ruling, StateVariable
 from rulewright.ir.types import Type
 from rulewright.support.errors import nearest
@@ -67,11 +67,11 @@ class AlreadyReported(Exception):
 
 
 @contextmanager
-def reporting(mistakes: list[Mistake]) -> Iterator[None]:
+def reporting(mistakes: list[Diagnostic]) -> Iterator[None]:
     """Note a mistake and go on, so that one run reports many."""
     try:
         yield
-    except Mistake as mistake:
+    except Diagnostic as mistake:
         mistakes.append(mistake)
     except AlreadyReported:
         pass
@@ -102,10 +102,10 @@ class Module:
     imports: dict[str, Declaration | Builtin | None] = field(default_factory=dict)
     calls: list[ast.Call] = field(default_factory=list)
 
-    def mistake(self, node: ast.AST, message: str, hint: str) -> Mistake:
-        return Mistake(self.source.span(node), message, hint)
+    def mistake(self, node: ast.AST, message: str, hint: str) -> Diagnostic:
+        return Diagnostic(self.source.span(node), message, hint)
 
-    def declare(self) -> Iterator[Mistake]:
+    def declare(self) -> Iterator[Diagnostic]:
         """Note what this file declares."""
         for position, node in enumerate(self.tree.body):
             match node:
@@ -130,7 +130,7 @@ class Module:
                 yield self.mistake(node, f"'{name}' is declared twice", "Give each a name of its own.")
             self.declarations.setdefault(name, Declaration(self, name, node, text))
 
-    def link(self, modules: dict[str, "Module"], folder: str) -> Iterator[Mistake]:
+    def link(self, modules: dict[str, "Module"], folder: str) -> Iterator[Diagnostic]:
         """Resolve this file's imports. `folder` is the name of the game's folder."""
         for node in self.tree.body:
             if not isinstance(node, ast.ImportFrom):

@@ -8,7 +8,7 @@ from rulewright.frontend.modules import reporting
 from rulewright.ir.analysis import reach
 from rulewright.ir.nodes import Expr, Variable
 from rulewright.ir.prose import has_stray_brace, quoted
-from rulewright.ir.source import Mistake, Span
+from rulewright.ir.source import Diagnostic, Span
 from rulewright.ir.spec import Ruling, Spec
 from rulewright.support.errors import nearest
 
@@ -28,14 +28,14 @@ def placeholders_of(checker: Checker, spec: Spec, game: Span) -> dict[str, Expr 
         allowed = [name for name, each in known.items() if isinstance(each, Expr) or not is_in_a_ruling]
         if has_stray_brace(text):
             hint = f"A placeholder holds no braces of its own. {_LITERAL}"
-            checker.mistakes.append(Mistake(span, "the text has a brace that marks no placeholder", hint))
+            checker.mistakes.append(Diagnostic(span, "the text has a brace that marks no placeholder", hint))
         for name in quoted(text):
             with reporting(checker.mistakes):
                 if not name.isidentifier():
                     formulas[name] = _formula(checker, spec, name, span)
                 elif name not in allowed:
                     message = f"the text quotes {{{name}}}, which is not the name of one constant, parameter or ruling"
-                    raise Mistake(span, message, f"{nearest(name, allowed)} {_LITERAL}")
+                    raise Diagnostic(span, message, f"{nearest(name, allowed)} {_LITERAL}")
     return known | formulas
 
 
@@ -53,12 +53,12 @@ def _texts(spec: Spec, game: Span) -> Iterator[tuple[str, Span, bool]]:
 
 
 def _formula(checker: Checker, spec: Spec, text: str, span: Span) -> Expr:
-    def mistake(problem: str, hint: str) -> Mistake:
-        return Mistake(span, f"the text quotes {{{text}}}, {problem}", hint)
+    def mistake(problem: str, hint: str) -> Diagnostic:
+        return Diagnostic(span, f"the text quotes {{{text}}}, {problem}", hint)
 
     try:
         value = lone_formula(checker, spec, text, span.source.path)
-    except Mistake as inner:
+    except Diagnostic as inner:
         if inner.message == NO_EXPRESSION:
             raise mistake("which is not an expression", _LITERAL) from None
         raise mistake(f"which has no value: {inner.message}", f"{inner.hint} {_LITERAL}") from None

@@ -10,7 +10,7 @@ from rulewright.frontend.limits import MAX_NUMBER, Meter
 from rulewright.frontend.modules import AlreadyReported, Meaning, Module
 from rulewright.frontend.syntax import NUMBERING
 from rulewright.ir.nodes import Call, Expr, Field, If, Literal, Local, Op, Variable, op, walk
-from rulewright.ir.source import Mistake, Span
+from rulewright.ir.source import Diagnostic, Span
 from rulewright.ir.spec import Definition
 from rulewright.ir.types import (
     BOOL,
@@ -60,7 +60,7 @@ class Scope:
     def span(self, node: ast.AST) -> Span:
         return self.module.source.span(node)
 
-    def mistake(self, node: ast.AST, message: str, hint: str) -> Mistake:
+    def mistake(self, node: ast.AST, message: str, hint: str) -> Diagnostic:
         return self.module.mistake(node, message, hint)
 
     def lookup(self, node: ast.Name) -> Meaning:
@@ -139,7 +139,7 @@ class Scope:
                     if (a := value_of(left)) is None or (b := value_of(right)) is None:
                         return None
                     if abs(number := _ARITHMETIC[name](a, b)) >= MAX_NUMBER:
-                        raise Mistake(expr.span, "this number is too large", "Constants stay below 2**63.")
+                        raise Diagnostic(expr.span, "this number is too large", "Constants stay below 2**63.")
                     return number
             return None
 
@@ -221,7 +221,7 @@ def coerce(expr: Expr, type: Type) -> Expr:
         hint = "A dict has every key. Run through the whole type, with `a if condition else b` as the value."
     else:
         hint = "Change the value, or the type that is declared for it."
-    raise Mistake(expr.span, f"expected {type}, but this is {expr.type}", hint)
+    raise Diagnostic(expr.span, f"expected {type}, but this is {expr.type}", hint)
 
 
 def unify(left: Expr, right: Expr) -> tuple[Expr, Expr]:
@@ -232,6 +232,6 @@ def unify(left: Expr, right: Expr) -> tuple[Expr, Expr]:
         for type in (left.type, right.type, INT, OptionType(INT)):
             if (a := convert(left, type)) and (b := convert(right, type)):
                 return a, b
-    raise Mistake(
+    raise Diagnostic(
         right.span, f"this is {right.type}, but the other is {left.type}", "Both must have one type."
     )

@@ -12,7 +12,7 @@ from rulewright.frontend.modules import Moment, Signature, reporting
 from rulewright.frontend.scope import Scope, items_of
 from rulewright.frontend.syntax import assigned_names, without_text
 from rulewright.ir.nodes import Assign, Bind, Do, Expr, If, Let, Statement, Variable, When, op
-from rulewright.ir.source import Mistake, Span
+from rulewright.ir.source import Diagnostic, Span
 from rulewright.ir.types import INT, MapType, RecordType, Type
 from rulewright.support.errors import nearest
 
@@ -59,7 +59,7 @@ def _returns(statements: Sequence[ast.stmt]) -> bool:
 
 
 def effect_body(
-    scope: Scope, statements: Sequence[ast.stmt], mistakes: list[Mistake]
+    scope: Scope, statements: Sequence[ast.stmt], mistakes: list[Diagnostic]
 ) -> tuple[Statement, ...]:
     body: list[Statement] = []
     for statement in without_text(statements):
@@ -73,7 +73,7 @@ def effect_body(
 
 
 @contextmanager
-def _going_on_after(scope: Scope, statement: ast.stmt, mistakes: list[Mistake]) -> Iterator[None]:
+def _going_on_after(scope: Scope, statement: ast.stmt, mistakes: list[Diagnostic]) -> Iterator[None]:
     """Note a mistake in one statement, and blame nothing that uses a name which it should have made."""
     with reporting(mistakes):
         yield
@@ -89,7 +89,7 @@ class ActionBody:
     effect: tuple[Statement, ...] = ()
 
 
-def action_body(scope: Scope, statements: Sequence[ast.stmt], mistakes: list[Mistake]) -> ActionBody:
+def action_body(scope: Scope, statements: Sequence[ast.stmt], mistakes: list[Diagnostic]) -> ActionBody:
     """The guards and odds with which an action begins, and the effect that follows them."""
     words = [scope.module.builtin(each.value) if isinstance(each, ast.Expr) else None for each in statements]
     head = max(
@@ -138,7 +138,7 @@ def _binding(scope: Scope, statement: ast.stmt) -> Bind | None:
     return Bind(scope.span(statement), local.name, value)
 
 
-def _effect(scope: Scope, statement: ast.stmt, mistakes: list[Mistake]) -> Statement:
+def _effect(scope: Scope, statement: ast.stmt, mistakes: list[Diagnostic]) -> Statement:
     span = scope.span(statement)
     match statement:
         case ast.If(test, body, orelse):

@@ -8,7 +8,7 @@ from keyword import iskeyword
 from pathlib import Path
 
 from rulewright.frontend.limits import MAX_NUMBER
-from rulewright.ir.source import Mistake, Source, Span
+from rulewright.ir.source import Diagnostic, Source, Span
 from rulewright.support.files import read_text
 
 MAX_FILE_BYTES = 1_000_000
@@ -81,14 +81,14 @@ def parse(path: Path) -> tuple[Source, ast.Module]:
         # Python does not say where. The longest line is the likely place.
         line = 1 + source.lines.index(max(source.lines, key=len))
         span = Span(source, line, 0, line, len(source.lines[line - 1]))
-        raise Mistake(
+        raise Diagnostic(
             span, "this is nested too deeply to be read", "Gather the values with a comprehension."
         ) from None
     except (SyntaxError, ValueError) as error:
         line = min(max(getattr(error, "lineno", None) or 1, 1), len(source.lines))
         column = max((getattr(error, "offset", None) or 1) - 1, 0)
         cause = getattr(error, "msg", None) or str(error)
-        raise Mistake(
+        raise Diagnostic(
             Span(source, line, column, line, column + 1),
             f"this is not valid Python: {cause}",
             _advice_on(source.lines[line - 1]),
@@ -103,15 +103,15 @@ def _advice_on(invalid: str) -> str:
     return "A spec is written in a subset of Python 3.11."
 
 
-def foreign_constructs(source: Source, tree: ast.Module) -> Iterator[Mistake]:
+def foreign_constructs(source: Source, tree: ast.Module) -> Iterator[Diagnostic]:
     pending: list[tuple[ast.AST, ast.AST, int]] = [(node, tree, 1) for node in tree.body]
     while pending:
         node, parent, depth = pending.pop()
         if refusal := _REFUSED.get(type(node)) or _refusal(node, parent):
-            yield Mistake(source.span(node), f"{refusal[0]} is not part of the spec language", refusal[1])
+            yield Diagnostic(source.span(node), f"{refusal[0]} is not part of the spec language", refusal[1])
         if depth > MAX_NESTING and isinstance(node, ast.expr | ast.stmt):
             message = f"this is nested more than {MAX_NESTING} deep"
-            yield Mistake(source.span(node), message, "Move a part of it into a function of its own.")
+            yield Diagnostic(source.span(node), message, "Move a part of it into a function of its own.")
         else:
             pending.extend((child, node, depth + 1) for child in ast.iter_child_nodes(node))
 

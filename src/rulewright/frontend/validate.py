@@ -8,7 +8,7 @@ from rulewright.frontend.theorems import within_range
 from rulewright.ir.analysis import body_of, bounds, callee, function, integer_arguments, reach, rulings_asked
 from rulewright.ir.nodes import After, Assign, Do, Expr, Node, Statement, Variable, When, walk
 from rulewright.ir.rounds import check_rounds
-from rulewright.ir.source import Mistake
+from rulewright.ir.source import Diagnostic
 from rulewright.ir.spec import Parameter, Spec, StateVariable
 from rulewright.ir.types import sizes_of
 from rulewright.support.errors import nearest
@@ -17,7 +17,7 @@ from rulewright.support.errors import nearest
 _LONG_CHAIN = 15
 
 
-def validate(spec: Spec) -> list[Mistake]:
+def validate(spec: Spec) -> list[Diagnostic]:
     # The other checks walk the formulas, so they wait until those are known to be of a sane size.
     _check_sizes(spec)
     check_rounds(spec, {})
@@ -46,7 +46,7 @@ def _shorten(chain: int, *, are_steps: bool) -> str:
     return f"It begins a chain of {chain} calls. Join some of the functions."
 
 
-def _fixed_values(spec: Spec) -> Iterator[Mistake]:
+def _fixed_values(spec: Spec) -> Iterator[Diagnostic]:
     shape: list[Expr] = [parameter.default for parameter in spec.parameters.values()]
     shape += [spec.definitions[name].body for name in spec.assumptions]
     shape += [values for action in spec.actions.values() for values in action.one_of.values()]
@@ -58,7 +58,7 @@ def _fixed_values(spec: Spec) -> Iterator[Mistake]:
             (shape if isinstance(declared, Parameter) else constants).append(claim)
     for expr in (*shape, *constants):
         if any(isinstance(node, Variable) and node.name for node in reach(spec, expr)):
-            yield Mistake(
+            yield Diagnostic(
                 expr.span, "this is fixed for a whole game, but reads the state", "Make it a function."
             )
     for expr in shape:
@@ -66,10 +66,10 @@ def _fixed_values(spec: Spec) -> Iterator[Mistake]:
             hint = (
                 "The same parameters and moves must make sense under every reading. Use the ruling in a rule."
             )
-            yield Mistake(expr.span, "a size, parameter or assumption cannot depend on a ruling", hint)
+            yield Diagnostic(expr.span, "a size, parameter or assumption cannot depend on a ruling", hint)
 
 
-def _uses_of_after(spec: Spec) -> Iterator[Mistake]:
+def _uses_of_after(spec: Spec) -> Iterator[Diagnostic]:
     about_a_state = [
         each.function for each in spec.theorems.values() if each.function and each.kind != "transition"
     ]
@@ -77,10 +77,10 @@ def _uses_of_after(spec: Spec) -> Iterator[Mistake]:
     for node in reach(spec, *body_of(spec, *names)):
         if isinstance(node, After):
             hint = "Read `now`. To go on from the new state, take a further step with `then(...)`."
-            yield Mistake(node.span, "only a theorem about a move can read the state after it", hint)
+            yield Diagnostic(node.span, "only a theorem about a move can read the state after it", hint)
 
 
-def _double_assignments(spec: Spec) -> Iterator[Mistake]:
+def _double_assignments(spec: Spec) -> Iterator[Diagnostic]:
     mistakes = []
 
     @cache
@@ -104,7 +104,7 @@ def _double_assignments(spec: Spec) -> Iterator[Mistake]:
                     "Set it once, or set its parts on lines that follow each other,"
                     " or take a further step with `then(...)`."
                 )
-                mistakes.append(Mistake(new[variable].span, message, hint))
+                mistakes.append(Diagnostic(new[variable].span, message, hint))
             found |= new
         return found
 
@@ -113,46 +113,46 @@ def _double_assignments(spec: Spec) -> Iterator[Mistake]:
     return iter(mistakes)
 
 
-def _actions(spec: Spec) -> Iterator[Mistake]:
+def _actions(spec: Spec) -> Iterator[Diagnostic]:
     for action in spec.actions.values():
         if not action.is_chance and action.actor.type != spec.players:
-            yield Mistake(
+            yield Diagnostic(
                 action.actor.span,
                 "the actor is neither a player nor chance",
                 f"Write `by: {spec.players}` or `by: Chance`.",
             )
         if action.odds and not action.is_chance:
-            yield Mistake(action.odds.span, "only chance has odds", "Drop this, or write `by: Chance`.")
+            yield Diagnostic(action.odds.span, "only chance has odds", "Drop this, or write `by: Chance`.")
         for argument in integer_arguments(action):
             limits, name = bounds(action, argument), argument.span.text.partition(":")[0].strip()
             if not limits.lows:
-                yield Mistake(
+                yield Diagnostic(
                     argument.span,
                     f"'{name}' has no lower limit",
                     f"Add a guard such as `require({name} >= 0)`.",
                 )
             elif not limits.highs and (limits.others or action.is_chance):
                 message = f"the legal values of '{name}' must be listed one by one, but it has no upper limit"
-                yield Mistake(argument.span, message, f"Add a guard such as `require({name} <= 100)`.")
+                yield Diagnostic(argument.span, message, f"Add a guard such as `require({name} <= 100)`.")
     moves = {action.effect for action in spec.actions.values()}
     for node in (node for effect in spec.effects.values() for node in walk(*effect.body)):
         if isinstance(node, Do) and node.effect in moves:
             hint = "Move what the two share into a function that returns None."
-            yield Mistake(node.span, "an action is a move of its own, and cannot be called", hint)
+            yield Diagnostic(node.span, "an action is a move of its own, and cannot be called", hint)
 
 
-def _references(spec: Spec) -> Iterator[Mistake]:
+def _references(spec: Spec) -> Iterator[Diagnostic]:
     for rule in spec.rules.values():
         for clause in rule.cites:
             if clause not in spec.clauses:
                 hint = nearest(clause, spec.clauses) if spec.clauses else "List it in `clauses({...})`."
-                yield Mistake(rule.span, f"unknown clause '{clause}'", hint)
+                yield Diagnostic(rule.span, f"unknown clause '{clause}'", hint)
         if rule.chapter not in spec.chapters:
             hint = f'Add "{rule.chapter}" to `chapters` in the game\'s declaration.'
-            yield Mistake(rule.span, "this rule is in no chapter", hint)
+            yield Diagnostic(rule.span, "this rule is in no chapter", hint)
     # A spec is usable without its proofs, and then its readings may name theorems that are not there.
     has_proofs = any(theorem.function and not theorem.range_of for theorem in spec.theorems.values())
     for reading in (each for ruling in spec.rulings.values() for each in ruling.readings.values()):
         for name in reading.breaks if has_proofs else ():
             if name not in spec.theorems:
-                yield Mistake(reading.span, f"unknown theorem '{name}'", nearest(name, spec.theorems))
+                yield Diagnostic(reading.span, f"unknown theorem '{name}'", nearest(name, spec.theorems))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from math import prod
 
-from rulewright.ir.source import Mistake, Span
+from rulewright.ir.source import Diagnostic, Span
 from rulewright.ir.types import BOOL, EnumType, MapType, MultisetType, OptionType, RecordType, SetType, Type
 
 MAX_ENTRIES = 10_000_000
@@ -39,4 +39,6 @@ def count_entries(type: Type, sizes: Mapping[Type, int], *, sets_as_tables: bool
 def check_entries(span: Span, type: Type, sizes: Mapping[Type, int]) -> None:
     if (count := count_entries(type, sizes)) > MAX_ENTRIES:
         message = f"with the dicts within it, this would have {count:,} entries"
-        raise Mistake(span, message, f"The limit is {MAX_ENTRIES:,}. Nest fewer dicts, or use smaller keys.")
+        raise Diagnostic(
+            span, message, f"The limit is {MAX_ENTRIES:,}. Nest fewer dicts, or use smaller keys."
+        )

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from rulewright.ir import nodes as ir
 from rulewright.ir.analysis import reach
-from rulewright.ir.source import Mistake, SpecError
+from rulewright.ir.source import Diagnostic, SpecError
 from rulewright.ir.spec import Definition, Spec, Theorem
 from rulewright.ir.types import BOOL, INT, IndexType, OptionType, required
 
@@ -60,10 +60,12 @@ def _check_type(formula: ir.Expr, aim: Aim) -> None:
     is_number = required(formula.type) == INT or isinstance(required(formula.type), IndexType)
     if aim == "true" and formula.type != BOOL:
         hint = "Compare it with something" + (", or give --max or --min." if is_number else ".")
-        raise SpecError([Mistake(formula.span, f"{formula.type} is not a condition", hint)])
+        raise SpecError([Diagnostic(formula.span, f"{formula.type} is not a condition", hint)])
     if aim != "true" and not is_number:
         hint = "Drop the option to look for a condition." if formula.type == BOOL else "Use `len` or `sum`."
-        raise SpecError([Mistake(formula.span, f"--{aim} takes a number, and this is {formula.type}", hint)])
+        raise SpecError(
+            [Diagnostic(formula.span, f"--{aim} takes a number, and this is {formula.type}", hint)]
+        )
 
 
 def _merit(formula: ir.Expr, aim: Aim) -> ir.Expr:

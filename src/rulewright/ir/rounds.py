@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rulewright.ir import nodes as ir
 from rulewright.ir.analysis import body_of, callee
 from rulewright.ir.entries import check_entries, count_values
-from rulewright.ir.source import Mistake
+from rulewright.ir.source import Diagnostic
 from rulewright.ir.spec import Spec
 from rulewright.ir.types import RecordType, SetType, Type
 
@@ -43,7 +43,9 @@ def check_rounds(spec: Spec, sizes: Mapping[Type, int]) -> None:
             known[id(node)] = max([count, *map(rounds, ir.children(node))])
             if count > MAX_ROUNDS:
                 message = f"with the comprehensions within it, this would go round {count:,} times"
-                raise Mistake(node.span, message, f"The limit is {MAX_ROUNDS:,}. Run through smaller sets.")
+                raise Diagnostic(
+                    node.span, message, f"The limit is {MAX_ROUNDS:,}. Run through smaller sets."
+                )
             if isinstance(node, ir.Expr):
                 check_entries(node.span, node.type, sizes)
         return known[id(node)]

@@ -66,7 +66,7 @@ class Span:
         )
 
 
-class Mistake(Exception):
+class Diagnostic(Exception):
     """One thing wrong with a spec, and what to write instead."""
 
     def __init__(self, span: Span, message: str, hint: str) -> None:
@@ -86,7 +86,7 @@ class Mistake(Exception):
 class SpecError(RulewrightError):
     """Every mistake found in a spec, in the order of the text."""
 
-    def __init__(self, mistakes: Iterable[Mistake]) -> None:
+    def __init__(self, mistakes: Iterable[Diagnostic]) -> None:
         distinct = {
             (each.span.source.path, each.span.line, each.span.column, each.message): each for each in mistakes
         }

@@ -13,7 +13,7 @@ from rulewright.ir.spec import Spec
 from rulewright.ir.specialising import specialised
 from rulewright.semantics.codec import Json
 
-#: A set of points: bit `n` stands for `Chart.points[n]`.
+#: A set of points: bit `n` stands for `CoverageMap.points[n]`.
 Mask: TypeAlias = int
 
 
@@ -42,7 +42,7 @@ class Coverage:
         return {**counts, "unreached": self.unreached, "unreached_boundaries": self.unreached_boundaries}
 
 
-class Chart:
+class CoverageMap:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         self._numbers = points_of(spec)
@@ -116,5 +116,5 @@ class Chart:
 
 
 @lru_cache(maxsize=4)
-def chart_of(spec: Spec) -> Chart:
-    return Chart(spec)
+def coverage_map(spec: Spec) -> CoverageMap:
+    return CoverageMap(spec)

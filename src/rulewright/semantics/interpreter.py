@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
-from rulewright.ir.source import Mistake, Span, SpecError
+from rulewright.ir.source import Diagnostic, Span, SpecError
 from rulewright.ir.spec import Spec
 from rulewright.ir.types import GridType, Type
 from rulewright.semantics.limits import few_enough, multiplied
@@ -278,7 +278,7 @@ class Interpreter:
     def _size(self, type: Type, cause: Span, size: int) -> int:
         if not 1 <= size <= MAX_DOMAIN:
             hint = f"A finite type has 1 to {MAX_DOMAIN:,} values."
-            raise SpecError([Mistake(cause, f"{type} would have {size:,} values", hint)])
+            raise SpecError([Diagnostic(cause, f"{type} would have {size:,} values", hint)])
         return size
 
     def blank(self, type: Type) -> Value:
@@ -298,7 +298,7 @@ class Interpreter:
                 return (self.blank(item),) * len(self.domain(key))
         return 0
 
-    # Boards
+    # SetupChooser
 
     def shape(self, grid: GridType) -> tuple[int, int]:
         if grid not in self._shapes:

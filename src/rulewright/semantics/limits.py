@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sized
 from contextlib import contextmanager
 from typing import NoReturn
 
-from rulewright.ir.source import Mistake, Span, SpecError
+from rulewright.ir.source import Diagnostic, Span, SpecError
 
 MAX_DIGITS = 100_000
 MAX_ITEMS = 1_000_000
@@ -27,7 +27,7 @@ def few_enough(span: Span, items: Sized) -> Sized:
 
 
 def _refuse(span: Span, message: str) -> NoReturn:
-    raise SpecError([Mistake(span, message, "Add a guard or an ending that stops it from growing.")])
+    raise SpecError([Diagnostic(span, message, "Add a guard or an ending that stops it from growing.")])
 
 
 def allow_long_numbers() -> None:

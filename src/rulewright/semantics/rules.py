@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from rulewright.ir.analysis import bounds
 from rulewright.ir.nodes import Local
-from rulewright.ir.source import Mistake, SpecError
+from rulewright.ir.source import Diagnostic, SpecError
 from rulewright.ir.spec import Action, Guard, Theorem
 from rulewright.ir.types import INT
 from rulewright.semantics.codec import Json
@@ -36,7 +36,7 @@ class Rules:
             if prod(sizes) > MAX_COMBINATIONS:
                 message = f"the arguments of '{action.name}' would have {prod(sizes):,} combinations"
                 hint = f"The limit is {MAX_COMBINATIONS:,}. Split the move into several."
-                raise SpecError([Mistake(action.arguments[-1].span, message, hint)])
+                raise SpecError([Diagnostic(action.arguments[-1].span, message, hint)])
 
     def values(self, state: State) -> Values:
         """The state's variables, as the interpreter has them."""
@@ -157,5 +157,5 @@ def numbers_to_try(argument: Local, low: int, high: int) -> range:
     """The values of an integer argument that cannot stand as a range."""
     if high - low >= MAX_DOMAIN:
         message = f"the values of '{argument.name}' must be tried one by one, and there are more than {MAX_DOMAIN:,}"
-        raise SpecError([Mistake(argument.span, message, "Give it closer limits.")])
+        raise SpecError([Diagnostic(argument.span, message, "Give it closer limits.")])
     return range(low, high + 1)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from rulewright.ir.entries import check_entries
 from rulewright.ir.prose import pieces
 from rulewright.ir.rounds import check_rounds
-from rulewright.ir.source import Mistake, SpecError
+from rulewright.ir.source import Diagnostic, SpecError
 from rulewright.ir.spec import Spec
 from rulewright.ir.types import Type, types_in
 from rulewright.semantics.codec import Codec, Json, brief, fields_of
@@ -50,7 +50,7 @@ def broken_by(spec: Spec, readings: Mapping[str, str]) -> set[str]:
 def _refusing() -> Iterator[None]:
     try:
         yield
-    except Mistake as mistake:
+    except Diagnostic as mistake:
         raise SpecError([mistake]) from None
 
 

@@ -1,1 +1,1 @@
-"""From an engine's replies to findings: a `Match` gives sightings, `blame` groups them, `confirming` shrinks them."""
+"""From replies to findings: a `Match` gives discrepancies, `blame` groups them, `confirming` shrinks them."""

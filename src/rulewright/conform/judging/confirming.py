@@ -1,15 +1,15 @@
-"""From sightings to findings: each mistake is tried again in a fresh engine, and then shrunk."""
+"""From discrepancies to findings: each mistake is tried again in a fresh engine, and then shrunk."""
 
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
-from rulewright.conform.judging.blame import PROTOCOL_RULE, Mistake
+from rulewright.conform.judging.blame import PROTOCOL_RULE, Bucket
 from rulewright.conform.judging.findings import Finding, distinct, finding_of
 from rulewright.conform.judging.match import Match
 from rulewright.conform.judging.reducing import Reducer
-from rulewright.conform.judging.referee import Sighting
-from rulewright.conform.planning.table import Table, table_for
+from rulewright.conform.judging.referee import Discrepancy
+from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.conform.protocol.engine import Engine
 from rulewright.ir.spec import Spec
 from rulewright.semantics.codec import Json
@@ -33,67 +33,69 @@ class Confirmer:
         self._confirmed: list[Finding] = []
         self._deadline = float("inf")
 
-    def confirm(self, mistakes: Sequence[Mistake], seconds: float | None) -> None:
+    def confirm(self, buckets: Sequence[Bucket], seconds: float | None) -> None:
         end = time.monotonic() + (float("inf") if seconds is None else seconds)
-        for index, mistake in enumerate(mistakes):
-            self._progress(f"shrinking finding {index + 1} of {len(mistakes)}")
+        for index, bucket in enumerate(buckets):
+            self._progress(f"shrinking finding {index + 1} of {len(buckets)}")
             now = time.monotonic()
-            self._deadline = now + (end - now) / (len(mistakes) - index)
-            self._confirmed.append(self._finding(mistake) if now < end else self._as_seen(mistake))
+            self._deadline = now + (end - now) / (len(buckets) - index)
+            self._confirmed.append(self._finding(bucket) if now < end else self._as_seen(bucket))
 
-    def findings(self, mistakes: Sequence[Mistake], known: Sequence[Sighting]) -> list[Finding]:
+    def findings(self, buckets: Sequence[Bucket], known: Sequence[Discrepancy]) -> list[Finding]:
         """One for each mistake: confirmed if there was time, and otherwise as it was seen."""
-        found = [*self._confirmed, *map(self._as_seen, mistakes[len(self._confirmed) :])]
+        found = [*self._confirmed, *map(self._as_seen, buckets[len(self._confirmed) :])]
         ids = set(map(id, known))
         return distinct(
-            replace(finding, is_known=any(id(each) in ids for each in mistake.sightings))
-            for finding, mistake in zip(found, mistakes, strict=True)
+            replace(finding, is_known=any(id(each) in ids for each in bucket.discrepancies))
+            for finding, bucket in zip(found, buckets, strict=True)
         )
 
-    def _as_seen(self, mistake: Mistake) -> Finding:
+    def _as_seen(self, bucket: Bucket) -> Finding:
         return finding_of(
-            self._spec, mistake.rule, mistake.shortest(), len(mistake.sightings), is_reduced=False
+            self._spec, bucket.rule, bucket.shortest(), len(bucket.discrepancies), is_reduced=False
         )
 
-    def _finding(self, mistake: Mistake) -> Finding:
-        sighting, times = mistake.shortest(), len(mistake.sightings)
-        if sighting.is_slow or sighting.kind == "leans":  # No single game shows the odds to be wrong.
-            return self._as_seen(mistake)
-        second, match = self._afresh(sighting)
+    def _finding(self, bucket: Bucket) -> Finding:
+        discrepancy, times = bucket.shortest(), len(bucket.discrepancies)
+        if discrepancy.is_slow or discrepancy.kind == "leans":  # No single game shows the odds to be wrong.
+            return self._as_seen(bucket)
+        second, match = self._afresh(discrepancy)
         if second is None:
             # An engine that ignores the seed deals another game, which proves nothing either way.
-            if match.has_strayed or mistake.rule == PROTOCOL_RULE:
-                return self._as_seen(mistake)
+            if match.has_strayed or bucket.rule == PROTOCOL_RULE:
+                return self._as_seen(bucket)
             message = (
                 "it answers differently on a second try, in a fresh process. Is it random, or does one game"
-                f" leave something behind for the next? The first time:\n{sighting.message}"
+                f" leave something behind for the next? The first time:\n{discrepancy.message}"
             )
             wavering = replace(
-                sighting, kind="wavers", subjects=("",), message=message, log=self._engine.stop()
+                discrepancy, kind="wavers", subjects=("",), message=message, log=self._engine.stop()
             )
             return finding_of(self._spec, PROTOCOL_RULE, wavering, times)
 
-        def look(table: Table, moves: Sequence[Move]) -> list[Sighting]:
-            found = Match(table, self._engine, sighting.seed, self._ignore, None, self._is_late).replay(moves)
+        def look(oracle: Oracle, moves: Sequence[Move]) -> list[Discrepancy]:
+            found = Match(oracle, self._engine, discrepancy.seed, self._ignore, None, self._is_late).replay(
+                moves
+            )
             if any(each.is_slow for each in found):
                 self._deadline = 0
             return found
 
         reducer = Reducer(self._spec, look, self._fixed, _SHRINKING_ATTEMPTS, self._is_late)
-        best = reducer.reduced(second, mistake.telltale)
+        best = reducer.reduced(second, bucket.telltale)
         if best is not second and self._afresh(best)[0] is None:
-            return self._as_seen(mistake)
-        return finding_of(self._spec, mistake.rule, best, times, is_reduced=not self._is_late())
+            return self._as_seen(bucket)
+        return finding_of(self._spec, bucket.rule, best, times, is_reduced=not self._is_late())
 
-    def _afresh(self, sighting: Sighting) -> tuple[Sighting | None, Match]:
-        """The same sighting, if a fresh engine gives it for the same moves."""
+    def _afresh(self, discrepancy: Discrepancy) -> tuple[Discrepancy | None, Match]:
+        """The same discrepancy, if a fresh engine gives it for the same moves."""
         self._engine.stop()
-        table = table_for(Setup(self._spec, sighting.params, sighting.readings))
-        match = Match(table, self._engine, sighting.seed, self._ignore)
+        oracle = oracle_for(Setup(self._spec, discrepancy.params, discrepancy.readings))
+        match = Match(oracle, self._engine, discrepancy.seed, self._ignore)
         same = (
             each
-            for each in match.replay(sighting.moves)
-            if each.is_like(sighting) and each.moves == sighting.moves
+            for each in match.replay(discrepancy.moves)
+            if each.is_like(discrepancy) and each.moves == discrepancy.moves
         )
         return next(same, None), match
 

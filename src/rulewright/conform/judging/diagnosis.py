@@ -11,9 +11,9 @@ from itertools import chain, combinations, zip_longest
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from rulewright.conform.judging.blame import Mistake
-from rulewright.conform.judging.referee import Exchange, Referee, Sighting
-from rulewright.conform.planning.table import table_for
+from rulewright.conform.judging.blame import Bucket
+from rulewright.conform.judging.referee import Discrepancy, Exchange, Referee
+from rulewright.conform.planning.oracle import oracle_for
 from rulewright.ir.analysis import body_of, rulings_asked
 from rulewright.ir.spec import Spec
 from rulewright.semantics.codec import BadValue, Json
@@ -22,7 +22,7 @@ from rulewright.semantics.setup import Setup, other_readings
 
 Readings: TypeAlias = dict[str, str]
 
-#: The kinds of sighting that another reading could explain.
+#: The kinds of discrepancy that another reading could explain.
 OF_THE_RULES = ("differs", "allows", "refuses", "chooses")
 #: How often several readings at once are tried on one symptom.
 _TRIES = 3
@@ -43,7 +43,7 @@ class Script:
     note: str = ""
 
 
-class _Hearing(NamedTuple):
+class _Fit(NamedTuple):
     #: The numbers of the moves that go wrong, and then infinity. So the greater of two fits better.
     fit: tuple[float, ...]
     messages: tuple[str, ...]
@@ -61,7 +61,7 @@ class Diagnosis:
         self.adopted: Readings = {}
         #: For each of them, the game that showed it, and what had looked wrong there.
         self._shown_by: dict[str, Script] = {}
-        self._explained: dict[str, Sighting] = {}
+        self._explained: dict[str, Discrepancy] = {}
         self._evidence: list[_Evidence] = []
         self._disputed = defaultdict[object, list[_Evidence]](list)
         #: Rulings on which the engine has followed two readings. That is a bug, judged by the one asked for.
@@ -81,13 +81,13 @@ class Diagnosis:
     def consider(self, script: Script, referee: Referee) -> list[Script]:
         """Learns from a game. If the readings in force change, it returns the games to play again."""
         game = _Evidence(script, referee.transcript)
-        objections = [each for each in referee.sightings if each.kind in OF_THE_RULES]
+        objections = [each for each in referee.discrepancies if each.kind in OF_THE_RULES]
         if not self.possible and not (objections and self.adopted):
             return []
         for objection in objections:
             if len(kept := self._disputed[objection.kind, objection.subjects]) < _KEPT:
                 kept.append(game)
-        now = self._hear(game, {}) if objections else _Hearing((inf,), ())
+        now = self._hear(game, {}) if objections else _Fit((inf,), ())
         heard = {
             each: self._hear(game, dict([each])) if objections or self._matters(referee, *each) else now
             for each in self.possible
@@ -127,7 +127,7 @@ class Diagnosis:
         self.adopted[ruling] = reading
         self.possible = [each for each in self.possible if each[0] != ruling]
 
-    def retract(self, mistakes: Sequence[Mistake]) -> list[Script]:
+    def retract(self, buckets: Sequence[Bucket]) -> list[Script]:
         """Gives up each reading whose own rule still shows the symptom that it seemed to explain.
 
         Giving a tie to the first seat, say, looks like a tie-break by money in every second game.
@@ -140,7 +140,7 @@ class Diagnosis:
                 each.rule in spec.rules
                 and each.shortest().is_like(self._explained[id])
                 and _asks(spec, spec.rules[each.rule].function, id, into_rules=False)
-                for each in mistakes
+                for each in buckets
             )
         ]
         return list(map(self._pin, doubted))
@@ -152,7 +152,7 @@ class Diagnosis:
 
     def _matters(self, referee: Referee, ruling: str, reading: str) -> bool:
         """Whether the reading changes anything in a game. This is several times faster than hearing it."""
-        ours, theirs = referee.rules, referee.table.under({ruling: reading}).rules
+        ours, theirs = referee.rules, referee.oracle.under({ruling: reading}).rules
         shown = [name for name in self._spec.observables.values() if _asks(self._spec, name, ruling)]
         states = referee.states
         if theirs.opening() != states[0]:
@@ -167,7 +167,7 @@ class Diagnosis:
         return False
 
     def _combinations(
-        self, game: _Evidence, now: _Hearing, heard: Mapping[tuple[str, str], _Hearing]
+        self, game: _Evidence, now: _Fit, heard: Mapping[tuple[str, str], _Fit]
     ) -> Iterator[Readings]:
         """Readings that explain a move only together, as at the end of a game. All but one must matter alone."""
         telling = [each for each, it in heard.items() if it != now]
@@ -194,22 +194,22 @@ class Diagnosis:
     def _fits_the_evidence(self, change: Readings) -> bool:
         return all(self._hear(game, change).fit >= self._hear(game, {}).fit for game in self._evidence)
 
-    def _hear(self, game: _Evidence, change: Readings) -> _Hearing:
+    def _hear(self, game: _Evidence, change: Readings) -> _Fit:
         referee, wrong = self._referee(game, change)
-        return _Hearing((*sorted(wrong), inf), tuple(each.message for each in referee.sightings))
+        return _Fit((*sorted(wrong), inf), tuple(each.message for each in referee.discrepancies))
 
     def _referee(self, game: _Evidence, change: Readings) -> tuple[Referee, set[int]]:
         """One who has heard the game, and the numbers of the moves that went wrong."""
         setup = Setup(self._spec, game.script.params, game.script.readings | self.adopted | change)
-        referee, wrong = Referee(table_for(setup), game.script.seed, self._ignore), set[int]()
+        referee, wrong = Referee(oracle_for(setup), game.script.seed, self._ignore), set[int]()
         for exchange in game.transcript:
-            known = len(referee.sightings)
+            known = len(referee.discrepancies)
             try:
                 referee.hear(*exchange)
             except BadValue:
                 break
             # A disputed move counts as played. So allowing it is no gain, if it then has the wrong effect.
-            objections = (each for each in referee.sightings[known:] if each.kind in OF_THE_RULES)
+            objections = (each for each in referee.discrepancies[known:] if each.kind in OF_THE_RULES)
             wrong.update(len(referee.played) + (each.kind != "differs") for each in objections)
             if not referee.is_in_step:
                 break

@@ -8,7 +8,7 @@ from textwrap import indent
 
 from rulewright.compiler import rules_for
 from rulewright.conform.judging.blame import PROTOCOL_RULE
-from rulewright.conform.judging.referee import Sighting
+from rulewright.conform.judging.referee import Discrepancy
 from rulewright.formats.records import Record, record_of
 from rulewright.ir.spec import Spec
 from rulewright.pictures import as_text
@@ -60,9 +60,16 @@ class Finding:
         }
 
 
-def finding_of(spec: Spec, rule: str, sighting: Sighting, times: int, *, is_reduced: bool = True) -> Finding:
-    rules = rules_for(sighting.setup(spec))
-    kind, subjects, message, moves = str(sighting.kind), sighting.subjects, sighting.message, sighting.moves
+def finding_of(
+    spec: Spec, rule: str, discrepancy: Discrepancy, times: int, *, is_reduced: bool = True
+) -> Finding:
+    rules = rules_for(discrepancy.setup(spec))
+    kind, subjects, message, moves = (
+        str(discrepancy.kind),
+        discrepancy.subjects,
+        discrepancy.message,
+        discrepancy.moves,
+    )
     trace = Trace(rules, moves)
     if is_reduced and rule != PROTOCOL_RULE and trace.probes:
         state, probe = trace.turn(trace.probes[-1])[:2]
@@ -84,21 +91,21 @@ def finding_of(spec: Spec, rule: str, sighting: Sighting, times: int, *, is_redu
     }.get(kind, f"it {kind.replace('-', ' ')}")
     is_rule = rule != PROTOCOL_RULE
     headline = f"{spec.rules[rule].title} ({rule}): {what}" if is_rule else f"The protocol: {what}"
-    record = record_of(rules, moves, loop=sighting.loop, note=headline)
+    record = record_of(rules, moves, loop=discrepancy.loop, note=headline)
     return Finding(
         id=slug(rule, kind, *(subjects[1:] if kind == "allows" else subjects[:1])),
         rule=rule,
         headline=headline,
         sentence=rules.setup.sentence(rule) if is_rule else "",
         message=message,
-        record=replace(record, seed=sighting.seed),
-        scene=_scene(trace, sighting),
+        record=replace(record, seed=discrepancy.seed),
+        scene=_scene(trace, discrepancy),
         times=times,
-        log=sighting.log,
+        log=discrepancy.log,
     )
 
 
-def _scene(trace: Trace, sighting: Sighting) -> str:
+def _scene(trace: Trace, discrepancy: Discrepancy) -> str:
     rules, setup, turns = trace.rules, trace.rules.setup, list(trace.turns())
     lines = [f"Parameters: {brief(setup.params, 400)}"] if setup.params else []
     if others := setup.describe_readings():
@@ -112,7 +119,7 @@ def _scene(trace: Trace, sighting: Sighting) -> str:
         lines.append(f"{index:5}  {describe_move(setup, turn.move)}{'' if turn.is_legal else '  (illegal)'}")
     before, _, after, _ = turns[-1]
     # A move that scores a round may also clear the table, so the position before it tells more.
-    is_after = sighting.kind == "breaks"
+    is_after = discrepancy.kind == "breaks"
     lines.append(f"{'After' if is_after else 'Before'} the last move:")
     return "\n".join([*lines, indent(as_text(rules, after if is_after else before), "  ")])
 

@@ -7,14 +7,14 @@ from functools import cache, lru_cache
 from rulewright.ir import nodes as ir
 from rulewright.ir.analysis import body_of, callee, function, reach, variables_read
 from rulewright.ir.spec import Spec
-from rulewright.search.coverage import Chart, Mask, chart_of
+from rulewright.search.coverage import CoverageMap, Mask, coverage_map
 
 
 class Flow:
     """Speaks of *subjects*: observables, theorems, and the legality of actions, each by its name."""
 
-    def __init__(self, chart: Chart) -> None:
-        self._chart, spec = chart, chart.spec
+    def __init__(self, coverage: CoverageMap) -> None:
+        self._coverage, spec = coverage, coverage.spec
         #: For each variable: the formulas that decide its next value, the rules on the way, and those that set it.
         self._feeds: dict[str, dict[int, ir.Expr]] = defaultdict(dict)
         self._callers: dict[str, set[str]] = defaultdict(set)
@@ -51,7 +51,7 @@ class Flow:
                     self._follow(yes, (*context, test), rules)
                     self._follow(no, (*context, test), rules)
                 case ir.Do(effect=name, args=args):
-                    effect = self._chart.spec.effects[name]
+                    effect = self._coverage.spec.effects[name]
                     self._follow(
                         effect.body, (*context, *args), (*rules, effect.rule) if effect.rule else rules
                     )
@@ -82,13 +82,13 @@ class Flow:
         cleared = self._points(each for name in agreed for each in self._formulas[name])
         own = self._points(self._formulas.get(subject, [])) & ~cleared
         feeding = self._points(each for name in variables for each in self._feeds[name].values())
-        callers = self._chart.of_rules(id for name in variables for id in self._callers[name])
-        setters = self._chart.of_rules(id for name in variables for id in self._setters[name])
-        return own | feeding | callers, setters | (own & self._chart.of_rules(self._chart.spec.rules))
+        callers = self._coverage.of_rules(id for name in variables for id in self._callers[name])
+        setters = self._coverage.of_rules(id for name in variables for id in self._setters[name])
+        return own | feeding | callers, setters | (own & self._coverage.of_rules(self._coverage.spec.rules))
 
     def shown_only_by(self, observables: Collection[str]) -> Mask:
         """The points that make no difference to any move, or to any other observable."""
-        spec = self._chart.spec
+        spec = self._coverage.spec
         roots = [spec.opening, *(action.effect for action in spec.actions.values())]
         others = (each for name in spec.observables.keys() - observables for each in self._formulas[name])
         theirs = self._points(
@@ -97,16 +97,16 @@ class Flow:
         return theirs & ~self._points([*body_of(spec, *roots), *others])
 
     def _points(self, formulas: Iterable[ir.Node]) -> Mask:
-        spec = self._chart.spec
+        spec = self._coverage.spec
         nodes = list(reach(spec, *formulas))
         rules = (function(spec, name).rule for name in map(callee, nodes) if name)
         spans = {node.span for node in nodes}
-        return self._chart.within(spans) | self._chart.of_rules(rules)
+        return self._coverage.within(spans) | self._coverage.of_rules(rules)
 
 
 @lru_cache(maxsize=4)
 def flow_of(spec: Spec) -> Flow:
-    return Flow(chart_of(spec))
+    return Flow(coverage_map(spec))
 
 
 def legality(action: str) -> str:

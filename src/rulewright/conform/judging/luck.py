@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rulewright.compiler import rules_for
 from rulewright.conform.judging.betting import Gambler
-from rulewright.conform.judging.referee import Sighting
+from rulewright.conform.judging.referee import Discrepancy
 from rulewright.ir.spec import StateVariable
 from rulewright.semantics.codec import brief
 from rulewright.semantics.interpreter import MAX_DOMAIN, Value
@@ -59,7 +59,7 @@ class Audit:
         #: The draws that were tested, which leaves out those with only one outcome.
         self.draws = 0
         #: By their actions.
-        self.accusations: dict[str, Sighting] = {}
+        self.accusations: dict[str, Discrepancy] = {}
         self._gamblers = defaultdict[tuple[str, int], Gambler](Gambler)
         self._deals: dict[int, Deal] = {}
 
@@ -74,7 +74,7 @@ class Audit:
             if move.action not in self.accusations and (
                 grounds := self._grounds(rules, trace.states[position], moves, earlier[move.action])
             ):
-                self.accusations[move.action] = Sighting(
+                self.accusations[move.action] = Discrepancy(
                     "leans", (move.action,), grounds, setup.params, setup.readings, deal.seed, moves
                 )
             earlier[move.action].append(move)

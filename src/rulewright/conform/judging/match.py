@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from random import Random
 
 from rulewright.conform.judging.flow import flow_of, legality
-from rulewright.conform.judging.referee import Referee, Sighting
+from rulewright.conform.judging.referee import Discrepancy, Referee
 from rulewright.conform.planning.generating import LONGEST_GAME, MARATHON, Plan, Steered
+from rulewright.conform.planning.oracle import Oracle
 from rulewright.conform.planning.probes import Prober, rarest
-from rulewright.conform.planning.table import Table
 from rulewright.conform.protocol.engine import PROTOCOL, Engine, Fault, Reply
 from rulewright.ir.spec import GAME_ENDS, Spec
 from rulewright.search.coverage import Mask
@@ -39,7 +39,7 @@ class Tally:
     valued: Counter[str] = field(default_factory=Counter)
     compared_with_value: Counter[str] = field(default_factory=Counter)
     compared_in_play: set[str] = field(default_factory=set)
-    sightings: list[Sighting] = field(default_factory=list)
+    discrepancies: list[Discrepancy] = field(default_factory=list)
     #: How often a set of points was reached, by the subjects that were wrong then or not compared.
     passes: Counter[tuple[Mask, frozenset[str]]] = field(default_factory=Counter)
     #: The probes that were sent, by their kinds, and the prober's effort.
@@ -56,7 +56,7 @@ class Tally:
         self.valued += other.valued
         self.compared_with_value += other.compared_with_value
         self.compared_in_play |= other.compared_in_play
-        self.sightings += other.sightings
+        self.discrepancies += other.discrepancies
         self.passes.update(other.passes)
         self.sent.update(other.sent)
 
@@ -81,7 +81,7 @@ class Tally:
     @property
     def longest(self) -> int:
         """How many moves the next game should be allowed."""
-        return MARATHON if self.games and not (self.finished or self.sightings) else LONGEST_GAME
+        return MARATHON if self.games and not (self.finished or self.discrepancies) else LONGEST_GAME
 
     def unseen(self, spec: Spec) -> Mask:
         """The points that nothing which was compared could have shown."""
@@ -118,18 +118,18 @@ def ask_to_start(engine: Engine, setup: Setup, seed: int) -> Reply:
 
 
 class Match:
-    """Without a tally, a match only looks for sightings, which is faster."""
+    """Without a tally, a match only looks for discrepancies, which is faster."""
 
     def __init__(
         self,
-        table: Table,
+        oracle: Oracle,
         engine: Engine,
         seed: int,
         ignore: Collection[str] = (),
         tally: Tally | None = None,
         must_stop: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.table, self.referee = table, Referee(table, seed, ignore)
+        self.oracle, self.referee = oracle, Referee(oracle, seed, ignore)
         self._engine, self._tally, self._must_stop = engine, tally, must_stop
         #: The engine's reason, if it will not play these parameters.
         self.unsupported: str | None = None
@@ -137,9 +137,9 @@ class Match:
         self.has_strayed = False
         self._has_failed = False
 
-    def replay(self, moves: Sequence[Move]) -> list[Sighting]:
+    def replay(self, moves: Sequence[Move]) -> list[Discrepancy]:
         """Sends the moves, legal or not, as far as an engine that plays some itself allows."""
-        rules, referee = self.table.rules, self.referee
+        rules, referee = self.oracle.rules, self.referee
         pending = deque((turn.move, turn.is_legal) for turn in Trace(rules, moves).turns())
         self._send(None, pending)
         while pending and self._goes_on():
@@ -148,12 +148,12 @@ class Match:
                 self._send(move, pending)
         return self._close()
 
-    def play(self, plan: Plan, random: Random, *, avoid: Mask = 0) -> list[Sighting]:
+    def play(self, plan: Plan, random: Random, *, avoid: Mask = 0) -> list[Discrepancy]:
         """Plays a whole game, with probes between its moves. A plan without moves is played freely."""
         assert self._tally is not None
-        rules, referee = self.table.rules, self.referee
+        rules, referee = self.oracle.rules, self.referee
         pending = deque((move, True) for move in plan.moves)
-        prober = Prober(self.table, random, self._tally.sent, plan.features)
+        prober = Prober(self.oracle, random, self._tally.sent, plan.features)
         self.has_strayed = not plan.moves
         self._send(None, pending)
         while self._goes_on() and len(referee.played) <= plan.longest:
@@ -171,7 +171,7 @@ class Match:
                 or all(each.by != move.by for each in ours)
             ):
                 self.has_strayed, seek = True, ~self._tally.reached
-                move = Steered(plan.policy, self.table, avoid, seek).choose(
+                move = Steered(plan.policy, self.oracle, avoid, seek).choose(
                     rules, referee.state, ours, random
                 )
             self._send(move, pending)
@@ -181,7 +181,7 @@ class Match:
         referee = self.referee
         if move := referee.wrongly_listed:
             # Played, it may do more harm: another on each board and, if it damages memory, not every time.
-            kind = move.action, repr(self.table.setup.params)
+            kind = move.action, repr(self.oracle.setup.params)
             if sent[kind] < _FATAL_PROBES:
                 sent[kind] += 1
                 self._send(move, deque())
@@ -205,7 +205,7 @@ class Match:
 
     def _send(self, move: Move | None, pending: deque[tuple[Move, bool]]) -> None:
         referee = self.referee
-        before, length, known = referee.state, len(referee.moves), len(referee.sightings)
+        before, length, known = referee.state, len(referee.moves), len(referee.discrepancies)
         try:
             reply = self._ask(move)
             if move is None and reply.state is None:
@@ -217,16 +217,16 @@ class Match:
             if move is None:
                 self.blame(error, "start", "at the start of a game")
             else:
-                when = f"after `{describe_move(self.table.setup, move)}`"
-                self.blame(error, move.action, when, move, self.table.points(before, move))
+                when = f"after `{describe_move(self.oracle.setup, move)}`"
+                self.blame(error, move.action, when, move, self.oracle.points(before, move))
             return
         for unasked in referee.moves[length + (move is not None) :]:
             self._strike_off(unasked, pending)
         if self._tally is not None:
-            self._count(self._tally, before, move, referee.sightings[known:])
+            self._count(self._tally, before, move, referee.discrepancies[known:])
 
     def _ask(self, move: Move | None) -> Reply:
-        setup = self.table.setup
+        setup = self.oracle.setup
         if move is not None:
             request = {"op": "apply", "move": encode_move(setup, move)}
             return Reply.from_json(self._engine.ask(request), refusing="illegal")
@@ -252,20 +252,22 @@ class Match:
             for _ in range(position + 1):
                 pending.popleft()
 
-    def _count(self, tally: Tally, before: State, move: Move | None, sightings: list[Sighting]) -> None:
+    def _count(
+        self, tally: Tally, before: State, move: Move | None, discrepancies: list[Discrepancy]
+    ) -> None:
         referee = self.referee
         if move is None or referee.steps:
             points = referee.points()
             tally.moves += len(referee.steps)
-            tally.passes[points, referee.muted.union(*(each.subjects for each in sightings))] += 1
+            tally.passes[points, referee.muted.union(*(each.subjects for each in discrepancies))] += 1
             tally.reached |= points
-        elif self.table.rules.refusal(before, move):
+        elif self.oracle.rules.refusal(before, move):
             tally.probes += 1
             # A refusal speaks of a guard only if nothing else is wrong with the move.
-            if self.table.lone_flaw(before, move) is not None:
-                tally.reached |= self.table.points(before, move)
+            if self.oracle.lone_flaw(before, move) is not None:
+                tally.reached |= self.oracle.points(before, move)
 
-    def _close(self) -> list[Sighting]:
+    def _close(self) -> list[Discrepancy]:
         referee = self.referee
         if referee.moves and not self._has_failed:
             # Damage that a game has done may show only when the next begins, and is this game's fault.
@@ -274,7 +276,7 @@ class Match:
             except (Fault, BadValue) as error:
                 self.blame(error, "next game", "when another game is started after this one")
         if self._tally is not None:
-            is_finished = referee.is_in_step and self.table.rules.winners(referee.state) is not None
+            is_finished = referee.is_in_step and self.oracle.rules.winners(referee.state) is not None
             self._tally.add(
                 Tally(
                     games=bool(referee.transcript),
@@ -284,7 +286,7 @@ class Match:
                     valued=referee.valued,
                     compared_with_value=referee.compared_with_value,
                     compared_in_play=referee.compared_in_play,
-                    sightings=referee.sightings,
+                    discrepancies=referee.discrepancies,
                 )
             )
-        return referee.sightings
+        return referee.discrepancies

@@ -6,10 +6,10 @@ from functools import partial
 from random import Random
 from typing import TypeAlias
 
-from rulewright.conform.judging.referee import Sighting
-from rulewright.conform.planning.generating import Errand, scout
+from rulewright.conform.judging.referee import Discrepancy
+from rulewright.conform.planning.generating import Campaign, generate
+from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.conform.planning.probes import Prober
-from rulewright.conform.planning.table import Table, table_for
 from rulewright.ir.spec import Spec
 from rulewright.search.coverage import Mask
 from rulewright.search.parameters import smallest_setup
@@ -20,8 +20,8 @@ from rulewright.semantics.rules import Rules
 from rulewright.semantics.traces import Trace
 
 #: Plays moves afresh, and returns what goes wrong.
-Look: TypeAlias = Callable[[Table, Sequence[Move]], list[Sighting]]
-_SeenIn: TypeAlias = Callable[[Sequence[Move]], Sighting | None]
+Look: TypeAlias = Callable[[Oracle, Sequence[Move]], list[Discrepancy]]
+_SeenIn: TypeAlias = Callable[[Sequence[Move]], Discrepancy | None]
 
 #: A longer game is first sought again on the smallest board, which no cutting of moves can lead to.
 _SHORT = 20
@@ -41,37 +41,39 @@ class Reducer:
     is_late: Callable[[], bool] = lambda: False
 
     def seen_again(
-        self, sighting: Sighting, telltale: Mask, table: Table, moves: Sequence[Move]
-    ) -> Sighting | None:
+        self, discrepancy: Discrepancy, telltale: Mask, oracle: Oracle, moves: Sequence[Move]
+    ) -> Discrepancy | None:
         """The same mistake, if these moves show it."""
-        telltale &= sighting.points if sighting.moves else 0
-        found = () if self.is_late() else self.look(table, moves)
-        return next((it for it in found if it.is_like(sighting) and it.points & telltale == telltale), None)
+        telltale &= discrepancy.points if discrepancy.moves else 0
+        found = () if self.is_late() else self.look(oracle, moves)
+        return next(
+            (it for it in found if it.is_like(discrepancy) and it.points & telltale == telltale), None
+        )
 
-    def reduced(self, sighting: Sighting, telltale: Mask) -> Sighting:
+    def reduced(self, discrepancy: Discrepancy, telltale: Mask) -> Discrepancy:
         """Probes stay in the game only if the mistake needs them, which means that refusing one changed something."""
-        telltale &= sighting.points if sighting.moves else 0
-        seen_in = partial(self.seen_again, sighting, telltale)
-        table = table_for(sighting.setup(self.spec))
-        best = _with_fewest_probes(table.rules, sighting, partial(seen_in, table))
-        if len(best.moves) > _SHORT and not table.setup.start and not Trace(table.rules, best.moves).probes:
-            small = table_for(smallest_setup(self.spec, self.fixed, sighting.readings) or table.setup)
+        telltale &= discrepancy.points if discrepancy.moves else 0
+        seen_in = partial(self.seen_again, discrepancy, telltale)
+        oracle = oracle_for(discrepancy.setup(self.spec))
+        best = _with_fewest_probes(oracle.rules, discrepancy, partial(seen_in, oracle))
+        if len(best.moves) > _SHORT and not oracle.setup.start and not Trace(oracle.rules, best.moves).probes:
+            small = oracle_for(smallest_setup(self.spec, self.fixed, discrepancy.readings) or oracle.setup)
             for moves in _games_that_reach(small, telltale):
                 moves = moves[: len(best.moves) - 1]
-                if sighting.kind == "allows":
-                    moves = _probed(small, moves, sighting.moves[-1].action, sighting.points)
+                if discrepancy.kind == "allows":
+                    moves = _probed(small, moves, discrepancy.moves[-1].action, discrepancy.points)
                 if found := seen_in(small, moves):
-                    table, best = small, _with_fewest_probes(small.rules, found, partial(seen_in, small))
-        best = self._cut(table, best, partial(seen_in, table), telltale)
-        return _with_fewest_probes(table.rules, best, partial(seen_in, table))
+                    oracle, best = small, _with_fewest_probes(small.rules, found, partial(seen_in, small))
+        best = self._cut(oracle, best, partial(seen_in, oracle), telltale)
+        return _with_fewest_probes(oracle.rules, best, partial(seen_in, oracle))
 
-    def _cut(self, table: Table, best: Sighting, seen_in: _SeenIn, telltale: Mask) -> Sighting:
-        rules = table.rules
+    def _cut(self, oracle: Oracle, best: Discrepancy, seen_in: _SeenIn, telltale: Mask) -> Discrepancy:
+        rules = oracle.rules
         probes = Trace(rules, best.moves).probes
         culprits = list(dict.fromkeys(best.moves[index] for index in probes))[:3]
-        shown: dict[Trace, Sighting] = {}
+        shown: dict[Trace, Discrepancy] = {}
 
-        def without_probes(found: Sighting) -> Trace:
+        def without_probes(found: Discrepancy) -> Trace:
             plain = Trace(rules, _without(found.moves, Trace(rules, found.moves).probes))
             shown[plain] = found
             return plain
@@ -84,7 +86,7 @@ class Reducer:
             if best.kind == "allows" and not culprits and (not turns or turns[-1].is_legal):
                 return None
             if telltale and not any(
-                table.points(turn.before, turn.move) & telltale for turn in reversed(turns)
+                oracle.points(turn.before, turn.move) & telltale for turn in reversed(turns)
             ):
                 return None
             probed = list[Move]()
@@ -99,24 +101,24 @@ class Reducer:
             return shown[min(shown, key=lambda trace: len(trace.moves))]
 
 
-def _games_that_reach(table: Table, telltale: Mask) -> list[tuple[Move, ...]]:
-    """Short ones first. To the scout, every other point is made to look stale."""
-    points = range(len(table.chart.points))
+def _games_that_reach(oracle: Oracle, telltale: Mask) -> list[tuple[Move, ...]]:
+    """Short ones first. To the generator, every other point is made to look stale."""
+    points = range(len(oracle.coverage.points))
     stale: dict[Hashable, int] = {
         (action, point): 100
-        for action in ("", *table.spec.actions)
+        for action in ("", *oracle.spec.actions)
         for point in points
         if not telltale >> point & 1
     }
-    plans = scout(Errand(table.setup, stale, seed=0, effort=20_000, wanted=1200))
+    plans = generate(Campaign(oracle.setup, stale, seed=0, effort=20_000, wanted=1200))
     return sorted((plan.moves for plan in plans), key=len)
 
 
-def _probed(table: Table, moves: Sequence[Move], action: str, points: Mask) -> tuple[Move, ...]:
+def _probed(oracle: Oracle, moves: Sequence[Move], action: str, points: Mask) -> tuple[Move, ...]:
     """The game with many probes of one action that reach just these points."""
-    prober, probed = Prober(table, Random(0)), list[Move]()
-    for index, (state, move, _, _) in enumerate(Trace(table.rules, moves).turns()):
-        legal = table.rules.legal_moves(state)
+    prober, probed = Prober(oracle, Random(0)), list[Move]()
+    for index, (state, move, _, _) in enumerate(Trace(oracle.rules, moves).turns()):
+        legal = oracle.rules.legal_moves(state)
         probes = (each for _ in range(5) for each in prober.probes(state, legal, moves[:index]))
         probed += dict.fromkeys(
             each.move for each in probes if (each.move.action, each.points) == (action, points)
@@ -125,7 +127,7 @@ def _probed(table: Table, moves: Sequence[Move], action: str, points: Mask) -> t
     return tuple(probed)
 
 
-def _with_fewest_probes(rules: Rules, best: Sighting, seen_in: _SeenIn) -> Sighting:
+def _with_fewest_probes(rules: Rules, best: Discrepancy, seen_in: _SeenIn) -> Discrepancy:
     probes = Trace(rules, best.moves).probes
     size = len(probes)
     while size:

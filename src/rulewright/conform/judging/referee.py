@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from rulewright.conform.judging.choices import choice_taken
 from rulewright.conform.judging.flow import choices_of, flow_of, legality
 from rulewright.conform.judging.replies import disputed_moves, read_legal, read_observable
-from rulewright.conform.planning.table import Table
+from rulewright.conform.planning.oracle import Oracle
 from rulewright.conform.protocol.engine import FaultKind, Reply
 from rulewright.formats.observations import differences, view_of
 from rulewright.ir.spec import Spec
@@ -24,7 +24,7 @@ Kind: TypeAlias = (
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Discrepancy:
     """One time that something went wrong. The last of the moves shows it."""
 
     kind: Kind
@@ -51,7 +51,7 @@ class Sighting:
         """Whether seeing it again would take a whole timeout."""
         return self.kind == "hangs"
 
-    def is_like(self, other: "Sighting") -> bool:
+    def is_like(self, other: "Discrepancy") -> bool:
         if self.kind == other.kind == "differs":
             return not set(self.subjects).isdisjoint(other.subjects)
         return (self.kind, self.subjects) == (other.kind, other.subjects)
@@ -64,8 +64,8 @@ class Exchange(NamedTuple):
 
 
 class Referee:
-    def __init__(self, table: Table, seed: int, ignore: Collection[str] = ()) -> None:
-        self.table, self.rules, self.flow, self.seed = table, table.rules, flow_of(table.spec), seed
+    def __init__(self, oracle: Oracle, seed: int, ignore: Collection[str] = ()) -> None:
+        self.oracle, self.rules, self.flow, self.seed = oracle, oracle.rules, flow_of(oracle.spec), seed
         self.state = self.rules.opening()
         #: The moves that were sent, refused or not, and those that the engine played by itself.
         self.moves: list[Move] = []
@@ -75,21 +75,21 @@ class Referee:
         #: The positions in `played` of the chance that the engine drew, before anything had gone wrong.
         self.drawn: list[int] = []
         self.transcript: list[Exchange] = []
-        self.sightings: list[Sighting] = []
+        self.discrepancies: list[Discrepancy] = []
         #: False once the engine and the spec are no longer in the same game.
         self.is_in_step = True
         #: The subjects that are not compared: ignored, or spoilt by an earlier difference.
         self.muted = frozenset(ignore)
         #: The players whose choices are ours to make. The others are the engine's own opponents.
         self.asked = {
-            each for each in self.rules.players if choices_of(encode_actor(table.setup, each)) not in ignore
+            each for each in self.rules.players if choices_of(encode_actor(oracle.setup, each)) not in ignore
         }
         self.compared: set[str] = set()
         #: For each observable, and `legal`: in how many replies it was not null, and how many of these gave it.
         self.valued, self.compared_with_value = Counter[str](), Counter[str]()
         #: Those that were compared after a move.
         self.compared_in_play: set[str] = set()
-        self._observables = {*table.spec.observables, *table.spec.views, "to_move"} - self.muted
+        self._observables = {*oracle.spec.observables, *oracle.spec.views, "to_move"} - self.muted
         self._last_read: dict[str, tuple[Json, Json]] = {}
         #: An illegal move that the latest reply lists.
         self.wrongly_listed: Move | None = None
@@ -116,7 +116,7 @@ class Referee:
 
     def _read(self, key: str, data: Json) -> Move:
         try:
-            return decode_move(self.table.setup, data)
+            return decode_move(self.oracle.setup, data)
         except BadValue as error:
             raise BadValue(f'in "{key}", {error}') from None
 
@@ -125,15 +125,15 @@ class Referee:
         before = self.state
         if not self._judge(move, accepted=True, verb="plays"):
             return False
-        if move.by == CHANCE and not self.sightings:
+        if move.by == CHANCE and not self.discrepancies:
             self.drawn.append(len(self.played) - 1)
-        is_spoilt = not self.muted.isdisjoint(map(legality, self.table.spec.actions))
+        is_spoilt = not self.muted.isdisjoint(map(legality, self.oracle.spec.actions))
         if not is_spoilt and (instead := choice_taken(self.rules, before, move, self.asked)):
             message = (
-                f"it plays `{describe_move(self.table.setup, move)}` unasked, but {instead}\n"
+                f"it plays `{describe_move(self.oracle.setup, move)}` unasked, but {instead}\n"
                 "If the program has players of its own, name them with --opponent."
             )
-            self.sight("chooses", (move.action,), message, None, self.table.points(before, move))
+            self.sight("chooses", (move.action,), message, None, self.oracle.points(before, move))
         return True
 
     def _judge(self, move: Move, *, accepted: bool, verb: str = "accepts", said: str = "") -> bool:
@@ -152,15 +152,15 @@ class Referee:
         return is_legal and accepted
 
     def _dispute(self, move: Move, verb: str, said: str = "") -> None:
-        words = f"it {verb} `{describe_move(self.table.setup, move)}`"
-        points = self.table.points(self.state, move)
+        words = f"it {verb} `{describe_move(self.oracle.setup, move)}`"
+        points = self.oracle.points(self.state, move)
         if (rule := self.rules.refusal(self.state, move)) is None:
             message = f"{words}, which is legal" + (f"\nIt says: {said}" if said else "")
             self.sight("refuses", (legality(move.action),), message, move, points)
             return
         if self.rules.winners(self.state) is not None:
             unmet, why = "", "The game has ended."
-        elif move.by not in self.rules.actors(self.table.spec.actions[move.action]):
+        elif move.by not in self.rules.actors(self.oracle.spec.actions[move.action]):
             unmet, why = "actor", "This actor never makes such a move."
         else:
             span = self.rules.broken_guards(self.state, move)[0].condition.span
@@ -171,7 +171,7 @@ class Referee:
     def _compare(self, state: dict[str, Json], legal: list[Json] | None) -> None:
         seen = self.rules.observe(self.state)
         seen |= {
-            name: view_of(self.rules, self.state, name) for name in self.table.spec.views if name in state
+            name: view_of(self.rules, self.state, name) for name in self.oracle.spec.views if name in state
         }
         claimed = self._observables_in(state, seen)
         self._count(seen, {*claimed, *["legal"] * (legal is not None)})
@@ -180,7 +180,7 @@ class Referee:
         if wrong.keys() <= {"to_move"} and self._lists_wrongly(legal) and wrong:
             self.is_in_step = False
         elif wrong:
-            lines = [each.describe("it reports") for each in differences(self.table.setup, seen, wrong)]
+            lines = [each.describe("it reports") for each in differences(self.oracle.setup, seen, wrong)]
             lines[8:] = [f"and {len(lines) - 8} more"] if len(lines) > 8 else []
             agreed = frozenset(claimed.keys() - wrong.keys())
             self.sight("differs", self.flow.roots(wrong), "\n".join(lines), None, self.points(), agreed)
@@ -207,7 +207,7 @@ class Referee:
             try:
                 if last is None or last[0] != text:
                     is_plain = data == seen[name] and "True" not in text and "False" not in text
-                    value = seen[name] if is_plain else read_observable(self.table.setup, name, data)
+                    value = seen[name] if is_plain else read_observable(self.oracle.setup, name, data)
                     last = self._last_read[name] = text, value
                 claimed[name] = last[1]
             except BadValue as error:
@@ -220,7 +220,7 @@ class Referee:
         if legal is None or "legal" in self.muted:
             return None
         try:
-            return read_legal(self.table, legal)
+            return read_legal(self.oracle, legal)
         except BadValue as error:
             self.sight("garbles", ("legal",), f'in "legal", {error}')
             self.muted |= {"legal"}
@@ -242,9 +242,9 @@ class Referee:
 
     def points(self) -> Mask:
         """Those of the latest exchange."""
-        points = self.table.opening_points if len(self.transcript) == 1 else 0
+        points = self.oracle.opening_points if len(self.transcript) == 1 else 0
         for state, move in self.steps:
-            points |= self.table.points(state, move)
+            points |= self.oracle.points(state, move)
         return points
 
     def sight(
@@ -258,9 +258,9 @@ class Referee:
         log: str = "",
     ) -> None:
         """`move` is the one that shows it, unless that has been played already."""
-        setup, moves = self.table.setup, (*self.moves, move) if move else tuple(self.moves)
-        self.sightings.append(
-            Sighting(
+        setup, moves = self.oracle.setup, (*self.moves, move) if move else tuple(self.moves)
+        self.discrepancies.append(
+            Discrepancy(
                 kind,
                 subjects,
                 message,

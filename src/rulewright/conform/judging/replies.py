@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from itertools import product
 
-from rulewright.conform.planning.table import Table
+from rulewright.conform.planning.oracle import Oracle
 from rulewright.formats.observations import normal_form, type_of
 from rulewright.ir.types import EnumType, MapType, MultisetType, OptionType, RecordType, SetType, Type
 from rulewright.semantics.codec import BadValue, Json
@@ -42,16 +42,16 @@ def _without_unknown_keys(type: Type, data: Json) -> Json:
     return {key: _without_unknown_keys(known[key], value) for key, value in data.items() if key in known}
 
 
-def read_legal(table: Table, listed: list[Json]) -> list[Move]:
+def read_legal(oracle: Oracle, listed: list[Json]) -> list[Move]:
     """Each move once. Those of a game that is heard again are decoded already."""
     # The same few moves are listed again and again, and decoding them would take most of a test's time.
-    decoded, moves = table.decoded, dict[Move, None]()
+    decoded, moves = oracle.decoded, dict[Move, None]()
     if len(decoded) > _MAX_DECODED:
         decoded.clear()
     for data in listed:
         move = data if isinstance(data, Move) else decoded.get(key := repr(data))
         if move is None:
-            move = decode_move(table.setup, data, ranges=True)
+            move = decode_move(oracle.setup, data, ranges=True)
             if len(key) < 500:
                 decoded[key] = move
         moves[move] = None

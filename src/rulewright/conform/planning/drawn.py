@@ -5,28 +5,30 @@ from typing import TypeVar
 
 from hypothesis import strategies as st
 
-from rulewright.conform.planning.generating import Errand, Plan
+from rulewright.conform.planning.generating import Campaign, Plan
 from rulewright.search.drawing import for_each, traces, while_shrinking
 from rulewright.search.policies import UNIFORM
 from rulewright.semantics.traces import Trace
 
 _Result = TypeVar("_Result")
 
-#: Some are empty or come twice. The rest take about as long as the games of a scout.
+#: Some are empty or come twice. The rest take about as long as the generated games.
 _EXAMPLES = 10
 
 
-def drawn_plans(errand: Errand) -> list[Plan]:
+def drawn_plans(campaign: Campaign) -> list[Plan]:
     drawn = list[Trace]()
-    for_each(_games(errand), drawn.append, _EXAMPLES, errand.seed)
+    for_each(_games(campaign), drawn.append, _EXAMPLES, campaign.seed)
     games = dict.fromkeys(tuple(each.moves) for each in drawn if each.moves)
     return [Plan(moves, UNIFORM) for moves in games]
 
 
-def found_in_drawn(errand: Errand, look: Callable[[Trace], _Result | None], attempts: int) -> list[_Result]:
+def found_in_drawn(
+    campaign: Campaign, look: Callable[[Trace], _Result | None], attempts: int
+) -> list[_Result]:
     """What `look` finds in one of the same games, and in the simpler ones that Hypothesis makes of it."""
-    return while_shrinking(_games(errand), look, _EXAMPLES, errand.seed, attempts)
+    return while_shrinking(_games(campaign), look, _EXAMPLES, campaign.seed, attempts)
 
 
-def _games(errand: Errand) -> st.SearchStrategy[Trace]:
-    return traces(st.just(errand.setup), errand.wanted, to_the_end=False)
+def _games(campaign: Campaign) -> st.SearchStrategy[Trace]:
+    return traces(st.just(campaign.setup), campaign.wanted, to_the_end=False)

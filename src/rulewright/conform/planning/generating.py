@@ -12,7 +12,7 @@ from random import Random
 from typing import TypeAlias
 
 from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
-from rulewright.conform.planning.table import Table, table_for
+from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.search.coverage import Mask, bits
 from rulewright.search.guided import Trial, guided_games
 from rulewright.search.parameters import cost_of_a_move
@@ -48,24 +48,24 @@ class Steered:
     """Another policy's move gives way to one that keeps off the points to `avoid`, or reaches one to `seek`."""
 
     policy: Policy
-    table: Table
+    oracle: Oracle
     avoid: Mask
     seek: Mask = 0
 
     def choose(self, rules: Rules, state: State, legal: list[Move], random: Random) -> Move:
         move = self.policy.choose(rules, state, legal, random)
-        points = self.table.points(state, move) if self.avoid or self.seek else 0
+        points = self.oracle.points(state, move) if self.avoid or self.seek else 0
         finds_nothing = bool(self.seek) and not points & self.seek
         for _ in range(4 if points & self.avoid else int(finds_nothing)):
             other = UNIFORM.choose(rules, state, legal, random)
-            its_points = self.table.points(state, other)
+            its_points = self.oracle.points(state, other)
             if not its_points & self.avoid and (points & self.avoid or its_points & self.seek):
                 return other
         return move
 
 
 @dataclass(frozen=True)
-class Errand:
+class Campaign:
     """To find games of about `wanted` moves in all, by trying `effort` moves. Both are less on a large board."""
 
     setup: Setup
@@ -77,75 +77,75 @@ class Errand:
     avoid: Mask = 0
     first_policy: Policy | None = None
     longest: int = LONGEST_GAME
-    #: Whether Hypothesis is to draw the games, in place of a scout.
+    #: Whether Hypothesis is to draw the games, in place of guided play.
     is_drawn: bool = False
 
 
-def scout(errand: Errand) -> list[Plan]:
-    table, random = table_for(errand.setup), Random(errand.seed)
-    cost = cost_of_a_move(errand.setup)
-    effort, wanted = errand.effort / cost, errand.wanted / cost**0.5
-    counts, features = Counter(errand.seen), dict[Trial[Mask], frozenset[Hashable]]()
+def generate(campaign: Campaign) -> list[Plan]:
+    oracle, random = oracle_for(campaign.setup), Random(campaign.seed)
+    cost = cost_of_a_move(campaign.setup)
+    effort, wanted = campaign.effort / cost, campaign.wanted / cost**0.5
+    counts, features = Counter(campaign.seen), dict[Trial[Mask], frozenset[Hashable]]()
 
     def worth(trial: Trial[Mask]) -> float:
         if trial not in features:
-            features[trial] = _features(table, trial, errand.avoid)
+            features[trial] = _features(oracle, trial, campaign.avoid)
         # `fsum` is exact, so the order of a set, which differs between processes, cannot change a choice.
         novelty = fsum(1 / (1 + counts.get(feature, 0)) ** 2 for feature in features[trial])
         return float(novelty / (len(trial.marks) + 20) ** 0.5)
 
     trials = guided_games(
-        table.rules,
-        lambda turn: table.points(turn.before, turn.move),
+        oracle.rules,
+        lambda turn: oracle.points(turn.before, turn.move),
         worth,
         random,
-        errand.longest,
-        first=errand.first_policy,
-        steered=lambda policy: Steered(policy, table, errand.avoid),
+        campaign.longest,
+        first=campaign.first_policy,
+        steered=lambda policy: Steered(policy, oracle, campaign.avoid),
     )
     while effort > 0:
         effort -= max(next(trials).played, _LEAST_COST // 2)
 
     plans, rest = list[Plan](), list(features)
-    rare = _must_be_played(table, rest, counts, random)
+    rare = _must_be_played(oracle, rest, counts, random)
     while rare or (rest and wanted > 0):
         # Every third game is taken unjudged, for an engine can go wrong where the spec sees nothing special.
         shortlist = rest[:1] if len(plans) % 3 == 2 else rest[:_SHORTLIST]
         best = next(iter(rare), None) or max(shortlist, key=worth)
         rest.remove(best)
         its_features = features[best].union(rare.pop(best, ()))
-        plans.append(Plan(tuple(best.trace.moves), best.policy, its_features, errand.longest))
+        plans.append(Plan(tuple(best.trace.moves), best.policy, its_features, campaign.longest))
         counts.update(its_features)
         wanted -= max(len(best.marks), _LEAST_COST)
     return plans
 
 
-def _features(table: Table, trial: Trial[Mask], avoid: Mask) -> frozenset[Hashable]:
-    reached, state = {"": table.opening_points}, table.rules.opening()
+def _features(oracle: Oracle, trial: Trial[Mask], avoid: Mask) -> frozenset[Hashable]:
+    reached, state = {"": oracle.opening_points}, oracle.rules.opening()
     for move, after, points in zip(trial.trace.moves, trial.trace.states[1:], trial.marks, strict=True):
         if points & avoid:
             break  # The engine goes wrong here, so the rest would not be compared.
         reached[move.action], state = reached.get(move.action, 0) | points, after
-    winners = table.rules.winners(state)
+    winners = oracle.rules.winners(state)
     ending = {("winners", None if winners is None else len(winners))}
     return frozenset(ending | {(action, point) for action, mask in reached.items() for point in bits(mask)})
 
 
 def _must_be_played(
-    table: Table, trials: list[Trial[Mask]], seen: Seen, random: Random
+    oracle: Oracle, trials: list[Trial[Mask]], seen: Seen, random: Random
 ) -> dict[Trial[Mask], list[Hashable]]:
     """The first trial that ends, and the first that gives room to each way to fail, unless enough games have."""
-    found, near_misses = defaultdict[Trial[Mask], list[Hashable]](list), table.near_misses
+    found, near_misses = defaultdict[Trial[Mask], list[Hashable]](list), oracle.near_misses
     states, ends = list[tuple[Trial[Mask], State]](), list[Trial[Mask]]()
     for trial in trials:
         for state in trial.trace.states[1:]:
-            if table.rules.winners(state) is None:
+            if oracle.rules.winners(state) is None:
                 states.append((trial, state))
             else:
                 ends.append(trial)
     if ends and not seen["an end"]:
         found[ends[0]].append("an end")
-    for way in (each for each in ways_to_fail(table.spec) if seen[each] < _FEW):
+    for way in (each for each in ways_to_fail(oracle.spec) if seen[each] < _FEW):
         for trial, state in states[: PATIENCE // near_misses.costs[way.action]]:
             if near_misses.find(way, state, random):
                 found[trial].append(way)

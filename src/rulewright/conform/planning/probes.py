@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
-from rulewright.conform.planning.table import Table
+from rulewright.conform.planning.oracle import Oracle
 from rulewright.ir.spec import Action
 from rulewright.search.coverage import Mask
 from rulewright.semantics.interpreter import Value
@@ -39,20 +39,20 @@ class Prober:
 
     def __init__(
         self,
-        table: Table,
+        oracle: Oracle,
         random: Random,
         effort: Counter[Hashable] | None = None,
         wanted: Collection[Hashable] = (),
     ) -> None:
-        self._table, self._rules, self._random = table, table.rules, random
+        self._oracle, self._rules, self._random = oracle, oracle.rules, random
         self._effort, self._wanted = Counter[Hashable]() if effort is None else effort, wanted
-        self._domains = table.near_misses.domains
+        self._domains = oracle.near_misses.domains
         #: For each action, a legal move from each of the last states in which it had one.
-        self._lately_legal = {name: deque[Move](maxlen=6) for name in table.spec.actions}
+        self._lately_legal = {name: deque[Move](maxlen=6) for name in oracle.spec.actions}
 
     def probes(self, state: State, legal: Sequence[Move], past: Sequence[Move]) -> Iterator[Probe]:
         """A sample of the moves that break exactly one guard. `past` lends arguments, such as cells in use."""
-        actions, is_over = self._table.spec.actions, not legal and self._rules.winners(state) is not None
+        actions, is_over = self._oracle.spec.actions, not legal and self._rules.winners(state) is not None
         guesses = (
             move
             for action in actions.values()
@@ -64,11 +64,11 @@ class Prober:
                 yield Probe(move, "over", 0)
             elif actions[move.action].is_chance != (move.by == CHANCE):
                 yield Probe(move, "actor", 0)
-            elif (flaw := self._table.lone_flaw(state, move)) is not None:
+            elif (flaw := self._oracle.lone_flaw(state, move)) is not None:
                 is_awaited = bool(legal) and move.by == legal[0].by != CHANCE and not move.args
                 onward = move._replace(by=(move.by + 1) % len(self._rules.players))
-                next_points = self._table.points(state, onward) if is_awaited else 0
-                yield Probe(move, flaw, self._table.points(state, move), next_points)
+                next_points = self._oracle.points(state, onward) if is_awaited else 0
+                yield Probe(move, flaw, self._oracle.points(state, move), next_points)
 
     def along(self, moves: Sequence[Move], states: Sequence[State]) -> list[list[Probe]]:
         """The probes that could be sent before each move of a game, and after the last."""
@@ -77,8 +77,8 @@ class Prober:
 
     def _listed(self, state: State) -> Iterator[Move]:
         """Each way to fail is sought in every state at first, and ever less often once it has had its share."""
-        near_misses, random = self._table.near_misses, self._random
-        for way in ways_to_fail(self._table.spec):
+        near_misses, random = self._oracle.near_misses, self._random
+        for way in ways_to_fail(self._oracle.spec):
             if random.random() * self._effort[way] <= PATIENCE or way in self._wanted:
                 self._effort[way] += near_misses.costs[way.action]
                 if move := near_misses.find(way, state, random):
@@ -117,7 +117,7 @@ class Prober:
                 continue
             earlier = random.choice(past) if past and random.random() < 0.6 else None
             theirs = (
-                zip(self._table.spec.actions[earlier.action].arguments, earlier.args, strict=True)
+                zip(self._oracle.spec.actions[earlier.action].arguments, earlier.args, strict=True)
                 if earlier
                 else ()
             )

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import compress
 from random import Random
 
+from rulewright.conform.mutation.killing import Bench, Noted, Planted
 from rulewright.conform.mutation.mutants import Mutant, mutants_of
-from rulewright.conform.mutation.rivals import Bench, Noted, Rival
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
 from rulewright.conform.vectors import vectors
@@ -24,7 +24,7 @@ _CHUNK = 32
 
 
 @dataclass(frozen=True)
-class Fate:
+class MutantResult:
     mutant: Mutant
     noticed_by: tuple[str, ...]
 
@@ -41,7 +41,7 @@ class _Trials:
     seed: int
 
 
-def fates(
+def mutant_results(
     spec: Spec,
     params: Mapping[str, Json],
     readings: Mapping[str, str],
@@ -50,7 +50,7 @@ def fates(
     games: int = LIVE_GAMES,
     workers: Workers | None = None,
     progress: Callable[[str], None] = lambda _: None,
-) -> Iterator[Fate]:
+) -> Iterator[MutantResult]:
     """Mistakes are planted in the parts of all readings, apart from those that the given ones rule out."""
     workers, in_force = workers or Workers(1), complete_readings(spec, readings)
     suite = vectors(spec, params, in_force, seed=seed, workers=workers, progress=progress)
@@ -67,7 +67,7 @@ def fates(
     starts = range(0, len(mutants), _CHUNK)
     progress(f"trying {len(mutants)} mutants")
     for start, results in zip(starts, workers.map(_try, [(trials, each) for each in starts]), strict=True):
-        yield from map(Fate, mutants[start:], results)
+        yield from map(MutantResult, mutants[start:], results)
         progress(f"trying mutants: {start + len(results)} of {len(mutants)}")
 
 
@@ -93,10 +93,10 @@ def _try(task: tuple[_Trials, int]) -> list[tuple[str, ...]]:
     stored, live, *others = (Bench(base, games) for games in (trials.vectors, *trials.live))
     results = []
     for mutant in mutants[start : start + _CHUNK]:
-        rival = Rival(mutant, base)
-        noticed = [rival.fails(stored), rival.fails(live)]
-        home = next(filter(rival.matters_on, (live, *others)), None)
-        noticed.append(home is not None and rival.breaks_a_theorem(home, Random(trials.seed)))
-        noticed.append(not any(noticed) and any(map(rival.fails, others)))
+        planted = Planted(mutant, base)
+        noticed = [planted.fails(stored), planted.fails(live)]
+        home = next(filter(planted.matters_on, (live, *others)), None)
+        noticed.append(home is not None and planted.breaks_a_theorem(home, Random(trials.seed)))
+        noticed.append(not any(noticed) and any(map(planted.fails, others)))
         results.append(tuple(compress(CHECKS, noticed)))
     return results

@@ -68,7 +68,7 @@ class _Original:
         return Trace(self.rules, self.game.moves)
 
 
-class Rival:
+class Planted:
     """A mutant, ready to be played."""
 
     def __init__(self, mutant: Mutant, base: Spec) -> None:

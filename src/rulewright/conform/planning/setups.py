@@ -12,7 +12,7 @@ from rulewright.semantics.setup import Setup
 from rulewright.support.errors import RulewrightError
 
 
-class Boards:
+class SetupChooser:
     """Begins with the defaults. Once something is unsupported, it mostly varies one parameter at a time."""
 
     def __init__(self, spec: Spec, params: Mapping[str, Json], random: Random) -> None:

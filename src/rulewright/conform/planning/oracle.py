@@ -6,23 +6,23 @@ from functools import cached_property, lru_cache
 from rulewright.compiler import rules_for
 from rulewright.compiler.tracing import Tracer
 from rulewright.conform.planning.near_misses import NearMisses
-from rulewright.search.coverage import Mask, chart_of
+from rulewright.search.coverage import Mask, coverage_map
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import State
 from rulewright.semantics.setup import Setup
 
 
-class Table:
+class Oracle:
     """A setup that is ready to be played and traced."""
 
     def __init__(self, setup: Setup) -> None:
         self.spec, self.setup = setup.spec, setup
-        self.chart, self.rules = chart_of(setup.spec), rules_for(setup)
+        self.coverage, self.rules = coverage_map(setup.spec), rules_for(setup)
         #: What the moves that engines have written stand for, by their `repr`.
         self.decoded: dict[str, Move] = {}
 
-    def under(self, readings: Mapping[str, str]) -> "Table":
-        return table_for(Setup(self.spec, self.setup.params, {**self.setup.readings, **readings}))
+    def under(self, readings: Mapping[str, str]) -> "Oracle":
+        return oracle_for(Setup(self.spec, self.setup.params, {**self.setup.readings, **readings}))
 
     @cached_property
     def _tracer(self) -> Tracer:
@@ -52,5 +52,5 @@ class Table:
 
 
 @lru_cache(maxsize=32)
-def table_for(setup: Setup) -> Table:
-    return Table(setup)
+def oracle_for(setup: Setup) -> Oracle:
+    return Oracle(setup)
