@@ -107,18 +107,18 @@ def test_hypothesis_draws_the_games_of_every_eighth_scenario(nim):
     assert without.drawn_games == 0 < report.to_json()["drawn_games"] == report.games - without.games
 
 
-@pytest.mark.parametrize("scouts", [True, False])
-def test_a_mistake_in_drawn_games_is_one_finding_which_hypothesis_shrinks(project, monkeypatch, scouts):
+@pytest.mark.parametrize("is_guided", [True, False])
+def test_a_mistake_in_drawn_games_is_one_finding_which_hypothesis_shrinks(project, monkeypatch, is_guided):
     engine = project / "model/pile/__init__.py"
     engine.write_text(engine.read_text().replace('] += move["args"]["stones"]', '] = move["args"]["stones"]'))
-    if not scouts:
+    if not is_guided:
         monkeypatch.setattr("rulewright.conform.check.generate", lambda campaign: [])
     monkeypatch.setattr(
         "rulewright.conform.check.Reducer.reduced", lambda self, discrepancy, telltale: discrepancy
     )
     (finding,) = check(load_spec(project, "pile"), count=8).findings
     assert len(finding.record.moves) == 3
-    assert scouts or [move["args"]["stones"] for move in finding.record.moves] == [1, 1, 1]
+    assert is_guided or [move["args"]["stones"] for move in finding.record.moves] == [1, 1, 1]
 
 
 def test_scenarios_vary_what_is_not_given(medici):

@@ -6,7 +6,7 @@ from rulewright.semantics.setup import Setup
 from rulewright.semantics.traces import Trace
 
 
-def test_scouting_finds_a_tie_at_the_end_which_random_play_all_but_never_does(medici):
+def test_generating_finds_a_tie_at_the_end_which_random_play_all_but_never_does(medici):
     seen = Counter()
     # A default test runs about three times as many campaigns.
     for seed in range(8):
@@ -15,7 +15,7 @@ def test_scouting_finds_a_tie_at_the_end_which_random_play_all_but_never_does(me
     assert seen["winners", 2]
 
 
-def test_scouting_keeps_off_a_point_where_it_has_a_choice(nim):
+def test_generating_keeps_off_a_point_where_it_has_a_choice(nim):
     oracle = oracle_for(Setup(nim))
     points = oracle.coverage.points
     (two,) = (

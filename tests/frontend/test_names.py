@@ -7,6 +7,7 @@ from rulewright.formats.notation import parse_move
 from rulewright.prove import prove
 from rulewright.semantics.moves import encode_move
 from rulewright.semantics.setup import Setup
+from rulewright.semantics.words import sentence
 
 RULES = '''
 class Player(Index):
@@ -77,4 +78,4 @@ def test_a_trailing_underscore_stays_inside_the_spec(toy):
     ],
 )
 def test_a_placeholder_is_filled(toy, text, filled):
-    assert Setup(toy(RULES.replace("TEXT", text)), {"stack": 7}).sentence("start") == filled
+    assert sentence(Setup(toy(RULES.replace("TEXT", text)), {"stack": 7}), "start") == filled

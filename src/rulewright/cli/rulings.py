@@ -28,6 +28,7 @@ def rulings(
     from rulewright.rulings.disputes import Inquiry
     from rulewright.rulings.frequency import frequencies
     from rulewright.semantics.setup import Setup, other_readings
+    from rulewright.semantics.words import prose
     from rulewright.workers.pool import Workers
 
     spec, params, readings = options.chosen(game, project, param, reading)
@@ -51,14 +52,14 @@ def rulings(
 
     if as_json:
         listed = [
-            {"id": id, "question": setup.prose(each.question), "default": each.default}
+            {"id": id, "question": prose(setup, each.question), "default": each.default}
             | {"readings": [_as_json(setup, *found) for found in readings_of(each)]}
             for id, each in spec.rulings.items()
         ]
         print_json({"game": spec.name, "rulings": listed})
     else:
         for id, ruling in spec.rulings.items():
-            say(f"{id}: {setup.prose(ruling.question)}")
+            say(f"{id}: {prose(setup, ruling.question)}")
             for each in readings_of(ruling):
                 _print(setup, *each)
             say()
@@ -73,10 +74,12 @@ def rulings(
 def _as_json(
     setup: "Setup", reading: "Reading", dispute: "Dispute | None", often: "Frequency | None"
 ) -> dict[str, Any]:
+    from rulewright.semantics.words import prose
+
     data: dict[str, Any] = {
         "id": reading.id,
-        "text": setup.prose(reading.text),
-        "because": setup.prose(reading.because),
+        "text": prose(setup, reading.text),
+        "because": prose(setup, reading.because),
     }
     if often:
         data["frequency"] = often._asdict()
@@ -87,13 +90,15 @@ def _as_json(
 
 
 def _print(setup: "Setup", reading: "Reading", dispute: "Dispute | None", often: "Frequency | None") -> None:
+    from rulewright.semantics.words import prose
+
     say(
-        f"{reading.id}{'' if dispute else ' (default)'}: {setup.prose(reading.text)}",
+        f"{reading.id}{'' if dispute else ' (default)'}: {prose(setup, reading.text)}",
         None if dispute else Status.HOLDS,
         depth=1,
     )
     if reading.because:
-        say(f"Why: {setup.prose(reading.because)}", depth=2)
+        say(f"Why: {prose(setup, reading.because)}", depth=2)
     if often:
         say(
             f"It would have changed {often.changed} of {counted(often.games, 'game')} of uniform play.",

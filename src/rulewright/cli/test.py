@@ -122,10 +122,12 @@ def test(
 
 
 def _print_verdict(setup: "Setup", report: "TestReport") -> None:
+    from rulewright.semantics.words import prose
+
     for id, reading in report.readings.items():
         ruling = setup.spec.rulings[id]
         say(f"It reads {id} as {reading}", Status.UNDECIDED)
-        say(f"{setup.prose(ruling.question)}\n{setup.prose(ruling.readings[reading].text)}\n", depth=1)
+        say(f"{prose(setup, ruling.question)}\n{prose(setup, ruling.readings[reading].text)}\n", depth=1)
     match report.verdict:
         case "conforms":
             say(f"{report.game}: conforms", Status.HOLDS)

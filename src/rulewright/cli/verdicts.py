@@ -48,6 +48,7 @@ def verdicts_as_json(verdicts: "Sequence[Verdict]") -> dict[str, object]:
 def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, object]) -> None:
     from rulewright.prove.solvers import z3
     from rulewright.semantics.setup import Setup
+    from rulewright.semantics.words import prose
 
     headlines = _headlines(verdicts)
     scopes = list(dict.fromkeys(each.scope for each in headlines if each.outcome == "proved"))
@@ -81,7 +82,7 @@ def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, o
     if scopes:
         setup = Setup(spec, params)
         for name in spec.assumptions:
-            say(f"Assumed of the parameters: {setup.prose(spec.definitions[name].text) or name}")
+            say(f"Assumed of the parameters: {prose(setup, spec.definitions[name].text) or name}")
         helpers = [each for each in verdicts if each.theorem.is_helper]
         good = sum(each.outcome == "proved" for each in helpers)
         say(

@@ -33,6 +33,7 @@ from rulewright.semantics.moves import Move, decode_move
 from rulewright.semantics.rules import State
 from rulewright.semantics.setup import Setup, Start, other_readings
 from rulewright.semantics.traces import Trace
+from rulewright.semantics.words import prose
 from rulewright.workers.pool import Workers
 
 #: The default number of scenarios. Each gives games of about `_MOVES` moves, the best of `_EFFORT` tried.
@@ -257,7 +258,7 @@ def _breaches(oracle: Oracle, claims: Sequence[Theorem], trace: Trace) -> list[D
     for each in Monitor(oracle.rules, claims).watch(trace):
         theorem, shown, loop = each.theorem, each.trace.moves, each.loop
         points = oracle.points(*each.trace.turn(-1)[:2]) if shown else oracle.opening_points
-        message = f"{theorem.id} claims: {setup.prose(theorem.text)}"
+        message = f"{theorem.id} claims: {prose(setup, theorem.text)}"
         if loop is not None:
             message += f"\nThe moves from {loop} on lead back to the state before move {loop}."
         game = setup.params, setup.readings, 0, tuple(shown)

@@ -189,7 +189,7 @@ class Tester:
         while len(campaigns) < _BATCH and (board := self._next_board()):
             readings = self._asked | self._diagnosis.adopted
             if (possible := self._diagnosis.possible) and self._tally.games and random.random() < 0.25:
-                # The branches of another reading are where it differs, so scouting under it settles the ruling.
+                # The branches of another reading are where it differs, so generating under it settles the ruling.
                 readings |= dict([random.choice(possible)])
             setup, to_avoid = Setup(self._spec, board.params, readings), avoid if random.random() < 0.6 else 0
             # An engine that shuffles for itself follows no plan.

@@ -9,6 +9,7 @@ from rulewright.semantics.codec import BadValue, Json
 from rulewright.semantics.moves import Move, decode_move, describe_move
 from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.traces import Trace
+from rulewright.semantics.words import sentence
 from rulewright.support.errors import located
 
 
@@ -64,7 +65,7 @@ def explain(rules: Rules, state: State, move: Move) -> str:
     id = rules.refusal(state, move)
     assert id is not None
     action = rules.spec.actions[move.action]
-    lines = [f"{rules.spec.rules[id].title} ({id}): {rules.setup.sentence(id)}"]
+    lines = [f"{rules.spec.rules[id].title} ({id}): {sentence(rules.setup, id)}"]
     if rules.winners(state) is not None:
         lines.insert(0, "The game has ended.")
     elif move.by not in rules.actors(action):

@@ -4,7 +4,7 @@ import ast
 import builtins
 import typing
 
-from rulewright.frontend.expressions import expect, finite
+from rulewright.frontend.inference import expect, finite
 from rulewright.frontend.limits import check_type
 from rulewright.frontend.modules import Builtin
 from rulewright.frontend.scope import Scope

@@ -2,7 +2,8 @@
 
 import ast
 
-from rulewright.frontend import comprehensions, displays, expressions
+from rulewright.frontend import comprehensions, displays
+from rulewright.frontend.inference import as_number, condition, expect, infer, wanted
 from rulewright.frontend.modules import Builtin, Signature
 from rulewright.frontend.scope import Scope, coerce, narrowed
 from rulewright.frontend.syntax import is_none
@@ -70,7 +71,7 @@ def arguments(scope: Scope, node: ast.Call, signature: Signature) -> tuple[Expr,
 
 def _expect(scope: Scope, node: ast.Call, /, **types: Type) -> tuple[Expr, ...]:
     given = scope.module.arguments(node, list(types))
-    return tuple(expressions.expect(scope, given[name], type) for name, type in types.items())
+    return tuple(expect(scope, given[name], type) for name, type in types.items())
 
 
 def _only(scope: Scope, node: ast.Call) -> ast.expr:
@@ -78,16 +79,16 @@ def _only(scope: Scope, node: ast.Call) -> ast.expr:
 
 
 def _method(scope: Scope, node: ast.Call, method: ast.Attribute) -> Expr:
-    owner = expressions.infer(scope, method.value)
+    owner = infer(scope, method.value)
     match owner.type, method.attr:
         case MultisetType(item), "count":
             return op(scope.span(node), INT, "count", owner, *_expect(scope, node, item=item))
         case MapType(key, option, partial=True), "get":
             given = scope.module.arguments(node, ["key"], ["default"])
-            entry = op(scope.span(node), option, "get", owner, expressions.expect(scope, given["key"], key))
+            entry = op(scope.span(node), option, "get", owner, expect(scope, given["key"], key))
             if "default" not in given or is_none(given["default"]):
                 return entry
-            default = expressions.expect(scope, given["default"], required(option))
+            default = expect(scope, given["default"], required(option))
             is_there = op(entry.span, BOOL, "is_some", entry)
             return If(entry.span, default.type, is_there, narrowed(entry), default)
         case MapType(), "get":
@@ -109,29 +110,27 @@ def _builtin(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Expr
     span = scope.span(node)
     match name:
         case "min" | "max" if len(node.args) > 1 and not node.keywords:
-            result, *others = (expressions.expect(scope, each, INT) for each in node.args)
+            result, *others = (expect(scope, each, INT) for each in node.args)
             for other in others:
                 result = op(span, INT, "min" if name == "min" else "max", result, other)
             return result
         case "all" | "any" | "sum" | "min" | "max" | "next":
             return comprehensions.aggregate(scope, node, name, hint)
         case "set" | "Multiset":
-            return _collection(
-                scope, node, SetType if name == "set" else MultisetType, expressions.wanted(hint)
-            )
+            return _collection(scope, node, SetType if name == "set" else MultisetType, wanted(hint))
         case "len":
             return _length(scope, node, _only(scope, node))
         case "bool":
-            return expressions.condition(scope, _only(scope, node))
+            return condition(scope, _only(scope, node))
         case "int":
-            return as_number(expressions.infer(scope, _only(scope, node)))
+            return as_number(infer(scope, _only(scope, node)))
         case "abs":
             (number,) = _expect(scope, node, number=INT)
             return op(span, INT, "max", number, op(span, INT, "sub", Literal(span, INT, 0), number))
         case "range":
             return _range(scope, node)
         case "afterwards":
-            value = expressions.infer(scope.in_another_state(node), _only(scope, node), hint)
+            value = infer(scope.in_another_state(node), _only(scope, node), hint)
             return After(span, value.type, value)
         case "neighbours" | "connected" | "reachable" | "distance":
             return _on_a_board(scope, node, name)
@@ -142,17 +141,11 @@ def _builtin(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Expr
     raise scope.mistake(node, f"'{name}' has no value here", advice)
 
 
-def as_number(expr: Expr) -> Expr:
-    if expr.type == BOOL:
-        return If(expr.span, INT, expr, Literal(expr.span, INT, 1), Literal(expr.span, INT, 0))
-    return coerce(expr, INT)
-
-
 def _length(scope: Scope, node: ast.Call, argument: ast.expr) -> Expr:
     span = scope.span(node)
     if isinstance(argument, ast.ListComp):
         return comprehensions.length(scope, argument)
-    collection = comprehensions.whole_type(scope, argument) or expressions.infer(scope, argument)
+    collection = comprehensions.whole_type(scope, argument) or infer(scope, argument)
     match collection.type:
         case SetType() | MultisetType():
             return op(span, INT, "size", collection)
@@ -175,9 +168,7 @@ def _collection(scope: Scope, node: ast.Call, kind: type[SetType | MultisetType]
 def _range(scope: Scope, node: ast.Call) -> Expr:
     given = scope.module.arguments(node, ["start"], ["stop"])
     bounds = [
-        scope.constant(expressions.expect(scope, each, INT))
-        for each in (given["start"], given.get("stop"))
-        if each
+        scope.constant(expect(scope, each, INT)) for each in (given["start"], given.get("stop")) if each
     ]
     numbers = range(0) if None in bounds else range(*(bound or 0 for bound in bounds))
     if not numbers or numbers[MAX_RANGE:]:
@@ -197,7 +188,7 @@ def _on_a_board(scope: Scope, node: ast.Call, name: str) -> Expr:
         "distance": ["start", "end", "through"],
     }[name]
     given = scope.module.arguments(node, names)
-    args = [expressions.infer(scope, given[each]) for each in names]
+    args = [infer(scope, given[each]) for each in names]
     grid = args[0].type.item if isinstance(args[0].type, SetType | OptionType) else args[0].type
     if not isinstance(grid, GridType):
         raise scope.mistake(node, f"`{name}` works on the cells of a board", "Declare the board as a Grid.")

@@ -5,8 +5,9 @@ import typing
 
 from rulewright.frontend.annotations import annotation
 from rulewright.frontend.classes import check_class
-from rulewright.frontend.expressions import expect, infer
+from rulewright.frontend.expressions import scope_in
 from rulewright.frontend.functions import Functions
+from rulewright.frontend.inference import expect, infer
 from rulewright.frontend.limits import too_deep
 from rulewright.frontend.modules import (
     AlreadyReported,
@@ -66,7 +67,7 @@ class Checker:
 
     def _check(self, declaration: Declaration) -> Meaning:
         node = declaration.node
-        scope = Scope(declaration.module, self.functions.definitions)
+        scope = scope_in(declaration.module, self.functions.definitions)
         if isinstance(node, ast.FunctionDef):
             return self.functions.check(declaration, node)
         if isinstance(node, ast.ClassDef):

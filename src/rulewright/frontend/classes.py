@@ -3,7 +3,7 @@
 import ast
 
 from rulewright.frontend.annotations import annotation
-from rulewright.frontend.expressions import expect
+from rulewright.frontend.inference import expect
 from rulewright.frontend.limits import check_type
 from rulewright.frontend.modules import Declaration, StateClass
 from rulewright.frontend.scope import Binding, Scope

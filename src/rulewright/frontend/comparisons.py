@@ -4,7 +4,7 @@ import ast
 from dataclasses import replace
 from itertools import pairwise
 
-from rulewright.frontend import expressions
+from rulewright.frontend.inference import declared, expect, infer, matching
 from rulewright.frontend.modules import Builtin
 from rulewright.frontend.scope import Scope, coerce, items_of, narrowed, unify
 from rulewright.frontend.syntax import NUMBERING, is_none
@@ -47,14 +47,14 @@ def _pair(scope: Scope, span: Span, operator: ast.cmpop, left: ast.expr, right: 
         return _order(scope, span, _ORDER[type(operator)], left, right)
     is_equal = isinstance(operator, ast.Eq | ast.Is)
     if is_none(left) or is_none(right):
-        option = expressions.declared(scope, right if is_none(left) else left, None)
+        option = declared(scope, right if is_none(left) else left, None)
         if not isinstance(option.type, OptionType):
             raise Diagnostic(
                 option.span, f"{option.type} is never None", "Drop the test, or declare `T | None`."
             )
         present = op(span, BOOL, "is_some", option)
         return op(span, BOOL, "not", present) if is_equal else present
-    first, second = expressions.matching((scope, left), (scope, right), None)
+    first, second = matching((scope, left), (scope, right), None)
     if isinstance(operator, ast.Is | ast.IsNot) and not isinstance(required(first.type), EnumType):
         raise scope.mistake(
             right, "`is` compares with None and an Enum's members only", "Write `==` or `!=`."
@@ -63,10 +63,10 @@ def _pair(scope: Scope, span: Span, operator: ast.cmpop, left: ast.expr, right: 
 
 
 def _order(scope: Scope, span: Span, relation: Operator, left: ast.expr, right: ast.expr) -> Expr:
-    first = expressions.infer(scope, left)
+    first = infer(scope, left)
     match first.type:
         case SetType() | MultisetType():
-            second = expressions.expect(scope, right, first.type)
+            second = expect(scope, right, first.type)
             part, whole = (first, second) if relation in ("lt", "le") else (second, first)
             if isinstance(first.type, SetType):
                 within = op(span, BOOL, "subset", part, whole)
@@ -77,7 +77,7 @@ def _order(scope: Scope, span: Span, relation: Operator, left: ast.expr, right: 
             is_strict = relation in ("lt", "gt")
             return op(span, BOOL, "and", within, op(span, BOOL, "ne", part, whole)) if is_strict else within
         case RecordType(name="", items=items):
-            second = expressions.infer(scope, right)
+            second = infer(scope, right)
             if (
                 not isinstance(second.type, RecordType)
                 or second.type.name
@@ -99,7 +99,7 @@ def _order(scope: Scope, span: Span, relation: Operator, left: ast.expr, right: 
             return result
         case EnumType():
             raise scope.mistake(left, f"the members of {first.type} have no order", NUMBERING)
-    return op(span, BOOL, relation, coerce(first, INT), expressions.expect(scope, right, INT))
+    return op(span, BOOL, relation, coerce(first, INT), expect(scope, right, INT))
 
 
 def _membership(scope: Scope, span: Span, left: ast.expr, right: ast.expr) -> Expr:
@@ -108,16 +108,16 @@ def _membership(scope: Scope, span: Span, left: ast.expr, right: ast.expr) -> Ex
 
     match right:
         case ast.Tuple([_, *_] as nodes) | ast.List([_, *_] as nodes) | ast.Set(nodes):
-            sought = expressions.infer(scope, left)
-            return any_of(sought, [expressions.infer(scope, each, sought.type) for each in nodes])
+            sought = infer(scope, left)
+            return any_of(sought, [infer(scope, each, sought.type) for each in nodes])
         case ast.Call(name, [_] | [_, _] as nodes, []) if scope.meaning(name) == Builtin("range"):
-            number, *limits = (expressions.expect(scope, each, INT) for each in (left, *nodes))
+            number, *limits = (expect(scope, each, INT) for each in (left, *nodes))
             start, stop = [Literal(span, INT, 0), *limits][-2:]
             return op(
                 span, BOOL, "and", op(span, BOOL, "le", start, number), op(span, BOOL, "lt", number, stop)
             )
 
-    sought, collection = expressions.infer(scope, left), expressions.infer(scope, right)
+    sought, collection = infer(scope, left), infer(scope, right)
     item = narrowed(sought) if isinstance(sought.type, OptionType) else sought
     match collection.type:
         case RecordType(name=""):

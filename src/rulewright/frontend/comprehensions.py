@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import cast
 
-from rulewright.frontend import calls, expressions
+from rulewright.frontend.inference import as_number, condition, expect, finite, infer, wanted
 from rulewright.frontend.limits import check_type
 from rulewright.frontend.modules import Signature
 from rulewright.frontend.scope import Scope, coerce, narrowed, unify
@@ -71,14 +71,14 @@ def aggregate(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Exp
 
     def element(inner: Scope, node: ast.expr) -> Expr:
         if name in ("all", "any"):
-            return expressions.condition(inner, node)
-        return expressions.infer(inner, node, hint if name == "next" else None)
+            return condition(inner, node)
+        return infer(inner, node, hint if name == "next" else None)
 
     clauses, body = _parts(scope, given["items"], element)
     if name in ("all", "any"):
         return _nested(span, cast(FoldKind, name), clauses, coerce(body, BOOL))
     if name == "sum":
-        return _nested(span, "sum", clauses, calls.as_number(body))
+        return _nested(span, "sum", clauses, as_number(body))
 
     clause, fallback = _single(scope, node, clauses), given.get("default")
     if fallback is None and not clause.has_an_item:
@@ -87,9 +87,9 @@ def aggregate(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Exp
     if name == "next":
         return _first(scope, span, clause, body, fallback)
     kind = cast(FoldKind, name)
-    wants_the_item = isinstance(body.type, IndexType) and expressions.wanted(hint) == body.type
+    wants_the_item = isinstance(body.type, IndexType) and wanted(hint) == body.type
     if "key" not in given and not wants_the_item and not (fallback and is_none(fallback)):
-        default = expressions.expect(scope, fallback, INT) if fallback else op(span, INT, "blank")
+        default = expect(scope, fallback, INT) if fallback else op(span, INT, "blank")
         return clause.fold(span, INT, kind, coerce(body, INT), default)
     # As in Python, the first of the items that do equally well.
     score = coerce(_keyed(scope, given["key"], body) if "key" in given else body, INT)
@@ -104,7 +104,7 @@ def _first(scope: Scope, span: Span, clause: _Clause, body: Expr, fallback: ast.
     default: Expr = op(span, body.type, "blank")
     if fallback:
         hint = optional(body.type) if is_none(fallback) else body.type
-        body, default = unify(body, expressions.infer(scope, fallback, hint))
+        body, default = unify(body, infer(scope, fallback, hint))
     return clause.fold(span, body.type, "first", body, default)
 
 
@@ -117,7 +117,7 @@ def _keyed(scope: Scope, key: ast.expr, item: Expr) -> Expr:
 
 
 def length(scope: Scope, node: ast.ListComp) -> Expr:
-    clauses, body = _parts(scope, node, expressions.infer)
+    clauses, body = _parts(scope, node, infer)
     return _nested(scope.span(node), "sum", clauses, Literal(body.span, INT, 1))
 
 
@@ -125,7 +125,7 @@ def whole_type(scope: Scope, node: ast.expr) -> Expr | None:
     """The set of all values of the type that a node names, if it names one."""
     meaning = scope.meaning(node)
     if isinstance(meaning, EnumType | IndexType | GridType | RecordType):
-        return op(scope.span(node), SetType(expressions.finite(scope, node, meaning)), "every")
+        return op(scope.span(node), SetType(finite(scope, node, meaning)), "every")
     return None
 
 
@@ -133,8 +133,8 @@ def collection(scope: Scope, node: ast.expr, kind: type[SetType | MultisetType],
     """A set or a multiset, from a comprehension or from the items of another collection."""
     span = scope.span(node)
     item_hint = hint.item if isinstance(hint, kind) else None
-    clauses, body = _parts(scope, node, lambda inner, node: expressions.infer(inner, node, item_hint))
-    type = kind(expressions.finite(scope, node, body.type))
+    clauses, body = _parts(scope, node, lambda inner, node: infer(inner, node, item_hint))
+    type = kind(finite(scope, node, body.type))
     last = clauses[-1]
     if kind is MultisetType and last.drops_numbers and not isinstance(node, ast.GeneratorExp | ast.ListComp):
         message = "a multiset made from a dict has each key once, whatever its number"
@@ -157,15 +157,15 @@ def mapping(scope: Scope, node: ast.DictComp, hint: Type | None) -> Expr:
     """A dict. It is partial unless the comprehension runs through the whole type of its keys."""
     inner, clauses = _clauses(scope, node.generators)
     clause = _single(scope, node, clauses)
-    if expressions.infer(inner, node.key) != clause.item or not isinstance(clause.source.type, SetType):
+    if infer(inner, node.key) != clause.item or not isinstance(clause.source.type, SetType):
         advice = "Write `{key: ... for key in Type}`."
         raise scope.mistake(node.key, "the key must be the loop variable, taken from a type or a set", advice)
     known = hint if isinstance(hint, MapType) else None
     partial = not clause.is_whole_type or bool(known and known.partial)
     if known:
-        value = expressions.expect(inner, node.value, required(known.item) if known.partial else known.item)
+        value = expect(inner, node.value, required(known.item) if known.partial else known.item)
     else:
-        value = expressions.infer(inner, node.value)
+        value = infer(inner, node.value)
     if partial:
         if isinstance(value.type, OptionType) and not known:
             hint_text = "Leave such keys out with an `if`, or run through the whole type."
@@ -192,7 +192,7 @@ def _clauses(scope: Scope, generators: list[ast.comprehension]) -> tuple[Scope, 
         scope = scope.inner().given(clause.where)
         scope.define(generator.target, item, may_hide=True)
         for test in generator.ifs:
-            clause = clause.only_if(expressions.condition(scope, test))
+            clause = clause.only_if(condition(scope, test))
             scope = scope.given(clause.where)
         clauses.append(clause)
     return scope, clauses
@@ -209,11 +209,11 @@ def _source(scope: Scope, node: ast.expr, target: ast.expr) -> tuple[_Clause, Ex
 
     match node:
         case ast.Call(ast.Attribute(owner, "keys" | "values" | "items" as view), [], []):
-            source = expressions.infer(scope, owner)
+            source = infer(scope, owner)
             if not isinstance(source.type, MapType):
                 raise scope.mistake(node, f"{source.type} has no {view}", "Only a dict has.")
         case _:
-            source, view = whole_type(scope, node) or expressions.infer(scope, node), None
+            source, view = whole_type(scope, node) or infer(scope, node), None
     span = scope.span(node)
     match source.type:
         case SetType(item) | MultisetType(item):

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Sequence
 
-from rulewright.frontend import expressions
+from rulewright.frontend.inference import expect, finite, infer
 from rulewright.frontend.limits import check_type
 from rulewright.frontend.scope import Scope, coerce, unify
 from rulewright.ir.nodes import Expr, Literal, op
@@ -26,9 +26,9 @@ def tuple_display(scope: Scope, node: ast.Tuple | ast.List, hint: Type | None) -
         raise scope.mistake(node, "a tuple needs an item", advice)
     if isinstance(hint, RecordType) and not hint.name and len(hint.items) == len(node.elts):
         pairs = zip(node.elts, hint.items, strict=True)
-        items = [expressions.expect(scope, each, type) for each, type in pairs]
+        items = [expect(scope, each, type) for each, type in pairs]
     else:
-        items = [expressions.infer(scope, each) for each in node.elts]
+        items = [infer(scope, each) for each in node.elts]
     span = scope.span(node)
     check_type(span, type := tuple_of(span, *(item.type for item in items)))
     return op(span, type, "record", *items)
@@ -43,7 +43,7 @@ def collection_display(
 ) -> Expr:
     if nodes:
         items = _alike(scope, nodes, hint.item if isinstance(hint, kind) else None)
-        hint = kind(expressions.finite(scope, node, items[0].type))
+        hint = kind(finite(scope, node, items[0].type))
     elif isinstance(hint, kind):
         items = []
     else:
@@ -57,8 +57,8 @@ def dict_display(scope: Scope, node: ast.Dict, hint: Type | None) -> Expr:
     if isinstance(hint, MapType) and hint.partial:
         entries = op(span, hint, "blank")
         for key, value in zip(nodes, node.values, strict=True):
-            item = coerce(expressions.expect(scope, value, required(hint.item)), hint.item)
-            entries = op(span, hint, "put", entries, expressions.expect(scope, key, hint.key), item)
+            item = coerce(expect(scope, value, required(hint.item)), hint.item)
+            entries = op(span, hint, "put", entries, expect(scope, key, hint.key), item)
         return entries
     advice = "Write a comprehension, as in `{seat: 0 for seat in Seat}`."
     if not nodes:
@@ -68,7 +68,7 @@ def dict_display(scope: Scope, node: ast.Dict, hint: Type | None) -> Expr:
     known = hint if isinstance(hint, MapType) else None
     keys = _alike(scope, nodes, known and known.key)
     values = _alike(scope, node.values, known and known.item)
-    match key_type := expressions.finite(scope, nodes[0], keys[0].type):
+    match key_type := finite(scope, nodes[0], keys[0].type):
         case EnumType(members=members):
             size: int | None = len(members)
         case IndexType(count=count):
@@ -89,9 +89,9 @@ def dict_display(scope: Scope, node: ast.Dict, hint: Type | None) -> Expr:
 def _alike(scope: Scope, nodes: Sequence[ast.expr], type: Type | None) -> list[Expr]:
     """Expressions that all have the given type or, failing that, the smallest that includes theirs."""
     if type:
-        return [expressions.expect(scope, node, type) for node in nodes]
-    widest = expressions.infer(scope, nodes[0])
-    items = [widest, *(expressions.infer(scope, node, widest.type) for node in nodes[1:])]
+        return [expect(scope, node, type) for node in nodes]
+    widest = infer(scope, nodes[0])
+    items = [widest, *(infer(scope, node, widest.type) for node in nodes[1:])]
     for item in items:
         widest, _ = unify(widest, item)
     return [coerce(item, widest.type) for item in items]

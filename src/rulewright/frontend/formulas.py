@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rulewright.frontend.checker import Checker
-from rulewright.frontend.expressions import infer
+from rulewright.frontend.expressions import scope_in
+from rulewright.frontend.inference import infer
 from rulewright.frontend.modules import VOCABULARY, Declaration, Module
-from rulewright.frontend.scope import Scope
 from rulewright.frontend.syntax import foreign_constructs
 from rulewright.ir.nodes import Expr
 from rulewright.ir.source import Diagnostic, Source, Span
@@ -38,7 +38,9 @@ def lone_formula(checker: Checker, spec: Spec, text: str, path: Path) -> Expr:
         raise foreign
     names = unambiguous(each for each in checker.meanings if not each.module.is_proof)
     names = unambiguous(checker.meanings) | names
-    scope = Scope(Module("", source, module, checker.meaning_of, names, dict(VOCABULARY)), spec.definitions)
+    scope = scope_in(
+        Module("", source, module, checker.meaning_of, names, dict(VOCABULARY)), spec.definitions
+    )
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id not in names:
             files = [each.module.source.path.name for each in checker.meanings if each.name == node.id]

@@ -4,7 +4,8 @@ import ast
 from dataclasses import dataclass, field, replace
 
 from rulewright.frontend.annotations import annotation
-from rulewright.frontend.expressions import infer
+from rulewright.frontend.expressions import scope_in
+from rulewright.frontend.inference import infer
 from rulewright.frontend.modules import Declaration, Module, Signature, reporting
 from rulewright.frontend.scope import Binding, Scope
 from rulewright.frontend.statements import action_body, effect_body, value_body
@@ -44,7 +45,7 @@ class Functions:
     marked: list[Marked] = field(default_factory=list)
 
     def check(self, declaration: Declaration, node: ast.FunctionDef) -> Signature:
-        scope = Scope(declaration.module, self.definitions)
+        scope = scope_in(declaration.module, self.definitions)
         word = _decorator(declaration.module, node)
         signature, one_of = _signature(scope, declaration, node, is_action=word == "action")
         names: dict[str, Binding | None] = {
@@ -150,7 +151,7 @@ def _signature(
                 arg, "an argument needs a name of its own and a type", f"Write `{arg.arg}: int`, say."
             )
         if is_action:
-            outside = Scope(scope.module, scope.definitions)
+            outside = scope_in(scope.module, scope.definitions)
             type = _argument_type(outside, name, arg.annotation, one_of, is_actor=not parameters)
         else:
             type = annotation(scope, arg.annotation)

@@ -47,6 +47,8 @@ class Binding(NamedTuple):
 class Scope:
     module: Module
     definitions: dict[str, Definition]
+    #: Gives an expression its type. Through this, each kind of expression checks its parts without knowing the others.
+    check: Callable[["Scope", ast.expr, Type | None], Expr]
     #: A name has None if there is a mistake in its value.
     names: dict[str, Binding | None] = field(default_factory=dict)
     #: Options that a test has shown not to be None here. Nothing changes within a step, so that stays true.

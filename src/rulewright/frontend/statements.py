@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from rulewright.frontend import calls
 from rulewright.frontend.annotations import annotation
-from rulewright.frontend.expressions import condition, expect, infer
+from rulewright.frontend.inference import condition, expect, infer
 from rulewright.frontend.modules import Moment, Signature, reporting
 from rulewright.frontend.scope import Scope, items_of
 from rulewright.frontend.syntax import assigned_names, without_text

@@ -2,13 +2,15 @@
 
 import ast
 from dataclasses import replace
-from typing import cast
+from typing import assert_never, cast
 
-from rulewright.frontend.expressions import infer
+from rulewright.frontend.expressions import scope_in
 from rulewright.frontend.functions import PROOF_WORDS, Functions, Marked
+from rulewright.frontend.inference import infer
 from rulewright.frontend.modules import Signature, reporting
-from rulewright.frontend.scope import Scope, narrowed
+from rulewright.frontend.scope import narrowed
 from rulewright.frontend.syntax import hyphenated, is_none, outside_name
+from rulewright.ir import types
 from rulewright.ir.nodes import Expr, Field, Fold, If, Literal, Local, Variable, op
 from rulewright.ir.source import Span
 from rulewright.ir.spec import GAME_ENDS, NO_DEAD_END, Definition, StateVariable, Theorem, TheoremKind
@@ -85,7 +87,7 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
     }
     kept_in = []
     for node in module.items(given.get("kept_in")):
-        variable = infer(Scope(module, functions.definitions), node)
+        variable = infer(scope_in(module, functions.definitions), node)
         if not isinstance(variable, Variable):
             raise module.mistake(node, "expected a variable of the state", "Write `now.name`.")
         kept_in.append(variable.name)
@@ -163,5 +165,16 @@ def within_range(value: Expr, type: Type, depth: int = 0) -> Expr | None:
             parts = [
                 claim and Fold(span, BOOL, "all", key, op(span, SetType(key_type), "every"), true, claim)
             ]
+        case (
+            types.BoolType()
+            | types.EnumType()
+            | types.IndexType()
+            | types.GridType()
+            | SetType()
+            | types.MultisetType()
+        ):
+            pass
+        case _:
+            assert_never(type)
     claims = [part for part in parts if part]
     return op(span, BOOL, "and", *claims) if claims else None

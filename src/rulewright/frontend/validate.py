@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import assert_never
 
 from rulewright.frontend.limits import MAX_DEPTH, Extent, Meter, around, too_deep
 from rulewright.frontend.theorems import within_range
 from rulewright.ir.analysis import body_of, bounds, callee, function, integer_arguments, reach, rulings_asked
-from rulewright.ir.nodes import After, Assign, Do, Expr, Node, Statement, Variable, When, walk
+from rulewright.ir.nodes import After, Assign, Bind, Do, Expr, Node, Statement, Variable, When, walk
 from rulewright.ir.rounds import check_rounds
 from rulewright.ir.source import Diagnostic
 from rulewright.ir.spec import Parameter, Spec, StateVariable
@@ -98,6 +99,10 @@ def _double_assignments(spec: Spec) -> Iterator[Diagnostic]:
                     new = assigned(no) | assigned(yes)
                 case Do(effect=effect, later=False):
                     new = dict.fromkeys(assigned_by(effect), statement)
+                case Do() | Bind():
+                    pass
+                case _:
+                    assert_never(statement)
             for variable in sorted(new.keys() & found.keys()):
                 message = f"'{variable}' already gets its next value at line {found[variable].span.line}"
                 hint = (

@@ -19,7 +19,7 @@ from rulewright.ir.nodes import (
     walk,
 )
 from rulewright.ir.spec import Action, Definition, Effect, Spec
-from rulewright.ir.types import INT
+from rulewright.ir.types import INT, GridType, types_in
 
 
 def function(spec: Spec, name: str) -> Definition | Effect:
@@ -87,6 +87,12 @@ def variables_set(spec: Spec, *nodes: Node) -> set[str]:
 
 def mentions(expr: Expr, *names: Local | ParameterValue) -> bool:
     return any(node in names for node in walk(expr) if isinstance(node, Local | ParameterValue))
+
+
+def grid_of(operation: Op) -> GridType:
+    """The board that an operation on cells is about."""
+    among = (part for each in (operation, *operation.args) for part in types_in(each.type))
+    return next(each for each in among if isinstance(each, GridType))
 
 
 def conjuncts(expr: Expr) -> Iterator[Expr]:

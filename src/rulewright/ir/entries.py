@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from math import prod
+from typing import assert_never
 
+from rulewright.ir import types
 from rulewright.ir.source import Diagnostic, Span
 from rulewright.ir.types import BOOL, EnumType, MapType, MultisetType, OptionType, RecordType, SetType, Type
 
@@ -29,9 +31,11 @@ def count_entries(type: Type, sizes: Mapping[Type, int], *, sets_as_tables: bool
                 return sum(map(entries, items))
             case OptionType(item):
                 return entries(item)
-            case SetType(item) | MultisetType(item) if sets_as_tables:
-                return count_values(item, sizes)
-        return 1
+            case SetType(item) | MultisetType(item):
+                return count_values(item, sizes) if sets_as_tables else 1
+            case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
+                return 1
+        assert_never(type)
 
     return entries(type)
 

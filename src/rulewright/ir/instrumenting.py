@@ -179,7 +179,7 @@ class _Instrumenter:
         return self._union([self._within(expr), self._either(expr, *outcomes)])
 
     def _within(self, expr: ir.Expr) -> ir.Expr:
-        match expr:
+        match expr := ir.variant(expr):
             case ir.Op(operator="and" | "or"):
                 return self._of_chain(expr)
             case ir.Op(operator=name, args=args) if name in COMPARISONS:
@@ -204,7 +204,7 @@ class _Instrumenter:
                 return self._within_fold(expr)
             case ir.Literal() | ir.Local() | ir.Variable() | ir.ParameterValue() | ir.InForce():
                 return self.nothing
-        raise TypeError(expr)
+        assert_never(expr)
 
     def _of_chain(self, chain: ir.Op) -> ir.Expr:
         """A part of `and` or `or` counts only if those before it leave the answer open."""

@@ -7,10 +7,12 @@ from __future__ import annotations
 
 import typing
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, TypeAlias, TypeVar
 
+from rulewright.ir.source import Node as Node
 from rulewright.ir.source import Span
+from rulewright.ir.types import Expr as Expr
 from rulewright.ir.types import Type
 
 Operator: TypeAlias = typing.Literal[
@@ -25,16 +27,6 @@ Operator: TypeAlias = typing.Literal[
 FoldKind: TypeAlias = typing.Literal[
     "all", "any", "sum", "min", "max", "first", "filter", "union", "merge", "map", "until"
 ]  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Node:
-    span: Span = field(compare=False, repr=False)
-
-
-@dataclass(frozen=True)
-class Expr(Node):
-    type: Type
 
 
 @dataclass(frozen=True)
@@ -153,9 +145,17 @@ class Do(Node):
     later: bool
 
 
+Variant: TypeAlias = (
+    Literal | Local | Variable | ParameterValue | InForce | Call | Op | Field | If | Let | Fold | After
+)
 Statement: TypeAlias = Assign | Bind | When | Do
 
 _Node = TypeVar("_Node", bound=Node)
+
+
+def variant(expr: Expr) -> Variant:
+    """The same expression, typed so that mypy can tell whether a `match` covers every kind."""
+    return typing.cast(Variant, expr)
 
 
 def op(span: Span, type: Type, operator: Operator, *args: Expr) -> Op:

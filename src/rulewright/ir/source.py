@@ -66,6 +66,11 @@ class Span:
         )
 
 
+@dataclass(frozen=True)
+class Node:
+    span: Span = field(compare=False, repr=False)
+
+
 class Diagnostic(Exception):
     """One thing wrong with a spec, and what to write instead."""
 

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias, assert_never
 
-if TYPE_CHECKING:
-    from rulewright.ir.nodes import Expr
-    from rulewright.ir.source import Span
+from rulewright.ir.source import Node, Span
+
+
+@dataclass(frozen=True)
+class Expr(Node):
+    """A formula. Its kinds are in `nodes`. It stands here because types hold formulas, such as their sizes."""
+
+    type: Type
 
 
 @dataclass(frozen=True)
@@ -157,7 +162,9 @@ def parts_of(type: Type) -> tuple[Type, ...]:
             return key, item
         case OptionType(item) | SetType(item) | MultisetType(item):
             return (item,)
-    return ()
+        case BoolType() | IntType() | EnumType() | IndexType() | GridType():
+            return ()
+    assert_never(type)
 
 
 def types_in(type: Type) -> Iterator[Type]:
@@ -174,4 +181,15 @@ def sizes_of(type: Type) -> tuple[Expr, ...]:
             return (count,)
         case GridType(rows=rows, columns=columns):
             return rows, columns
-    return ()
+        case (
+            BoolType()
+            | IntType()
+            | EnumType()
+            | RecordType()
+            | OptionType()
+            | SetType()
+            | MultisetType()
+            | MapType()
+        ):
+            return ()
+    assert_never(type)

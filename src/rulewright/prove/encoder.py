@@ -1,11 +1,12 @@
 """Running a spec on unknown values. It mirrors the interpreter, construct for construct."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, assert_never
 
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
-from rulewright.ir.analysis import variables_read
+from rulewright.ir.analysis import grid_of, variables_read
 from rulewright.ir.source import Span
 from rulewright.ir.types import GridType, Type
 from rulewright.prove import terms
@@ -16,6 +17,7 @@ from rulewright.prove.symbolic import (
     Symbolic,
     Universe,
     choose,
+    entry_type,
     entrywise,
     equal,
     every_entry,
@@ -42,33 +44,6 @@ from rulewright.prove.terms import (
 from rulewright.semantics.interpreter import Frame, Value, Values
 from rulewright.semantics.limits import multiplied
 
-_OPERATORS: dict[ir.Operator, Callable[..., Symbolic]] = {
-    "not": not_,
-    "lt": lt,
-    "le": le,
-    "gt": lambda a, b: lt(b, a),
-    "ge": lambda a, b: le(b, a),
-    "add": lambda a, b: total([a, b]),
-    "sub": minus,
-    "div": lambda a, b: terms.divided("div", a, b),
-    "mod": lambda a, b: terms.divided("mod", a, b),
-    "min": lambda a, b: ite(le(a, b), a, b),
-    "max": lambda a, b: ite(le(a, b), b, a),
-    "as_int": lambda index: index,
-    "some": lambda item: (True, item),
-    "is_some": lambda option: option[0],
-    "or_else": lambda option, default: choose(option[0], option[1], default),
-    "record": lambda *items: items,
-    "map": lambda *items: items,
-    "union": lambda a, b: entrywise(or_, a, b),
-    "intersection": lambda a, b: entrywise(and_, a, b),
-    "difference": lambda a, b: entrywise(lambda x, y: and_(x, not_(y)), a, b),
-    "subset": lambda a, b: every_entry(implies, a, b),
-    "merge": lambda a, b: entrywise(lambda x, y: total([x, y]), a, b),
-    "remove": lambda a, b: entrywise(lambda x, y: x if y == 0 else ite(le(x, y), 0, minus(x, y)), a, b),
-}
-_ON_A_BOARD = ("cell", "row", "column", "neighbours", "connected", "reachable", "distance")
-
 
 @dataclass(frozen=True)
 class Conjunct:
@@ -78,6 +53,10 @@ class Conjunct:
     bound: tuple[tuple[ir.Local, Value], ...] = ()
     #: What it says, where the text at the span does not.
     meaning: str = ""
+
+
+def _extreme(which: str, a: Number, b: Number) -> Symbolic:
+    return ite(le(a, b), a, b) if which == "min" else ite(le(a, b), b, a)
 
 
 def _copies(entry: Number) -> Number:
@@ -105,7 +84,7 @@ class Encoder:
     # Expressions
 
     def value(self, expr: ir.Expr, frame: Frame) -> Symbolic:
-        match expr:
+        match expr := ir.variant(expr):
             case ir.Op(operator="and", args=args):
                 return all_of(self.value(arg, frame) for arg in args)
             case ir.Op(operator="or", args=args):
@@ -139,7 +118,7 @@ class Encoder:
                 return self.universe.interpreter.value(expr)
             case ir.After(value=inner):
                 return self.value(inner, frame._replace(now=frame.after))
-        raise TypeError(expr)
+        assert_never(expr)
 
     def call(
         self, function: str, args: Sequence[Symbolic] = (), now: Values = (), after: Values = ()
@@ -156,54 +135,96 @@ class Encoder:
         return self._calls[key]
 
     def _operate(self, expr: ir.Op, args: list[Symbolic]) -> Symbolic:
-        if function := _OPERATORS.get(expr.operator):
-            return function(*args)
         universe = self.universe
-        match expr.operator, expr.type, expr.args[0].type if args else expr.type:
-            case "mul", _, _:
-                are_known = all(isinstance(arg, int) for arg in args)
-                return multiplied(expr.span, *args) if are_known else times(*args)
-            case "eq", _, type:
-                return equal(type, *args)
-            case "ne", _, type:
-                return not_(equal(type, *args))
-            case "blank", type, _:
-                return universe.blank(type)
-            case "wrap", index, _:
-                return terms.divided("mod", args[0], len(universe.domain(index)))
-            case "every", types.SetType(item), _:
-                return universe.table(item, lambda _: True)
-            case "set", types.SetType(item), _:
+        operands: Any = expr.args[0].type if args else None  # The type of the first.
+        result: Any = expr.type
+        a, b, *_ = *args, False, False
+        match expr.operator:
+            case "and":
+                return all_of(args)
+            case "or":
+                return any_of(args)
+            case "not":
+                return not_(a)
+            case "eq":
+                return equal(operands, a, b)
+            case "ne":
+                return not_(equal(operands, a, b))
+            case "lt":
+                return lt(a, b)
+            case "le":
+                return le(a, b)
+            case "gt":
+                return lt(b, a)
+            case "ge":
+                return le(b, a)
+            case "add":
+                return total([a, b])
+            case "sub":
+                return minus(a, b)
+            case "mul":
+                return (
+                    multiplied(expr.span, a, b) if isinstance(a, int) and isinstance(b, int) else times(a, b)
+                )
+            case "div" | "mod":
+                return terms.divided(expr.operator, a, b)
+            case "min" | "max":
+                return _extreme(expr.operator, a, b)
+            case "as_int":
+                return a
+            case "wrap":
+                return terms.divided("mod", a, len(universe.domain(result)))
+            case "blank":
+                return universe.blank(result)
+            case "some":
+                return True, a
+            case "is_some":
+                return a[0]
+            case "or_else":
+                return choose(a[0], a[1], b)
+            case "record" | "map":
+                return tuple(args)
+            case "get" | "contains" | "count":
+                return universe.lookup(entry_type(operands)[0], a, b)
+            case "put":
+                key = result.key
+                return universe.table(
+                    key, lambda each: choose(equal(key, each, b), args[2], universe.lookup(key, a, each))
+                )
+            case "every":
+                return universe.table(result.item, lambda _: True)
+            case "set":
+                item = result.item
                 return universe.table(item, lambda each: any_of(equal(item, each, arg) for arg in args))
-            case "multiset", types.MultisetType(item), _:
+            case "multiset":
+                item = result.item
                 return universe.table(
                     item, lambda each: total(ite(equal(item, each, arg), 1, 0) for arg in args)
                 )
-            case "get" | "contains" | "count", _, types.MapType(key) | types.SetType(
-                key
-            ) | types.MultisetType(key):
-                return universe.lookup(key, *args)
-            case "put", types.MapType(key), _:
-                table, place, entry = args
-                return universe.table(
-                    key,
-                    lambda each: choose(equal(key, each, place), entry, universe.lookup(key, table, each)),
-                )
-            case "nonempty", _, _:
-                return not_(every_entry(lambda entry: not_(_occurs(entry)), *args))
-            case "size", _, type:
-                return self._size(type, *args)
-            case (
-                (operator, GridType() as grid, _)
-                | (operator, _, GridType() as grid)
-                | (operator, _, types.SetType(GridType() as grid))
-            ) if operator in _ON_A_BOARD:
+            case "union":
+                return entrywise(or_, a, b)
+            case "intersection":
+                return entrywise(and_, a, b)
+            case "difference":
+                return entrywise(lambda x, y: and_(x, not_(y)), a, b)
+            case "subset":
+                return every_entry(implies, a, b)
+            case "merge":
+                return entrywise(lambda x, y: total([x, y]), a, b)
+            case "remove":
+                return entrywise(lambda x, y: x if y == 0 else ite(le(x, y), 0, minus(x, y)), a, b)
+            case "nonempty":
+                return not_(every_entry(lambda entry: not_(_occurs(entry)), a))
+            case "size":
+                return self._size(operands, a)
+            case "cell" | "row" | "column" | "neighbours" | "connected" | "reachable" | "distance":
+                grid = grid_of(expr)
                 if grid in universe.sorts:
-                    return on_any_board(universe.sorts[grid], operator, args)
+                    return on_any_board(universe.sorts[grid], expr.operator, args)
                 if grid not in self._boards:
                     self._boards[grid] = GroundedBoard(universe, grid)
-                return self._boards[grid].operate(operator, args)
-        raise TypeError(expr)
+                return self._boards[grid].operate(expr.operator, args)
+        assert_never(expr.operator)
 
     def _size(self, type: Type, items: Symbolic) -> Number:
         if not isinstance(items, OverCells):
@@ -260,14 +281,18 @@ class Encoder:
                     return total(times(_copies(entry), part) for entry, part in pairs)
 
                 return entrywise(gathered, self.universe.blank(fold.type), *(body for _, body in taken))
-        assert fold.kind != "until", "no theorem speaks of coverage"
-        assert fold.default is not None
-        result = self.value(fold.default, frame)
-        is_found: Formula = False
-        for entry, body in reversed(taken):
-            best = body if fold.kind == "first" else ite(is_found, _OPERATORS[fold.kind](body, result), body)
-            result, is_found = choose(_occurs(entry), best, result), or_(is_found, _occurs(entry))
-        return result
+            case "min" | "max" | "first":
+                assert fold.default is not None
+                result = self.value(fold.default, frame)
+                is_found: Formula = False
+                for entry, best in reversed(taken):
+                    if fold.kind != "first":
+                        best = ite(is_found, _extreme(fold.kind, best, result), best)
+                    result, is_found = choose(_occurs(entry), best, result), or_(is_found, _occurs(entry))
+                return result
+            case "until":
+                raise TypeError("no theorem speaks of coverage")
+        assert_never(fold.kind)
 
     def _fold_over_cells(self, fold: ir.Fold, source: OverCells, frame: Frame) -> Symbolic:
         sort = source.sort
@@ -343,6 +368,8 @@ class Encoder:
                         later.append((path, other, [self.value(expr, frame) for expr in exprs]))
                     case ir.Do(effect=other, args=exprs):
                         perform(other, [self.value(expr, frame) for expr in exprs], path)
+                    case _:
+                        assert_never(statement)
 
         def perform(name: str, args: Sequence[Symbolic], path: Formula) -> None:
             found = self.spec.effects[name]

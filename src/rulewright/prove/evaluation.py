@@ -7,7 +7,7 @@ evaluated on a played position, where they must come out true.
 import operator
 from collections.abc import Callable, Mapping
 from math import prod
-from typing import Any
+from typing import Any, assert_never
 
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
@@ -66,8 +66,11 @@ class Model:
                         self.assign(item, entry, value[position])
                     else:
                         self.assign(item, entry, each in value if item == types.BOOL else value.count(each))
-            case _ if isinstance(unknown, Term):
-                self._symbols[(unknown.op, *map(self.value, unknown.args))] = value
+            case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
+                if isinstance(unknown, Term):
+                    self._symbols[(unknown.op, *map(self.value, unknown.args))] = value
+            case _:
+                assert_never(type)
 
     def concrete(self, type: Type, value: Symbolic) -> Value:
         return self.universe.concrete(type, value, self.value, self.cells)

@@ -7,7 +7,7 @@ a finite type, or else functions of a cell of an abstract board.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, assert_never
 
 from rulewright.ir import types
 from rulewright.ir.types import GridType, Type
@@ -82,7 +82,9 @@ def equal(type: Type, left: Symbolic, right: Symbolic) -> Formula:
             return every_entry(eq, left, right)
         case types.MapType(item=item):
             return every_entry(lambda a, b: equal(item, a, b), left, right)
-    return eq(left, right)
+        case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
+            return eq(left, right)
+    assert_never(type)
 
 
 def entry_type(type: types.SetType | types.MultisetType | types.MapType) -> tuple[Type, Type]:
@@ -114,7 +116,9 @@ class Universe:
                 return self.is_abstract(item)
             case types.MapType(key, item):
                 return self.is_abstract(key) or self.is_abstract(item)
-        return type in self.sorts
+            case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
+                return type in self.sorts
+        assert_never(type)
 
     def table(self, key: Type, entry: Callable[[Symbolic], Symbolic]) -> Symbolic:
         if key in self.sorts:
@@ -157,10 +161,12 @@ class Universe:
                     return self.unknown(item, its_name, its_cells)
 
                 return self.table(key, entry)
-        if type in self.sorts:
-            return term(Symbol(name), self.sorts[type], *cells)
-        size = len(self.domain(type))
-        return 0 if size == 1 else term(Symbol(name, 0, size - 1), terms.INT, *cells)
+            case GridType() if type in self.sorts:
+                return term(Symbol(name), self.sorts[type], *cells)
+            case types.EnumType() | types.IndexType() | GridType():
+                size = len(self.domain(type))
+                return 0 if size == 1 else term(Symbol(name, 0, size - 1), terms.INT, *cells)
+        assert_never(type)
 
     def blank(self, type: Type) -> Symbolic:
         match type:
@@ -171,7 +177,11 @@ class Universe:
             case types.SetType() | types.MultisetType() | types.MapType():
                 key, item = entry_type(type)
                 return self.table(key, lambda _: self.blank(item))
-        return term("cell", self.sorts[type], 0, 0) if type in self.sorts else self.interpreter.blank(type)
+            case GridType() if type in self.sorts:
+                return term("cell", self.sorts[type], 0, 0)
+            case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
+                return self.interpreter.blank(type)
+        assert_never(type)
 
     def concrete(
         self, type: Type, value: Symbolic, number: Callable[[Any], int], cells: Mapping[str, Sequence[Term]]
@@ -197,7 +207,9 @@ class Universe:
                     return tuple(entries[each] for each in sorted(entries))
                 members = (each for each in sorted(entries) for _ in range(min(entries[each], _MOST_COPIES)))
                 return frozenset(members) if isinstance(type, types.SetType) else tuple(members)
-        return number(value)
+            case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
+                return number(value)
+        assert_never(type)
 
     def known(self, type: Type, value: Value) -> Symbolic:
         """A value of the interpreter, of a type that is not abstract."""
@@ -212,4 +224,6 @@ class Universe:
                 return self.table(item, value.count)
             case types.MapType(item=item):
                 return tuple(self.known(item, each) for each in value)
-        return value
+            case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
+                return value
+        assert_never(type)

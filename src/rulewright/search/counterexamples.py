@@ -9,6 +9,7 @@ from rulewright.ir.nodes import After, Node
 from rulewright.ir.spec import Theorem
 from rulewright.semantics.codec import brief
 from rulewright.semantics.traces import Trace
+from rulewright.semantics.words import prose
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Counterexample:
     @property
     def records(self) -> tuple[Record, ...]:
         rules = self.trace.rules
-        note = f"Breaks {self.theorem.id}: {rules.setup.prose(self.theorem.text)} {self.remark}".strip()
+        note = f"Breaks {self.theorem.id}: {prose(rules.setup, self.theorem.text)} {self.remark}".strip()
         games = filter(None, (self.trace, self.twin))
         return tuple(record_of(rules, each.moves, loop=self.loop, note=note) for each in games)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from random import Random
+from typing import assert_never
 
 from rulewright.ir import types
 from rulewright.ir.spec import Spec
@@ -130,7 +131,9 @@ def random_value(interpreter: Interpreter, type: types.Type, usual: Value, rando
             return tuple(map(part, items, usual))
         case types.MapType(item=item):
             return tuple(part(item, each) for each in usual)
-    return random.choice(list(interpreter.domain(type)))
+        case types.BoolType() | types.EnumType() | types.IndexType() | types.GridType():
+            return random.choice(list(interpreter.domain(type)))
+    assert_never(type)
 
 
 def _limits_to_try(

@@ -8,6 +8,7 @@ from rulewright.search.simulation import STYLE, Tally
 from rulewright.semantics.codec import Json
 from rulewright.semantics.moves import describe_actor, encode_actor
 from rulewright.semantics.setup import Setup
+from rulewright.semantics.words import prose
 
 
 def summary(setup: Setup, tally: Tally) -> dict[str, Json]:
@@ -51,7 +52,7 @@ def summary(setup: Setup, tally: Tally) -> dict[str, Json]:
         "shared_wins": _share(sum(games for winners, games in results.items() if len(winners) > 1), finished),
         "no_winner": _share(results[frozenset()], finished),
         "findings": [
-            {"theorem": id, "message": setup.prose(claims[id].text), "record": record.to_json()}
+            {"theorem": id, "message": prose(setup, claims[id].text), "record": record.to_json()}
             for id, record in tally.findings.items()
         ],
     }

@@ -1,7 +1,7 @@
 """Values to and from JSON, by their types."""
 
 import json
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, assert_never
 
 from rulewright.ir import types
 from rulewright.ir.types import Type
@@ -65,7 +65,9 @@ class Codec:
                     columns = self.interpreter.shape(key)[1]
                     return [entries[start : start + columns] for start in range(0, len(entries), columns)]
                 return entries
-        return value
+            case types.IntType() | types.IndexType():
+                return value
+        assert_never(type)
 
     def decode(self, type: Type, data: Json, where: str, *, ranges: bool = False) -> Value:
         """The value that JSON stands for. `where` names it in an error, and `ranges` enforces declared ranges."""
@@ -120,6 +122,7 @@ class Codec:
             case types.MapType(key, item):
                 entries = _list(data, where, len(self.interpreter.domain(key)))
                 return tuple(part(item, entry, at) for at, entry in enumerate(entries))
+        assert_never(type)
 
 
 def _list(data: Json, where: str, length: int | None = None, what: str = "") -> list[Json]:

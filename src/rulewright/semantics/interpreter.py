@@ -6,10 +6,10 @@ map the tuple of its values in the order of its keys. A state is the tuple of it
 """
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, assert_never
 
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
@@ -49,51 +49,6 @@ def _merged(span: Span, multisets: Iterable[Values]) -> Values:
     return tuple(sorted(merged))
 
 
-_OPERATORS: dict[ir.Operator, Callable[..., Value]] = {
-    "not": operator.not_,
-    "eq": operator.eq,
-    "ne": operator.ne,
-    "lt": operator.lt,
-    "le": operator.le,
-    "gt": operator.gt,
-    "ge": operator.ge,
-    "add": operator.add,
-    "sub": operator.sub,
-    "div": operator.floordiv,
-    "mod": operator.mod,
-    "min": min,
-    "max": max,
-    "as_int": lambda index: index,
-    "some": lambda item: item,
-    "is_some": lambda option: option is not None,
-    "or_else": lambda option, default: default if option is None else option,
-    "record": lambda *items: items,
-    "map": lambda *items: items,
-    "set": lambda *items: frozenset(items),
-    "union": operator.or_,
-    "intersection": operator.and_,
-    "difference": operator.sub,
-    "subset": operator.le,
-    "contains": operator.contains,
-    "size": len,
-    "nonempty": bool,
-    "multiset": lambda *items: tuple(sorted(items)),
-    "remove": remove,
-    "count": lambda items, item: items.count(item),
-}
-
-_FOLDS: dict[ir.FoldKind, Callable[[Iterator[Value], Value], Value]] = {
-    "all": lambda values, _: all(values),
-    "any": lambda values, _: any(values),
-    "sum": lambda values, _: sum(values),
-    "min": lambda values, default: min(values, default=default),
-    "max": lambda values, default: max(values, default=default),
-    "first": next,
-    "filter": lambda values, _: frozenset(values),
-    "union": lambda values, _: frozenset().union(*values),
-}
-
-
 class Interpreter:
     def __init__(self, spec: Spec, parameters: Mapping[str, Value], readings: Mapping[str, str]) -> None:
         self.spec, self.parameters, self.readings = spec, parameters, readings
@@ -105,7 +60,7 @@ class Interpreter:
     # Expressions
 
     def value(self, expr: ir.Expr, frame: Frame = Frame({})) -> Value:  # noqa: B008 (a Frame never changes)
-        match expr:
+        match expr := ir.variant(expr):
             case ir.Op(operator="and", args=args):
                 return all(self.value(arg, frame) for arg in args)
             case ir.Op(operator="or", args=args):
@@ -134,7 +89,7 @@ class Interpreter:
                 return self.readings[ruling] == reading
             case ir.After(value=inner):
                 return self.value(inner, frame._replace(now=frame.after))
-        raise TypeError(expr)
+        assert_never(expr)
 
     def call(self, function: str, args: Sequence[Value] = (), now: Values = (), after: Values = ()) -> Value:
         if function in self._constants:
@@ -147,63 +102,123 @@ class Interpreter:
         return value
 
     def operate(self, expr: ir.Op, args: Sequence[Value]) -> Value:
-        if function := _OPERATORS.get(expr.operator):
-            return function(*args)
-        match expr.operator, expr.type, expr.args[0].type if args else None:
-            case "mul", _, _:
-                return multiplied(expr.span, *args)
-            case "merge", _, _:
-                return _merged(expr.span, args)
-            case "blank", type, _:
-                return self.blank(type)
-            case "every", types.SetType(item), _:
-                return frozenset(self.domain(item))
-            case "wrap", index, _:
-                return args[0] % len(self.domain(index))
-            case "get", _, types.MapType(key):
-                return args[0][self.domain(key)[args[1]]]
-            case "put", types.MapType(key), _:
-                position = self.domain(key)[args[1]]
+        operands: Any = expr.args[0].type if args else None  # The type of the first.
+        result: Any = expr.type
+        match expr.operator:
+            case "get":
+                return args[0][self.domain(operands.key)[args[1]]]
+            case "put":
+                position = self.domain(operands.key)[args[1]]
                 return (*args[0][:position], args[2], *args[0][position + 1 :])
-            case "cell", GridType() as grid, _:
-                rows, columns = self.shape(grid)
+            case "and":
+                return all(args)
+            case "or":
+                return any(args)
+            case "not":
+                return not args[0]
+            case "eq" | "ne" | "lt" | "le" | "gt" | "ge" | "add" | "sub" | "mod" | "contains":
+                return getattr(operator, expr.operator)(*args)
+            case "mul":
+                return multiplied(expr.span, *args)
+            case "div":
+                return args[0] // args[1]
+            case "min":
+                return min(args)
+            case "max":
+                return max(args)
+            case "as_int" | "some":
+                return args[0]
+            case "wrap":
+                return args[0] % len(self.domain(result))
+            case "blank":
+                return self.blank(result)
+            case "is_some":
+                return args[0] is not None
+            case "or_else":
+                return args[1] if args[0] is None else args[0]
+            case "record" | "map":
+                return tuple(args)
+            case "every":
+                return frozenset(self.domain(result.item))
+            case "set":
+                return frozenset(args)
+            case "union":
+                return args[0] | args[1]
+            case "intersection":
+                return args[0] & args[1]
+            case "difference":
+                return args[0] - args[1]
+            case "subset":
+                return args[0] <= args[1]
+            case "size":
+                return len(args[0])
+            case "nonempty":
+                return bool(args[0])
+            case "multiset":
+                return tuple(sorted(args))
+            case "merge":
+                return _merged(expr.span, args)
+            case "remove":
+                return remove(*args)
+            case "count":
+                return args[0].count(args[1])
+            case "cell":
+                rows, columns = self.shape(result)
                 return args[0] % rows * columns + args[1] % columns
-            case "row", _, GridType() as grid:
-                return args[0] // self.shape(grid)[1]
-            case "column", _, GridType() as grid:
-                return args[0] % self.shape(grid)[1]
-            case "neighbours", _, GridType() as grid:
-                return self.neighbours(grid, args)
-            case "reachable", types.SetType(GridType() as grid), _:
-                return frozenset().union(*self._rings(grid, *args))
-            case "connected", _, types.SetType(GridType() as grid):
-                return args[0] == frozenset().union(*self._rings(grid, sorted(args[0])[:1], args[0]))
-            case "distance", _, GridType() as grid:
-                start, end = self.neighbours(grid, args[:1]), self.neighbours(grid, args[1:2])
-                rings = enumerate(self._rings(grid, start, args[2]), start=1)
+            case "row":
+                return args[0] // self.shape(operands)[1]
+            case "column":
+                return args[0] % self.shape(operands)[1]
+            case "neighbours":
+                return self.neighbours(operands, args)
+            case "reachable":
+                return frozenset().union(*self._rings(result.item, *args))
+            case "connected":
+                return args[0] == frozenset().union(*self._rings(operands.item, sorted(args[0])[:1], args[0]))
+            case "distance":
+                start, end = self.neighbours(operands, args[:1]), self.neighbours(operands, args[1:2])
+                rings = enumerate(self._rings(operands, start, args[2]), start=1)
                 return next((length for length, ring in rings if ring & end), None)
-        raise TypeError(expr)
+        assert_never(expr.operator)
 
     def _fold(self, fold: ir.Fold, frame: Frame) -> Value:
         source = self.value(fold.source, frame)
         items = sorted(source) if isinstance(source, frozenset) else source
         frames = ((item, frame.with_name(fold.item.name, item)) for item in items)
-        if fold.kind == "until":
-            found = frozenset[Value]()
-            for _, inner in frames:
-                found |= self.value(fold.body, inner)
-                if self.value(fold.where, inner):
-                    break
-            return found
         entries = (
             (item, self.value(fold.body, inner)) for item, inner in frames if self.value(fold.where, inner)
         )
-        if fold.kind == "map":
-            return tuple(map(dict(entries).get, self.domain(fold.item.type)))
-        if fold.kind == "merge":
-            return _merged(fold.span, (items for _, items in entries))
+        values = (value for _, value in entries)
         default = None if fold.default is None else self.value(fold.default, frame)
-        return _FOLDS[fold.kind]((value for _, value in entries), default)
+        match fold.kind:
+            case "all":
+                return all(values)
+            case "any":
+                return any(values)
+            case "sum":
+                return sum(values)
+            case "min":
+                return min(values, default=default)
+            case "max":
+                return max(values, default=default)
+            case "first":
+                return next(values, default)
+            case "filter":
+                return frozenset(values)
+            case "union":
+                return frozenset().union(*values)
+            case "merge":
+                return _merged(fold.span, values)
+            case "map":
+                return tuple(map(dict(entries).get, self.domain(fold.item.type)))
+            case "until":
+                found = frozenset[Value]()
+                for _, inner in frames:
+                    found |= self.value(fold.body, inner)
+                    if self.value(fold.where, inner):
+                        break
+                return found
+        assert_never(fold.kind)
 
     # Effects
 
@@ -238,6 +253,8 @@ class Interpreter:
                         later.append((other, [self.value(expr, frame) for expr in exprs]))
                     case ir.Do(effect=other, args=exprs):
                         self.perform(other, [self.value(expr, frame) for expr in exprs], now, after, later)
+                    case _:
+                        assert_never(statement)
 
         found = self.spec.effects[effect]
         run(
@@ -266,8 +283,16 @@ class Interpreter:
                     fields = [self.domain(item) for item in items]
                     self._size(type, type.span, prod(map(len, fields)))
                     values = product(*fields)
-                case _:
+                case (
+                    types.IntType()
+                    | types.OptionType()
+                    | types.SetType()
+                    | types.MultisetType()
+                    | types.MapType()
+                ):
                     raise TypeError(type)
+                case _:
+                    assert_never(type)
             self._domains[type] = {value: position for position, value in enumerate(values)}
         return self._domains[type]
 
@@ -296,7 +321,9 @@ class Interpreter:
                 return tuple(map(self.blank, items))
             case types.MapType(key, item):
                 return (self.blank(item),) * len(self.domain(key))
-        return 0
+            case types.IntType() | types.EnumType() | types.IndexType() | GridType():
+                return 0
+        assert_never(type)
 
     # SetupChooser
 

@@ -1,6 +1,6 @@
 """A spec with its parameters and readings chosen."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -102,7 +102,8 @@ class Setup:
             self.params[name] = self.codec.encode(type, values[name])
         for name in spec.assumptions:
             if not self.interpreter.call(name):
-                needed = self.prose(spec.definitions[name].text) or f"`{name}` must hold."
+                text = spec.definitions[name].text or f"`{name}` must hold."
+                needed = self.filled(text, lambda _, data: brief(data))  # As `--param` takes them.
                 raise Disallowed(f"the parameters {brief(self.params, 300)} are not allowed. {needed}")
         #: The number of values of each index and grid.
         self.sizes = self.interpreter.sizes(spec.types.values())
@@ -140,20 +141,15 @@ class Setup:
         rulings = self.spec.rulings
         return ", ".join(f"{id}={each}" for id, each in self.readings.items() if each != rulings[id].default)
 
-    def prose(self, text: str) -> str:
+    def filled(self, text: str, worded: Callable[[Type, Json], str]) -> str:
         """A text of the spec, with its numbers and the readings in force filled in."""
-        return "".join(self._quote(piece) if is_quoted else piece for piece, is_quoted in pieces(text))
 
-    def _quote(self, placeholder: str) -> str:
-        from rulewright.semantics.words import Words  # It builds on this module.
+        def quoted(placeholder: str) -> str:
+            meaning = self.spec.placeholders.get(placeholder)
+            if meaning is None:
+                return f"{{{placeholder}}}"
+            if isinstance(meaning, str):
+                return self.filled(self.spec.rulings[meaning].readings[self.readings[meaning]].text, worded)
+            return worded(meaning.type, self.codec.encode(meaning.type, self.interpreter.value(meaning)))
 
-        meaning = self.spec.placeholders.get(placeholder)
-        if meaning is None:
-            return f"{{{placeholder}}}"
-        if isinstance(meaning, str):
-            return self.prose(self.spec.rulings[meaning].readings[self.readings[meaning]].text)
-        data = self.codec.encode(meaning.type, self.interpreter.value(meaning))
-        return Words(self, as_in_records=True).value(meaning.type, data)
-
-    def sentence(self, rule: str) -> str:
-        return self.prose(self.spec.rules[rule].text)
+        return "".join(quoted(piece) if is_quoted else piece for piece, is_quoted in pieces(text))

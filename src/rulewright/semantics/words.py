@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import accumulate
+from typing import assert_never
 
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
@@ -39,6 +40,15 @@ def initials(names: Sequence[str]) -> list[str] | None:
 
     found = [capitalised(shortest(name)) for name in names]
     return found if all(found) and len(set(found)) == len(found) else None
+
+
+def prose(setup: Setup, text: str) -> str:
+    """A text of the spec for a terminal."""
+    return setup.filled(text, Words(setup, as_in_records=True).value)
+
+
+def sentence(setup: Setup, rule: str) -> str:
+    return prose(setup, setup.spec.rules[rule].text)
 
 
 def _last_word(name: str) -> str:
@@ -127,7 +137,9 @@ class Words:
                 entries = ((at, each) for at, each in self.entries(type, data) if each is not None)
                 texts = [form.format(inner(key, at), inner(item, each)) for at, each in entries]
                 return "; ".join(self.cut(texts, in_full)) or self.say("none")
-        return str(data) if self.as_in_records else str(data).replace("-", "−")
+            case types.IntType() | types.IndexType():
+                return str(data) if self.as_in_records else str(data).replace("-", "−")
+        assert_never(type)
 
     def _record(self, type: types.RecordType, texts: list[str]) -> str:
         """Words that explain themselves make a name, such as "red 7". Other fields are listed, with their names."""

@@ -15,6 +15,7 @@ from rulewright.pictures import as_text
 from rulewright.semantics.codec import Json, brief
 from rulewright.semantics.moves import describe_move
 from rulewright.semantics.traces import Trace
+from rulewright.semantics.words import sentence
 
 _MOVES_SHOWN = 12
 #: How the headline of a finding about the odds ends, and so the note of its record.
@@ -96,7 +97,7 @@ def finding_of(
         id=slug(rule, kind, *(subjects[1:] if kind == "allows" else subjects[:1])),
         rule=rule,
         headline=headline,
-        sentence=rules.setup.sentence(rule) if is_rule else "",
+        sentence=sentence(rules.setup, rule) if is_rule else "",
         message=message,
         record=replace(record, seed=discrepancy.seed),
         scene=_scene(trace, discrepancy),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
+from typing import assert_never
 
 from rulewright.ir import nodes as ir
 from rulewright.ir.analysis import body_of, callee, function, reach, variables_read
@@ -55,6 +56,8 @@ class Flow:
                     self._follow(
                         effect.body, (*context, *args), (*rules, effect.rule) if effect.rule else rules
                     )
+                case _:
+                    assert_never(statement)
 
     def _spoilt_by(self, observable: str) -> frozenset[str]:
         """The subjects that cannot be trusted for the rest of a game, once this observable has gone wrong."""

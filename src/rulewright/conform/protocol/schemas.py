@@ -3,6 +3,8 @@
 A schema cannot know a game's parameters, so a cell or a seat that it admits may still be off the board.
 """
 
+from typing import assert_never
+
 from rulewright.conform.protocol.engine import PROTOCOL
 from rulewright.formats.observations import type_of
 from rulewright.formats.records import RECORD_FORMAT
@@ -137,6 +139,7 @@ def _of(type: types.Type, text: str = "", *, ranges: bool = False, is_open: bool
         case types.MapType(key, item):
             size = key.count if isinstance(key, types.IndexType) else None
             return _list(part(item), size.value if isinstance(size, ir.Literal) else None)
+    assert_never(type)
 
 
 def _object(fields: dict[str, Json], *required: str) -> Schema:
