@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from rulewright import spec as vocabulary
+from rulewright.compiler.layout import Overflow
 from rulewright.frontend.load import load_spec
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -29,6 +30,16 @@ def same_limit_on_digits():
     before = sys.get_int_max_str_digits()
     yield
     sys.set_int_max_str_digits(before)
+
+
+@pytest.fixture
+def all_native(monkeypatch):
+    """The interpreter would quietly stand in for native code that gives up, and so hide it from a test."""
+
+    def refuse(self):
+        raise AssertionError("native code has given up")
+
+    monkeypatch.setattr(Overflow, "__init__", refuse)
 
 
 @pytest.fixture(scope="session")

@@ -62,7 +62,7 @@ def test_a_limited_proof_claims_no_more(fresh_fish, limits, expected):
 
 @pytest.mark.parametrize("outcome", ["proved", "undecided", "refuted"])
 def test_the_moves_that_until_excuses_are_named_whatever_the_verdict(outcome):
-    spec = load_spec(Path(__file__).parents[1] / "lang/liars_dice", "liars-dice")
+    spec = load_spec(Path(__file__).parents[1] / "frontend/liars_dice", "liars-dice")
     verdicts = [Verdict(spec.theorems["dice-stay-hidden"], outcome, "", released_by=("doubt",))]
     moves = text_of(spec, verdicts).partition("when the secret is released: ")[2]
     assert moves.split()[1] == "Doubting."

@@ -94,7 +94,7 @@ def test_a_witness_of_the_user_s_is_left_as_it_is(race, length, is_stale):
 
 def test_nothing_is_written_into_an_installed_package(race, monkeypatch):
     spec = race()
-    monkeypatch.setattr("rulewright.__file__", str(spec.root.parent / "__init__.py"))
+    monkeypatch.setattr("rulewright.projects.lookup._PACKAGE", spec.root.parent)
     assert Inquiry(spec, keeps=True).dispute(("stride", "long")).witness
     assert not (spec.root / "proofs").exists()
 

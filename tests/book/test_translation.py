@@ -36,7 +36,7 @@ def test_the_toolkit_s_catalogue_has_exactly_the_toolkit_s_texts():
     package = Path(rulewright.__file__).parent
     said = {
         text
-        for part in ("book", "pictures", "run")
+        for part in ("book", "pictures", "semantics")
         for path in (package / part).rglob("*.py")
         for text in said_in(path)
     }

@@ -13,6 +13,8 @@ from rulewright.semantics.traces import Trace
 from tests.generated import any_move, any_setup, seeds
 from tests.generated.agreement import compare_moves, compare_openings, compare_states
 
+pytestmark = pytest.mark.usefixtures("all_native")
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 

@@ -118,7 +118,7 @@ def test_a_constant_too_long_to_be_written_out(setup_of):
 def test_a_vast_domain_is_refused_with_its_place(setup_of, parts, message):
     setup = setup_of(**parts)
     with pytest.raises(SpecError, match=rf"rules\.py:\d+:\d+: .*{message}"):
-        rules_for(setup).legal_moves((3,))
+        (rules := rules_for(setup)).legal_moves(rules.opening())
 
 
 def test_equal_setups_share_their_rules_and_others_do_not(medici):

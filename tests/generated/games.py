@@ -206,8 +206,8 @@ class Game:
         return f"Annotated[int, Between({limits})]" if type == "int" and self.random.random() < 0.4 else type
 
 
-def game_text(seed, *, formulas=20, actions=2, depth=4):
-    game = Game(seed, variables=8, most=4)
+def game_text(seed, *, formulas=20, actions=2, depth=4, most=4):
+    game = Game(seed, variables=8, most=most)
     for number in range(formulas):
         game.observable(f"formula_{number}", depth)
     game.observable("view", depth - 1, (("player", "Player"),))

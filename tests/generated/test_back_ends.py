@@ -4,11 +4,13 @@ import gc
 import json
 import typing
 from contextlib import suppress
+from itertools import product
 from random import Random
 
 import pytest
 
-from rulewright.compiler import rules_for
+from rulewright.compiler import emit, rules_for, vectors
+from rulewright.compiler.layout import LEAST, MOST
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
 from rulewright.ir.analysis import body_of
@@ -26,6 +28,7 @@ from tests.generated.agreement import (
     state_in,
     system_for,
 )
+from tests.generated.values import LARGE
 
 #: The slow tier has a million formulas.
 FORMULAS_A_GAME, GAMES = 250, 4_000
@@ -44,7 +47,7 @@ def no_collector():
     gc.enable()
 
 
-@pytest.mark.usefixtures("no_collector")
+@pytest.mark.usefixtures("no_collector", "all_native")
 @pytest.mark.parametrize("seed", seeds(6, GAMES))
 def test_formulas(toy, seed):
     spec, random = (
@@ -67,6 +70,47 @@ def test_formulas(toy, seed):
     forget_terms()
 
 
+def compare_formulas(setup, states):
+    slow, fast = Rules(setup), rules_for(setup)
+    for values, name in product(states, formula_names(setup.spec)):
+        expected = json.dumps(slow.evaluate(name, values))
+        assert json.dumps(fast.evaluate(name, fast.state_of(values))) == expected, setup.spec.definitions[
+            name
+        ].span.text
+
+
+@pytest.mark.parametrize("seed", seeds(3, 300))
+def test_formulas_near_overflow(toy, seed):
+    spec, random = toy(game_text(seed, formulas=100, actions=0, depth=3)), Random(seed)
+    setup, fitting = small_setup(spec, random), [each for each in LARGE if LEAST <= each <= MOST]
+    compare_formulas(setup, [random_state(setup, random, large) for large in (*[fitting] * 5, LARGE)])
+
+
+@pytest.mark.parametrize("seed", seeds(4, 300))
+def test_formulas_on_sets_of_many_words(toy, monkeypatch, seed):
+    # Every second time, even a value of two words goes the way of a wide one.
+    for module in (emit, vectors) if seed % 2 else ():
+        monkeypatch.setattr(module, "NARROW", 1)
+    spec, random = toy(game_text(2 * seed, formulas=60, actions=0, most=13)), Random(seed)
+    setup = any_setup(
+        spec, random, {"seats": 2, "rows": random.randint(6, 10), "columns": random.randint(11, 14)}
+    )
+    compare_formulas(setup, [random_state(setup, random) for _ in range(2)])
+
+
+@pytest.mark.parametrize("seed", seeds(3, 200))
+def test_moves_near_overflow(toy, seed):
+    spec, random = toy(game_text(seed, formulas=0, actions=4)), Random(seed)
+    slow, fast = compare_openings(any_setup(spec, random))
+    for values in (
+        random_state(slow.setup, random, [it for it in LARGE if LEAST <= it <= MOST]) for _ in range(4)
+    ):
+        compare_states(slow, fast, values)
+        for action in spec.actions.values():
+            compare_moves(slow, fast, values, any_move(slow.setup, action, random))
+
+
+@pytest.mark.usefixtures("all_native")
 @pytest.mark.parametrize("seed", seeds(10, 300))
 def test_whole_games_compiled(toy, seed):
     spec, random = toy(game_text(seed)), Random(seed)

@@ -10,14 +10,20 @@ def any_setup(spec, random, params=None):
     return random_setup(spec, params or {}, readings, random)
 
 
-def random_state(setup, random):
+#: Where a word, half a word or a product runs out of room.
+LARGE = [
+    sign * (2**bits + step) for bits in (31, 32, 61, 62, 63) for step in (-2, -1, 0, 1) for sign in (1, -1)
+]
+
+
+def random_state(setup, random, large=()):
     """Any values for the variables, as the interpreter has them."""
     interpreter = setup.interpreter
 
     def value(type):
         match type:
             case types.IntType():
-                return random.randint(-3, 6)
+                return random.choice(large) if large and random.random() < 0.3 else random.randint(-3, 6)
             case types.OptionType(item):
                 return None if random.random() < 0.3 else value(item)
             case types.SetType(item):

@@ -59,8 +59,7 @@ def explore(
     exploration, is_interrupted = Exploration(rules_for(setup), limit, depth), True
     with suppress(KeyboardInterrupt), progress() as show:
         for _ in exploration.search():
-            if exploration.visited % 1000 == 0:
-                show(f"{exploration.visited:,} of {counted(len(exploration.states), 'state')} visited")
+            show(f"{exploration.visited:,} of {counted(len(exploration.states), 'state')} visited")
         is_interrupted = False
     survey = exploration.survey(in_haste=is_interrupted)
     declared = not_claimed(setup)

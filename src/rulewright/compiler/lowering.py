@@ -1,44 +1,33 @@
-"""The formulas and effects of a spec as terms, for one setup."""
+"""The formulas of a spec as terms, for one setup."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, assert_never
 
-from rulewright.compiler import terms as t
-from rulewright.compiler.boards import board
-from rulewright.compiler.emit import Function, compiled
-from rulewright.compiler.loops import FIRST, UNTIL, Loop, gather
-from rulewright.compiler.runtime import Lazy
-from rulewright.compiler.terms import Term, choice, constant, entry, make, variable
-from rulewright.compiler.values import Packing
+from rulewright.compiler import algebra as a
+from rulewright.compiler import memory
+from rulewright.compiler.boards import Board
+from rulewright.compiler.layout import MOST_WORDS, Layout, Overflow, Shape, mask_of, mask_width
+from rulewright.compiler.loops import Kind, Loop, every, exists, gather, substitute
+from rulewright.compiler.terms import (
+    NONE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    constant,
+    node,
+    number,
+    overflow,
+    stored,
+    variable,
+)
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
-from rulewright.ir.analysis import function
-from rulewright.ir.source import Span
-from rulewright.ir.types import GridType, Type, is_finite
-from rulewright.semantics.interpreter import Interpreter, Value
-from rulewright.semantics.limits import few_enough, multiplied
-
-NOW, AFTER = variable("now"), variable("after")
-
-_TEMPLATES: dict[ir.Operator, str] = {
-    "not": t.NOT,
-    "lt": t.LESS,
-    "le": t.AT_MOST,
-    "add": t.SUM,
-    "sub": "({} - {})",
-    "div": "({} // {})",
-    "mod": "({} % {})",
-    "map": t.TUPLE,
-    "get": t.GET,
-    "put": t.PUT,
-    "union": t.UNION,
-    "intersection": t.BOTH,
-    "difference": t.WITHOUT,
-    "contains": t.HAS,
-    "nonempty": t.NONEMPTY,
-    "remove": "remove({}, {})",
-    "count": t.COUNT,
-}
+from rulewright.ir.analysis import function, grid_of
+from rulewright.ir.types import Type
+from rulewright.semantics.interpreter import MAX_DOMAIN, Interpreter, Value
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,86 +35,86 @@ class Scope:
     """One use of a function. Its locals all have different names, so they can share one table."""
 
     names: dict[str, Term]
-    now: Term
-    after: Term
+    #: The address of the state that it reads.
+    now: int
     #: The expressions lowered so far, by their `id`. Each is kept too, so that no other can take its `id`.
     lowered: dict[int, tuple[Term, ir.Expr]] = field(default_factory=dict)
 
-    def bind(self, local: ir.Local) -> Term:
-        # Named by its place, so that a loop is one term even where two functions hold it.
-        span = local.span
-        self.names[local.name] = variable(f"{span.source.path}:{span.line}:{span.column} {local.name}")
-        return self.names[local.name]
 
-
-@dataclass(frozen=True)
-class Later:
-    """A further step, which is taken if the condition holds."""
-
-    condition: Term
-    effect: str
-    args: tuple[Term, ...]
-
-
-def arguments(count: int) -> list[Term]:
-    return [variable(f"argument {position}") for position in range(count)]
+def item_for(local: ir.Local, count: int, role: str = "") -> Term:
+    """Named by its place, so that a loop is one term even where two functions hold it."""
+    span = local.span
+    return variable(f"{span.source.path}:{span.line}:{span.column} {local.name} {role}", count)
 
 
 class Lowering:
     def __init__(self, interpreter: Interpreter) -> None:
         self.spec, self.interpreter = interpreter.spec, interpreter
-        self.packing = Packing(interpreter)
-        self._scopes: dict[tuple[str, tuple[Term, ...], Term, Term], Scope] = {}
-        #: For each effect, the function from a state and its arguments to the state after all its steps.
-        self.steps: dict[str, Function] = Lazy(self._compiled_step)
-        #: For each definition, the function from the states before and after, and its arguments, to its value.
-        self.definitions: dict[str, Function] = Lazy(self._compiled_definition)
+        self.layout = Layout(interpreter)
+        self._scopes: dict[tuple[str, tuple[Term, ...], int], Scope] = {}
+        self._constants: dict[str, Term] = {}
+        *self._offsets, self.state_width = self.layout.offsets(it.type for it in self.spec.variables.values())
+        if self.state_width > MOST_WORDS:
+            raise Overflow
 
-    def scope(self, name: str, args: Sequence[Term], now: Term = NOW, after: Term = AFTER) -> Scope:
-        key = name, tuple(args), now, after
+    def scope(self, name: str, args: Sequence[Term], now: int = memory.NOW) -> Scope:
+        key = name, tuple(args), now
         if key not in self._scopes:
             names = (each.name for each in function(self.spec, name).parameters)
-            self._scopes[key] = Scope(dict(zip(names, args, strict=True)), now, after)
+            self._scopes[key] = Scope(dict(zip(names, args, strict=True)), now)
         return self._scopes[key]
 
+    def variable(self, name: str, now: int = memory.NOW) -> Term:
+        offset = self._offsets[self.interpreter.slots[name]]
+        return stored(now + 8 * offset, self.layout.shape(self.spec.variables[name].type))
+
+    def arguments(self, parameters: Iterable[ir.Local]) -> list[Term]:
+        """As the caller of a unit has left them."""
+        kinds = [each.type for each in parameters]
+        *offsets, width = self.layout.offsets(kinds)
+        if width > MOST_WORDS:
+            raise Overflow
+        return [
+            stored(memory.ARGS + 8 * at, self.layout.shape(it)) for at, it in zip(offsets, kinds, strict=True)
+        ]
+
     def fixed(self, type: Type, value: Value) -> Term:
-        return constant(bool(value) if type == types.BOOL else self.packing.pack[type](value))
+        width = self.layout.shape(type).width
+        try:
+            return constant(int.from_bytes(self.layout.packer(type)(value), "little"), width)
+        except Overflow:
+            return overflow(width)
 
-    def every(self, type: Type) -> Term:
-        return constant((1 << len(self.interpreter.domain(type))) - 1)
-
-    # Expressions
-
-    def call(self, name: str, args: Sequence[Term] = (), now: Term = NOW, after: Term = AFTER) -> Term:
+    def call(self, name: str, args: Sequence[Term] = (), now: int = memory.NOW) -> Term:
         body = self.spec.definitions[name].body
-        if name in self.spec.constants:
-            return self.fixed(body.type, self.interpreter.call(name))
-        return self.value(body, self.scope(name, args, now, after))
+        if name not in self.spec.constants:
+            return self.value(body, self.scope(name, args, now))
+        if name not in self._constants:
+            self._constants[name] = self.fixed(body.type, self.interpreter.call(name))
+        return self._constants[name]
 
     def value(self, expr: ir.Expr, scope: Scope) -> Term:
         if id(expr) not in scope.lowered:
-            scope.lowered[id(expr)] = self._value(expr, scope), expr
+            scope.lowered[id(expr)] = self._value(ir.variant(expr), scope), expr
         return scope.lowered[id(expr)][0]
 
-    def _value(self, expr: ir.Expr, scope: Scope) -> Term:
+    def _value(self, expr: ir.Variant, scope: Scope) -> Term:
         match expr:
-            case ir.Op(operator="and" | "or" as name, args=args):
-                return make(t.AND if name == "and" else t.OR, *(self.value(arg, scope) for arg in args))
             case ir.Op(args=args):
                 return self._operate(expr, [self.value(arg, scope) for arg in args])
             case ir.Local(name=name):
                 return scope.names[name]
             case ir.Variable(name=name):
-                return entry(scope.now, self.interpreter.slots[name])
+                return self.variable(name, scope.now)
             case ir.Literal(value=value):
-                return constant(value)
+                return number(value)
             case ir.Call(function=name, args=args):
-                return self.call(name, [self.value(arg, scope) for arg in args], scope.now, scope.after)
+                return self.call(name, [self.value(arg, scope) for arg in args], scope.now)
             case ir.If(test=test, yes=yes, no=no):
                 condition = self.value(test, scope)
-                if condition.op == t.CONSTANT:
+                if condition.is_constant:
                     return self.value(yes if condition.value else no, scope)
-                return choice(condition, self.value(yes, scope), self.value(no, scope))
+                return a.choice(condition, self.value(yes, scope), self.value(no, scope))
             case ir.Let(name=name, value=named, body=body):
                 scope.names[name] = self.value(named, scope)
                 return self.value(body, scope)
@@ -136,175 +125,191 @@ class Lowering:
             case ir.ParameterValue(name=name):
                 return self.fixed(expr.type, self.interpreter.parameters[name])
             case ir.InForce():
-                return constant(self.interpreter.value(expr))
+                return number(self.interpreter.value(expr))
             case ir.After(value=inner):
-                return self.value(inner, Scope(scope.names, scope.after, scope.after))
-        raise TypeError(expr)
+                return self.value(inner, Scope(scope.names, memory.AFTER))
+        assert_never(expr)
 
     def _field(self, type: Type, record: Term, position: int) -> Term:
-        if not (isinstance(type, types.RecordType) and is_finite(type)):
-            return entry(record, position)
-        place, size = self.packing.digits(type)[position]
-        digits = record if place == 1 else make("({} // {})", record, constant(place))
-        return digits if position == 0 else make("({} % {})", digits, constant(size))
+        assert isinstance(type, types.RecordType)
+        if self.layout.is_scalar(type):
+            place, size = self.layout.digits(type)[position]
+            return a.modulo(a.divide(record, number(place)), number(size))
+        return a.field(
+            record, self.layout.offsets(type.items)[position], self.layout.shape(type.items[position])
+        )
+
+    def _is_some(self, type: Type, option: Term) -> Term:
+        if self.layout.is_scalar(types.required(type)):
+            return a.negated(a.equal(option, NONE))
+        return a.field(option, 0, Shape(1, 0, 1))
 
     def _operate(self, expr: ir.Op, args: list[Term]) -> Term:
-        name, type = expr.operator, expr.type
-        if name in _TEMPLATES:
-            return make(_TEMPLATES[name], *args)
-        match name:
-            case "mul":
-                return t.call(multiplied, constant(expr.span), *args)
-            case "as_int" | "some":
-                return args[0]
-            case "eq" | "ne":
-                equal = make(t.SAME if is_finite(expr.args[0].type) else t.EQUAL, *args)
-                return equal if name == "eq" else make(t.NOT, equal)
-            case "gt" | "ge":
-                return make(t.LESS if name == "gt" else t.AT_MOST, args[1], args[0])
-            case "min" | "max":
-                return choice(make(t.LESS, *args), *(args if name == "min" else args[::-1]))
-            case "wrap":
-                return make("({} % {})", args[0], constant(self.packing.size(type)))
-            case "blank":
-                return self.fixed(type, self.interpreter.blank(type))
-            case "is_some":
-                return make(t.NOT, make(t.IS_NONE, args[0]))
-            case "or_else" if args[1] is t.ZERO:
-                return make(t.OR_ZERO, args[0])
-            case "or_else":
-                return choice(make(t.IS_NONE, args[0]), args[1], args[0])
-            case "record" if isinstance(type, types.RecordType) and is_finite(type):
-                places = (constant(place) for place, _ in self.packing.digits(type))
-                return make(t.SUM, *(make(t.TIMES, *pair) for pair in zip(args, places, strict=True)))
-            case "record":
-                return make(t.TUPLE, *args)
-            case "every" | "set" if isinstance(type, types.SetType):
-                # This refuses a type with too many values for a bit mask.
-                every = self.every(type.item)
-                return every if name == "every" else make(t.UNION, *(make(t.BIT, arg) for arg in args))
-            case "subset":
-                return make(t.NOT, make(t.NONEMPTY, make(t.WITHOUT, *args)))
-            case "size":
-                return make(t.SIZE if isinstance(expr.args[0].type, types.SetType) else "len({})", *args)
-            case "multiset":
-                return make(t.SORTED, make(t.TUPLE, *args))
-            case "merge":
-                return _multiset(expr.span, make(t.CONCAT, *map(_unsorted, args)))
-        return self._on_a_board(expr, args)
-
-    def _on_a_board(self, expr: ir.Op, args: list[Term]) -> Term:
-        grid = expr.type if expr.operator == "cell" else expr.args[0].type
-        grid = grid.item if isinstance(grid, types.SetType) else grid
-        assert isinstance(grid, GridType)
-        shape = self.interpreter.shape(grid)
-        rows, columns = map(constant, shape)
+        layout, shape = self.layout, self.layout.shape(expr.type)
+        operands: Any = expr.args[0].type if args else None  # The type of the first.
+        result: Any = expr.type
+        x, y, *_ = *args, ZERO, ZERO
         match expr.operator:
+            case "and":
+                return a.all_of(*args)
+            case "or":
+                return a.either(*args)
+            case "not":
+                return a.negated(x)
+            case "eq":
+                return a.equal(x, y)
+            case "ne":
+                return a.negated(a.equal(x, y))
+            case "lt":
+                return a.less(x, y)
+            case "gt":
+                return a.less(y, x)
+            case "le":
+                return a.negated(a.less(y, x))
+            case "ge":
+                return a.negated(a.less(x, y))
+            case "add":
+                return a.add(x, y)
+            case "sub":
+                return a.subtract(x, y)
+            case "mul":
+                return a.multiply(x, y)
+            case "div":
+                return a.divide(x, y)
+            case "mod":
+                return a.modulo(x, y)
+            case "min":
+                return a.minimum(x, y)
+            case "max":
+                return a.maximum(x, y)
+            case "as_int":
+                return x
+            case "wrap":
+                return a.modulo(x, number(layout.size(result)))
+            case "blank":
+                return self.fixed(result, self.interpreter.blank(result))
+            case "some":
+                return x if layout.is_scalar(operands) else a.join(ONE, x)
+            case "is_some":
+                return self._is_some(operands, x)
+            case "or_else" if layout.is_scalar(result):
+                return a.or_else(x, y, shape)
+            case "or_else":
+                item = a.field(x, 1, shape)
+                return item if y.is_zero else a.choice(self._is_some(operands, x), item, y)
+            case "record" if layout.is_scalar(result):
+                places = (number(place) for place, _ in layout.digits(result))
+                return a.add(*map(a.multiply, args, places))
+            case "record" | "map":
+                return a.join(*args)
+            case "get" if x.op == "loop" and x.value == "join" and not (loop := Loop.of(x)).body.is_costly:
+                if loop.body.width != shape.width:  # It is the one entry of a map, or has such entries.
+                    return a.get(x, y, shape)
+                return substitute(loop.body, loop.item, {loop.item: y})
+            case "get":
+                return a.get(x, y, shape)
+            case "put":
+                return a.put(*args)
+            case "every":
+                return constant((1 << layout.size(result.item)) - 1, shape.width)
+            case "set":
+                return a.union(constant(0, shape.width), *(a.bit(each, shape.width) for each in args))
+            case "union":
+                return a.union(x, y)
+            case "intersection":
+                return a.both(x, y)
+            case "difference":
+                return a.without(x, y)
+            case "subset":
+                return a.negated(a.nonempty(a.without(x, y)))
+            case "contains":
+                return a.has(x, y)
+            case "size":
+                return a.size(x) if isinstance(operands, types.SetType) else a.total(x)
+            case "nonempty":
+                return a.nonempty(x)
+            case "multiset":
+                return a.merge(constant(0, shape.width), *(a.copies(each, ONE, shape.width) for each in args))
+            case "merge":
+                return a.merge(x, y)
+            case "remove":
+                return a.remove(x, y)
+            case "count":
+                return a.count(x, y)
             case "cell":
-                return make("({} % {} * {} + {} % {})", args[0], rows, columns, args[1], columns)
-            case "row" | "column":
-                return make("({} // {})" if expr.operator == "row" else "({} % {})", args[0], columns)
-        method = {
-            "neighbours": t.NEIGHBOURS,
-            "connected": t.CONNECTED,
-            "reachable": "{}.reachable({}, {})",
-            "distance": "{}.distance({}, {}, {})",
-        }[expr.operator]
-        return make(method, constant(board(*shape, grid.steps)), *args)
+                rows, columns = map(number, self.interpreter.shape(result))
+                return a.add(a.multiply(a.modulo(x, rows), columns), a.modulo(y, columns))
+            case "row":
+                return a.divide(x, number(self._board(expr).columns))
+            case "column":
+                return a.modulo(x, number(self._board(expr).columns))
+            case "neighbours":
+                return a.spread(a.bit(x, shape.width), self._board(expr))
+            case "connected":
+                return a.connected(x, self._board(expr))
+            case "reachable" | "distance":
+                return node(expr.operator, tuple(args), shape, self._board(expr))
+        assert_never(expr.operator)
 
-    def _source(self, fold: ir.Fold, scope: Scope) -> tuple[Term, bool]:
-        """What a fold runs through, and whether that is a set."""
-        source, type = self.value(fold.source, scope), fold.source.type
-        if isinstance(type, types.RecordType) and is_finite(type):
-            source = make(t.TUPLE, *(self._field(type, source, at) for at in range(len(type.items))))
-        return source, isinstance(type, types.SetType)
+    def _board(self, operation: ir.Op) -> Board:
+        grid = grid_of(operation)
+        return Board(*self.interpreter.shape(grid), grid.steps)
+
+    def _rounds(self, fold: ir.Fold, scope: Scope) -> tuple[Term, Term, Term]:
+        """The variable of a fold's loop, its set, and how often each round counts. This names the fold's item."""
+        source, type, name = self.value(fold.source, scope), fold.source.type, fold.item.name
+        if not isinstance(type, types.RecordType):
+            item = scope.names[name] = item_for(fold.item, self.layout.size(fold.item.type))
+            if isinstance(type, types.SetType):
+                return item, source, ONE
+            return item, a.support(source), a.count(source, item)
+        count = len(type.items)
+        if self.layout.is_scalar(type):
+            source = a.join(*(self._field(type, source, position) for position in range(count)))
+        if source.is_constant and self.layout.is_scalar(fold.item.type):
+            # Numbers that ascend, such as those of a range, are as good as a set of them.
+            numbers = memoryview(source.data).cast("q").tolist()
+            if all(one < other for one, other in pairwise([-1, *numbers, MAX_DOMAIN // 10])):
+                item = scope.names[name] = item_for(fold.item, numbers[-1] + 1)
+                return item, constant(mask_of(numbers), mask_width(numbers[-1] + 1)), ONE
+        position = item_for(fold.item, count)
+        scope.names[name] = a.get(source, position, self.layout.shape(fold.item.type))
+        return position, every(position), ONE
 
     def _fold(self, fold: ir.Fold, scope: Scope) -> Term:
-        (source, over_set), item = self._source(fold, scope), scope.bind(fold.item)
-        where, body = self.value(fold.where, scope), self.value(fold.body, scope)
-        default = t.NONE if fold.default is None else self.value(fold.default, scope)
+        item, source, times = self._rounds(fold, scope)
+        where, body, shape = (
+            self.value(fold.where, scope),
+            self.value(fold.body, scope),
+            self.layout.shape(fold.type),
+        )
+        default = ZERO if fold.default is None else self.value(fold.default, scope)
 
-        def gathered(kind: str, body: Term) -> Term:
-            return gather(kind, item, source, where, body, over_set=over_set)
+        def gathered(kind: Kind, body: Term) -> Term:
+            return gather(kind, item, source, where, body)
 
         match fold.kind:
-            case "all" | "any":
-                decisive = make(t.AND, where, body if fold.kind == "any" else make(t.NOT, body))
-                found = Loop(FIRST, over_set, item, source, decisive, t.TRUE, t.FALSE).simplified()
-                return found if fold.kind == "any" else make(t.NOT, found)
+            case "any":
+                return exists(item, source, a.all_of(where, body))
+            case "all":
+                return a.negated(exists(item, source, a.all_of(where, a.negated(body))))
             case "first":
-                return Loop(FIRST, over_set, item, source, where, body, default).simplified()
-            case "until":
-                return gathered(UNTIL, body)
-            case "min" | "max":
-                values = gathered(t.CONCAT, make(t.TUPLE, body))
-                return make(f"{'min' if fold.kind == 'min' else 'max'}({{}}, default={{}})", values, default)
+                return Loop("first", item, source, where, body, default).simplified()
+            case "max":
+                return a.or_else(gathered("max", body), default, shape)
+            case "min":
+                highest = gathered("max", a.subtract(ZERO, body))
+                return a.subtract(ZERO, a.or_else(highest, a.subtract(ZERO, default), shape))
             case "sum":
-                return gathered(t.SUM, body)
-            case "filter" | "union":
-                return gathered(t.UNION, make(t.BIT, body) if fold.kind == "filter" else body)
+                return gathered("add", a.multiply(body, times))
             case "merge":
-                # The whole is held to the limit, so a part need not be.
-                part = _unsorted(body)
-                is_checked = part.op == t.CALL and part.args[0].value is few_enough
-                return _multiset(fold.span, gathered(t.MERGE, part.args[-1] if is_checked else part))
-        keys = self.every(fold.item.type)
-        is_key = where if source is keys else make(t.AND, make(t.HAS, source, item), where)
-        return gather(t.CONCAT, item, keys, t.TRUE, make(t.TUPLE, choice(is_key, body, t.NONE)))
-
-    # Effects
-
-    def step(self, effect: str, args: Sequence[Term]) -> Term:
-        """The state after an effect and the further steps that it sets off."""
-        after = [entry(NOW, slot) for slot in self.interpreter.slots.values()]
-        further: list[Later] = []
-        self._perform(self.spec.effects[effect].body, self.scope(effect, args), t.TRUE, after, further)
-        state = make(t.TUPLE, *after)
-        for later in further:
-            # The step is not compiled until it is taken.
-            function = t.node(t.GET, (constant(self.steps), constant(later.effect)))
-            state = choice(later.condition, make(t.CALL, function, state, *later.args), state)
-        return state
-
-    def _perform(
-        self,
-        statements: Iterable[ir.Statement],
-        scope: Scope,
-        path: Term,
-        after: list[Term],
-        further: list[Later],
-    ) -> None:
-        for statement in statements if path is not t.FALSE else ():
-            match statement:
-                case ir.Assign(variable=name, value=value):
-                    after[self.interpreter.slots[name]] = self.value(value, scope)
-                case ir.Bind(name=name, value=value):
-                    scope.names[name] = self.value(value, scope)
-                case ir.When(test=test, yes=yes, no=no):
-                    condition, otherwise = self.value(test, scope), list(after)
-                    self._perform(yes, scope, make(t.AND, path, condition), after, further)
-                    self._perform(no, scope, make(t.AND, path, make(t.NOT, condition)), otherwise, further)
-                    after[:] = (choice(condition, *pair) for pair in zip(after, otherwise, strict=True))
-                case ir.Do(effect=effect, args=exprs, later=is_later):
-                    args = tuple(self.value(expr, scope) for expr in exprs)
-                    if is_later:
-                        further.append(Later(path, effect, args))
-                    else:
-                        inner = self.scope(effect, args, scope.now)
-                        self._perform(self.spec.effects[effect].body, inner, path, after, further)
-
-    def _compiled_definition(self, name: str) -> Function:
-        args = arguments(len(self.spec.definitions[name].parameters))
-        return compiled(self.call(name, args), NOW, AFTER, *args)
-
-    def _compiled_step(self, effect: str) -> Function:
-        args = arguments(len(self.spec.effects[effect].parameters))
-        return compiled(self.step(effect, args), NOW, *args)
-
-
-def _multiset(span: Span, items: Term) -> Term:
-    return make(t.SORTED, items if items.op == t.TUPLE else t.call(few_enough, constant(span), items))
-
-
-def _unsorted(multiset: Term) -> Term:
-    return multiset.args[0] if multiset.op == t.SORTED else multiset
+                return gathered("merge", a.scale(body, times))
+            case "filter":
+                return gathered("union", a.bit(body, shape.width))
+            case "union" | "until":
+                return gathered(fold.kind, body)
+            case "map":
+                is_key = a.all_of(a.has(source, item), where)
+                entry = body if is_key is TRUE else a.choice(is_key, body, self.fixed(fold.body.type, None))
+                return gather("join", item, every(item), TRUE, entry)
+        assert_never(fold.kind)

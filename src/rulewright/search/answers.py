@@ -11,7 +11,7 @@ from rulewright.search.finding import Effort, find
 from rulewright.search.guided import Trial, guided_games
 from rulewright.search.rollouts import MOVE_CAP
 from rulewright.semantics.rules import Rules, State
-from rulewright.semantics.traces import Trace, Turn
+from rulewright.semantics.traces import Trace
 
 _SHRINKING = 40_000
 
@@ -56,8 +56,7 @@ class Seeker:
             return
         exploration = Exploration(self._rules, limit, checks_theorems=False)
         for _ in exploration.search():
-            if exploration.visited % 1000 == 0:
-                self._progress(f"visiting states: {exploration.visited:,}")
+            self._progress(f"visiting states: {exploration.visited:,}")
         states, best = exploration.states, None
         places = exploration.steps() if self._is_about_a_move else ((at, at) for at in range(len(states)))
         for before, after in places:
@@ -108,13 +107,10 @@ class Seeker:
     def _guided(self, effort: int, random: Random) -> Iterator[Trace]:
         answer = self._answer
 
-        def mark(turn: Turn) -> float:
-            return self._merit(turn.before, turn.after)
+        def worth(trial: Trial) -> float:
+            return max(self._merits(trial.trace)[1:], default=-inf)
 
-        def worth(trial: Trial[float]) -> float:
-            return max(trial.marks, default=-inf)
-
-        for trial in guided_games(self._rules, mark, worth, random, MOVE_CAP):
+        for trial in guided_games(self._rules, worth, random, MOVE_CAP):
             answer.games += 1
             answer.moves += trial.played
             best = "" if answer.merit is None else f", best so far {answer.question.value(answer.merit)}"

@@ -15,7 +15,6 @@ from hypothesis.errors import Flaky, Unsatisfiable
 from rulewright.compiler import rules_for
 from rulewright.search.parameters import random_setup
 from rulewright.search.policies import random_policy
-from rulewright.search.rollouts import rollout
 from rulewright.semantics.codec import Json
 from rulewright.semantics.setup import Setup
 from rulewright.semantics.traces import Trace
@@ -81,8 +80,10 @@ def traces(draw: st.DrawFn, setups: st.SearchStrategy[Setup], cap: int, *, to_th
     @st.composite
     def goes_on(draw: st.DrawFn) -> bool:
         random, length = DrawnRandom(draw), len(trace.moves)
-        if mean_length is None or random.randrange(mean_length):
-            rollout(trace, policy, random, length + 1)
+        if (mean_length is None or random.randrange(mean_length)) and (
+            legal := rules.legal_moves(trace.state)
+        ):
+            trace.play_legal(policy.choose(rules, trace.state, legal, random))
         return len(trace.moves) > length
 
     one_more_move = goes_on()

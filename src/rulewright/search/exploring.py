@@ -1,19 +1,22 @@
 """Visiting every reachable state of a small game."""
 
-from array import array
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, pairwise
 from typing import NamedTuple
 
+from rulewright.compiler.layout import Overflow
+from rulewright.compiler.rules import NativeRules
 from rulewright.formats.records import Record
 from rulewright.ir.analysis import bounds, integer_arguments
 from rulewright.ir.nodes import Local
 from rulewright.ir.spec import GAME_ENDS, Action, Spec
 from rulewright.search.claims import every_claim
 from rulewright.search.counterexamples import Counterexample
+from rulewright.search.graphs import Graph, NativeGraph
 from rulewright.search.monitor import Monitor
-from rulewright.semantics.moves import Move, Range
+from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules
 from rulewright.semantics.traces import Trace, Turn
 from rulewright.support.errors import RulewrightError
@@ -35,7 +38,7 @@ class Survey(NamedTuple):
 class Exploration:
     """A search by breadth, so that the first game to break a theorem is a shortest one.
 
-    States are numbered as they are found. The search can be stopped at any time, and then surveyed.
+    The search can be stopped at any time, and then surveyed.
     """
 
     def __init__(
@@ -43,22 +46,26 @@ class Exploration:
     ) -> None:
         """It stops at `limit` states, and goes no further than `depth` moves."""
         _refuse_unbounded_arguments(rules)
-        self.rules, self.limit, self.depth = rules, limit, depth
-        #: How many moves it takes to reach the state that is being visited, and whether one has gone untried.
-        self._distance, self._is_cut = 0, False
+        self.rules, self.depth = rules, depth
         self.theorems = [
             each for each in every_claim(rules.spec).values() if checks_theorems and each.kind != "secret"
         ]
-        self.states = [rules.opening()]
-        self._numbers = {self.states[0]: 0}
-        #: For each state whose moves have all been tried, where they lead, in their order.
-        self._successors: list[Sequence[int]] = []
+        self.states = Graph(rules, limit)
+        if isinstance(rules, NativeRules):
+            with suppress(Overflow):
+                self.states = NativeGraph(rules, limit, self.theorems)
+        #: How many moves it takes to reach the state that is being visited.
+        self._distance = 0
         #: For each broken theorem, the state where it breaks and, if a move breaks it, that move.
         self._broken: dict[str, tuple[int, list[Move]]] = {}
 
     @property
+    def limit(self) -> int:
+        return self.states.limit
+
+    @property
     def visited(self) -> int:
-        return len(self._successors)
+        return self.states.visited
 
     @property
     def is_finished(self) -> bool:
@@ -67,7 +74,7 @@ class Exploration:
 
     @property
     def is_complete(self) -> bool:
-        return self.is_finished and not self._is_cut
+        return self.is_finished and not self.states.is_cut
 
     def by_depth(self) -> list[int]:
         """How many sequences of 1, 2 and more legal moves there are, as far as that is known."""
@@ -76,40 +83,38 @@ class Exploration:
         for _ in range(self.depth if self.is_finished else self._distance):
             ways, before = Counter[int](), ways
             for number, count in before.items():
-                for following in self._successors[number]:
+                for following in self.states.after(number):
                     ways[following] += count
             counts.append(ways.total())
         return counts
 
     def search(self) -> Iterator[None]:
-        """Yields after each state, until all are visited or the limit is reached."""
-        rules, monitor = self.rules, Monitor(self.rules, self.theorems)
-        has_transitions = any(each.kind == "transition" for each in self.theorems)
+        """Yields now and then, until all states are visited or the limit is reached."""
+        try:
+            yield from self._search()
+        except Overflow:
+            self.states, self._distance, self._broken = Graph(self.rules, self.limit), 0, {}
+            yield from self._search()
 
+    def _search(self) -> Iterator[None]:
+        graph, monitor = self.states, Monitor(self.rules, self.theorems)
         further = 1  # The first state that lies a move further out.
-
-        # The list grows as it is read.
-        for number, state in enumerate(self.states):
-            if number == further:
-                self._distance, further = self._distance + 1, len(self.states)
-            legal, successors = rules.legal_moves(state), array("L")
-            for theorem in monitor.in_state(state) + monitor.among(state, legal):
-                self._broken.setdefault(theorem.id, (number, []))
-            if legal and self._distance == self.depth:
-                self._is_cut, legal = True, []
-            for move in self._spelt_out(legal):
-                after = rules.apply(state, move)
-                for theorem in monitor.across(Turn(state, move, after, True)) if has_transitions else ():
-                    self._broken.setdefault(theorem.id, (number, [move]))
-                is_new = after not in self._numbers
-                if len(successors) >= self.limit or (is_new and len(self.states) >= self.limit):
-                    return
-                if is_new:
-                    self.states.append(after)
-                    self._numbers[after] = len(self.states) - 1
-                successors.append(self._numbers[after])
-            self._successors.append(successors)
+        while not (self.is_finished or graph.is_full):
+            if self.visited == further:
+                self._distance, further = self._distance + 1, len(graph)
+            claims = [each for each in self.theorems if each.id not in self._broken]
+            for number in graph.visit(further, claims, goes_on=self._distance != self.depth):
+                self._examine(monitor, number)
             yield
+
+    def _examine(self, monitor: Monitor, number: int) -> None:
+        rules, state = self.rules, self.states[number]
+        for theorem in monitor.in_state(state) + monitor.among(state, rules.legal_moves(state)):
+            self._broken.setdefault(theorem.id, (number, []))
+        if any(each.kind == "transition" for each in self.theorems):
+            for move, following in zip(self.states.moves(number), self.states.after(number), strict=False):
+                for theorem in monitor.across(Turn(state, move, self.states[following], True)):
+                    self._broken.setdefault(theorem.id, (number, [move]))
 
     def survey(self, *, in_haste: bool = False) -> Survey:
         """What has been found. In haste, games are not counted and circles are not looked for."""
@@ -119,18 +124,17 @@ class Exploration:
         }
         if in_haste:
             return Survey(None, counterexamples)
-        order, on_a_circle = self._in_order()
-        if on_a_circle is not None:
+        games, has_a_circle = self._games()
+        if (on_a_circle := self._on_a_circle() if has_a_circle else None) is not None:
             way_in = self._way_to(on_a_circle)
             moves = way_in + self._way(on_a_circle, on_a_circle)
             counterexamples[GAME_ENDS] = self._record(GAME_ENDS, moves, len(way_in))
-        can_count = self.is_complete and on_a_circle is None
-        return Survey(self._games(order) if can_count else None, counterexamples)
+        return Survey(games if self.is_complete and on_a_circle is None else None, counterexamples)
 
     def steps(self) -> Iterator[tuple[int, int]]:
         """The numbers of the states before and after each move that has been tried, nearest to the opening first."""
-        for number, successors in enumerate(self._successors):
-            yield from ((number, following) for following in dict.fromkeys(successors))
+        for number in range(self.visited):
+            yield from ((number, following) for following in dict.fromkeys(self.states.after(number)))
 
     def game_to(self, number: int, following: int | None = None) -> Trace:
         """A shortest game that ends in this state, or in the move from it to the following one."""
@@ -140,41 +144,42 @@ class Exploration:
     def _record(self, id: str, moves: list[Move], loop: int | None = None) -> Record:
         return Counterexample(every_claim(self.rules.spec)[id], Trace(self.rules, moves), loop).records[0]
 
-    def _spelt_out(self, legal: list[Move]) -> Iterator[Move]:
-        for move in legal:
-            if any(isinstance(arg, Range) for arg in move.args):
-                # No more than the limit can be tried, however wide a range is.
-                yield from move.spelt_out(lambda arg: arg.numbers[: self.limit + 1])
-            else:
-                yield move
+    def _games(self) -> tuple[Counter[frozenset[int]], bool]:
+        """Counts the ways to each state once those to all before it are known.
 
-    def _next(self, number: int) -> Sequence[int]:
-        return self._successors[number] if number < self.visited else ()
-
-    def _in_order(self) -> tuple[list[int], int | None]:
-        """The states, each before those that it leads to, or else a state that play can come back to."""
-        done: dict[int, None] = {}
-        path = {0: iter(self._next(0))}
-        while path:
-            last = next(reversed(path))
-            following = next((each for each in path[last] if each not in done), None)
-            if following is None:
-                done[path.popitem()[0]] = None
-            elif following in path:
-                return [], following
-            else:
-                path[following] = iter(self._next(following))
-        return list(reversed(done)), None
-
-    def _games(self, order: list[int]) -> Counter[frozenset[int]]:
-        games, ways = Counter[frozenset[int]](), Counter({0: 1})
-        for number in order:
-            count = ways.pop(number)
-            for following in self._next(number):
+        It also tells whether some are left over, as they are if play can go round in a circle.
+        """
+        graph, games = self.states, Counter[frozenset[int]]()
+        successors, ends, visited = graph.successors, graph.ends, graph.visited
+        waiting, ways = [0] * len(graph), [1] + [0] * (len(graph) - 1)
+        for following in successors:
+            waiting[following] += 1
+        ready = deque([] if waiting[0] else [0])
+        while ready:
+            if (number := ready.popleft()) >= visited:
+                continue
+            count, ways[number], after = ways[number], 0, successors[ends[number] : ends[number + 1]]
+            for following in after:
                 ways[following] += count
-            if not self._next(number) and (winners := self.rules.winners(self.states[number])) is not None:
+                waiting[following] -= 1
+                if not waiting[following]:
+                    ready.append(following)
+            if not after and (winners := self.rules.winners(graph[number])) is not None:
                 games[winners] += count
-        return games
+        return games, any(waiting)
+
+    def _on_a_circle(self) -> int | None:
+        """A state that play can come back to, by a search in depth."""
+        done, path = set[int](), {0: iter(self.states.after(0))}
+        while path:
+            following = next((each for each in path[next(reversed(path))] if each not in done), None)
+            if following is None:
+                done.add(path.popitem()[0])
+            elif following in path:
+                return following
+            else:
+                path[following] = iter(self.states.after(following))
+        return None
 
     def _way_to(self, goal: int) -> list[Move]:
         return self._way(0, goal) if goal else []
@@ -185,7 +190,7 @@ class Exploration:
         pending = deque([start])
         while goal not in came_from:
             number = pending.popleft()
-            for following in self._next(number):
+            for following in self.states.after(number):
                 if following not in came_from:
                     came_from[following] = number
                     pending.append(following)
@@ -195,8 +200,7 @@ class Exploration:
         return [self._move(number, following) for number, following in pairwise(reversed(way))]
 
     def _move(self, number: int, following: int) -> Move:
-        moves = self._spelt_out(self.rules.legal_moves(self.states[number]))
-        return list(moves)[self._next(number).index(following)]
+        return next(islice(self.states.moves(number), self.states.after(number).index(following), None))
 
 
 def unbounded_argument(spec: Spec) -> tuple[Action, Local] | None:

@@ -5,19 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from random import Random
-from typing import Generic, TypeVar
 
+from rulewright.compiler.tracing import Tracer
 from rulewright.ir import nodes as ir
 from rulewright.ir.types import INT
-from rulewright.search.policies import Following, Policy, random_policy
+from rulewright.search.policies import Policy, random_policy
 from rulewright.search.reducer import numbers_in
 from rulewright.search.rollouts import MOST_VISITS, rollout
 from rulewright.semantics.interpreter import Interpreter, Value
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules
-from rulewright.semantics.traces import Trace, Turn
-
-_Mark = TypeVar("_Mark")
+from rulewright.semantics.traces import Trace
 
 #: How many of the best games are kept as parents.
 _CORPUS = 100
@@ -26,11 +24,9 @@ _DECISIVE = 8
 
 
 @dataclass(eq=False)
-class Trial(Generic[_Mark]):
+class Trial:
     trace: Trace
     policy: Policy
-    #: What the guide has noted of each turn.
-    marks: list[_Mark]
     #: How many of the moves were not taken over from a parent.
     played: int
     worth: float = 0.0
@@ -46,28 +42,26 @@ class Trial(Generic[_Mark]):
 
 def guided_games(
     rules: Rules,
-    mark: Callable[[Turn], _Mark],
-    worth: Callable[[Trial[_Mark]], float],
+    worth: Callable[[Trial], float],
     random: Random,
     cap: int,
     *,
     first: Policy | None = None,
+    tracer: Tracer | None = None,
     steered: Callable[[Policy], Policy] = lambda policy: policy,
-) -> Iterator[Trial[_Mark]]:
+) -> Iterator[Trial]:
     """Games without end. Half are new, and half vary an earlier one, the sooner the more that is worth."""
-    corpus: list[Trial[_Mark]] = []
+    corpus: list[Trial] = []
     while True:
-        trace, marks, hints = Trace(rules), list[_Mark](), list[Move]()
+        trace, hints, kept = Trace(rules), list[Move](), 0
         policy = (not corpus and first) or random_policy(rules.spec, random)
         if len(corpus) > 2 and random.random() < 0.5:
             parent = max(random.choices(corpus, k=4), key=attrgetter("worth"))
             kept, hints = _variation(parent, random)
-            trace, marks = parent.trace.prefix(kept), parent.marks[:kept]
+            trace = parent.trace.prefix(kept)
             policy = parent.policy if random.random() < 0.6 else policy
-        rollout(trace, Following(hints, steered(policy)), random, cap, visits=MOST_VISITS)
-        trial = Trial(
-            trace, policy, [*marks, *map(mark, trace.turns(len(marks)))], len(trace.moves) - len(marks)
-        )
+        rollout(trace, steered(policy), random, cap, visits=MOST_VISITS, hints=hints, tracer=tracer)
+        trial = Trial(trace, policy, len(trace.moves) - kept)
         trial.worth = worth(trial)
         corpus.append(trial)
         if len(corpus) > _CORPUS:
@@ -75,7 +69,7 @@ def guided_games(
         yield trial
 
 
-def _variation(parent: Trial[_Mark], random: Random) -> tuple[int, list[Move]]:
+def _variation(parent: Trial, random: Random) -> tuple[int, list[Move]]:
     """How many moves of a game to keep, and those to try after them: none, or its own with one number changed."""
     moves, numbers = parent.trace.moves, list(numbers_in(parent.trace))
     if not numbers or random.random() < 0.45:

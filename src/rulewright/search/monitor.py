@@ -13,20 +13,18 @@ from rulewright.semantics.traces import Trace, Turn
 
 
 class Monitor:
-    """The first three methods give the claims that fail at one place. `watch` asks them along a whole game."""
+    """`in_state`, `across` and `among` give the claims that fail at one place. `watch` asks them along a whole game."""
 
     def __init__(self, rules: Rules, claims: Iterable[Theorem]) -> None:
         self._rules = rules
         self._claims = defaultdict[TheoremKind, list[Theorem]](list)
         for claim in claims:
             self._claims[claim.kind].append(claim)
-
-    def in_state(self, state: State) -> list[Theorem]:
-        return [each for each in self._claims["invariant"] if not self._rules.holds(each, state)]
+        self.in_state = rules.checker(self._claims["invariant"])
+        self._across = rules.checker(self._claims["transition"])
 
     def across(self, turn: Turn) -> list[Theorem]:
-        claims = (each for each in self._claims["transition"] if each.speaks_of(turn.move.action))
-        return [each for each in claims if not self._rules.holds(each, turn.before, turn.after)]
+        return [each for each in self._across(turn.before, turn.after) if each.speaks_of(turn.move.action)]
 
     def among(self, state: State, legal: list[Move]) -> list[Theorem]:
         """Those that say that play can go on."""

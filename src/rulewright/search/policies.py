@@ -1,9 +1,11 @@
 """Ways to choose a move."""
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from random import Random
-from typing import Protocol
+from typing import Any, Protocol
 
 from rulewright.ir.spec import Spec
 from rulewright.semantics.moves import CHANCE, Move, Range
@@ -11,8 +13,37 @@ from rulewright.semantics.rules import Rules, State
 
 _WEIGHTS = (1, 1, 0.02, 0.2, 5)
 _SPREADS = (None, None, None, 0, 0, 1, 3, 10, 400, 100_000)
-#: Among more legal moves than this, the numbers are not worth narrowing.
-_FEW_MOVES = 20
+
+#: The constants of the generator SplitMix64: how far its state moves at a draw, and how that is mixed.
+STRIDE = 0x9E3779B97F4A7C15
+MIXING = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
+
+
+class Luck(Random):
+    """Random numbers whose state is one word, so that Python and native code can take turns in one game."""
+
+    def __init__(self, state: int) -> None:
+        self.state = state
+
+    def draw(self) -> int:
+        drawn = self.state = (self.state + STRIDE) % 2**64
+        for shift, factor in MIXING:
+            drawn = (drawn ^ drawn >> shift) * factor % 2**64
+        return drawn
+
+    def random(self) -> float:
+        return (self.draw() >> 11) / 2**53
+
+    def choices(
+        self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1
+    ) -> list[Any]:
+        """The weights are whole numbers."""
+        ends = cum_weights or list(accumulate(weights or [1] * len(population)))
+        return [population[bisect(ends, self.randrange(ends[-1]))] for _ in range(k)]
+
+    def _randbelow(self, limit: int) -> int:
+        """What `choice` and `randrange` call."""
+        return self.draw() * limit >> 64
 
 
 class Policy(Protocol):
@@ -22,7 +53,7 @@ class Policy(Protocol):
 
 @dataclass(frozen=True)
 class Weighted:
-    """Random play: first a kind of action by its weight, then one of its moves. It is data, so it can be compiled."""
+    """Random play: first a kind of action by its weight, then one of its moves. `native_play` has it too."""
 
     weights: Mapping[str, float] = field(default_factory=dict)
     #: How often an integer is one of its limits, or next to one.
@@ -31,42 +62,49 @@ class Weighted:
     habit: float = 0.0
     #: How far above its lower limit an integer may be. Small ones make ties, and large ones debts.
     spread: int | None = None
-    #: How often chance leaves its odds for the outcomes at one `end` of its list, which brings like together.
+    #: How often chance keeps to the fifth of its odds at one `end` of its list, which brings like together.
     streak: float = 0.0
     end: int = 1
-    #: The policy of every second player, if it is another. One who hoards then meets one who spends.
+    #: The weights, edges and habit of every second player, if they differ. One who hoards then meets one who spends.
     second: "Weighted | None" = None
 
+    def weight(self, action: str) -> int:
+        return round(100 * self.weights.get(action, 1))
+
     def choose(self, rules: Rules, state: State, legal: list[Move], random: Random) -> Move:
-        if self.streak and legal[0].by == CHANCE and random.random() < self.streak:
-            legal = legal[:: self.end][: 1 + len(legal) // 5]
-        elif self.spread is not None and len(legal) < _FEW_MOVES:
-            legal = [move._replace(args=tuple(map(self._narrowed, move.args))) for move in legal]
-        if self.second and legal[0].by % 2:
-            return self.second.choose(rules, state, legal, random)
+        style = self.second if self.second and max(legal[0].by, 0) % 2 else self
         actions = list(dict.fromkeys(move.action for move in legal))
-        (action,) = random.choices(actions, [self.weights.get(each, 1.0) for each in actions])
+        (action,) = random.choices(actions, list(map(style.weight, actions)))
         moves = [move for move in legal if move.action == action]
         if moves[0].by == CHANCE:
-            odds = rules.outcomes(state, moves)
-            # Odds that are all 0 are a fault of the spec, which a `Monitor` reports. The moves are legal all the same.
-            return random.choices(list(odds), list(odds.values()) if any(odds.values()) else None)[0]
-        move = moves[0] if random.random() < self.habit else random.choice(moves)
-        return move._replace(
-            args=tuple(self._number(arg, random) if isinstance(arg, Range) else arg for arg in move.args)
+            return self._outcome(rules.outcomes(state, moves), random)
+        move = moves[0] if _happens(style.habit, random) else random.choice(moves)
+        numbers = (
+            self._number(arg, style.edges, random) if isinstance(arg, Range) else arg for arg in move.args
         )
+        return move._replace(args=tuple(numbers))
 
-    def _narrowed(self, arg: object) -> object:
-        if not isinstance(arg, Range) or arg.low is None or self.spread is None:
-            return arg
-        high = arg.low + self.spread
-        return Range(arg.low, high if arg.high is None else min(arg.high, high))
+    def _outcome(self, odds: dict[Move, int], random: Random) -> Move:
+        outcomes, ends = list(odds), list(accumulate(odds.values()))
+        if not ends[-1]:
+            # That is a fault of the spec, which a `Monitor` reports. The moves are legal all the same.
+            return random.choice(outcomes)
+        if not _happens(self.streak, random):
+            return random.choices(outcomes, list(odds.values()))[0]
+        rank = random.randrange(1 + ends[-1] // 5)
+        return outcomes[bisect(ends, rank if self.end == 1 else ends[-1] - 1 - rank)]
 
-    def _number(self, numbers: Range, random: Random) -> int:
+    def _number(self, numbers: Range, edges: float, random: Random) -> int:
         low, high = numbers.limits
-        if random.random() < self.edges:
+        if numbers.low is not None and self.spread is not None:
+            high = low + self.spread if numbers.high is None else min(high, low + self.spread)
+        if _happens(edges, random):
             return random.choice([low, low, min(low + 1, high), max(high - 1, low), high])
         return random.randint(low, high)
+
+
+def _happens(chance: float, random: Random) -> bool:
+    return chance > 0 and random.random() < chance
 
 
 UNIFORM = Weighted()
@@ -86,16 +124,3 @@ def random_policy(spec: Spec, random: Random) -> Weighted:
         end=random.choice([1, -1]),
         second=lopsided() if random.randrange(2) else None,
     )
-
-
-class Following:
-    """Plays the given moves in turn. Another policy stands in for each that is illegal, and goes on after the last."""
-
-    def __init__(self, moves: Iterable[Move], otherwise: Policy) -> None:
-        self._moves, self._otherwise = iter(moves), otherwise
-
-    def choose(self, rules: Rules, state: State, legal: list[Move], random: Random) -> Move:
-        move = next(self._moves, None)
-        if move is None or rules.refusal(state, move):
-            return self._otherwise.choose(rules, state, legal, random)
-        return move

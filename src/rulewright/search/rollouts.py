@@ -1,12 +1,19 @@
 """Playing games out."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from random import Random
 
 from rulewright.compiler import rules_for
-from rulewright.search.policies import Policy, random_policy
-from rulewright.semantics.rules import State
+from rulewright.compiler.layout import Overflow
+from rulewright.compiler.rules import NativeRules
+from rulewright.compiler.tracing import Tracer
+from rulewright.search.native_play import Player, Stretch
+from rulewright.search.policies import Luck, Policy, Weighted, random_policy
+from rulewright.semantics.moves import Move
+from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.setup import Setup
 from rulewright.semantics.traces import Trace
 
@@ -17,16 +24,78 @@ MOST_VISITS = 4
 _GAMES_A_SETUP = 10
 
 
-def rollout(trace: Trace, policy: Policy, random: Random, cap: int = MOVE_CAP, *, visits: int = 0) -> Trace:
-    """Plays on until nobody can move, the trace has `cap` moves, or a state has come more often than `visits`."""
-    rules, seen = trace.rules, Counter[State]()
-    while len(trace.moves) < cap and (legal := rules.legal_moves(state := trace.state)):
-        if visits:
-            seen[state] += 1
-            if seen[state] > visits:
-                break
-        trace.play_legal(policy.choose(rules, state, legal, random))
+def rollout(
+    trace: Trace,
+    policy: Policy,
+    random: Random,
+    cap: int = MOVE_CAP,
+    *,
+    visits: int = 0,
+    hints: Sequence[Move] = (),
+    tracer: Tracer | None = None,
+) -> Trace:
+    """Plays on until nobody can move, the trace has `cap` moves, or a state has come more often than `visits`.
+
+    The hints are played in turn, and the policy stands in for each that is illegal. A tracer adds to `trace.points`.
+    """
+    first, seen = len(trace.moves), Counter([trace.state])
+    for stretch in stretches(trace, policy, Luck(random.getrandbits(64)), cap, hints, tracer):
+        seen.update(stretch.states if visits else ())
+        if visits and len(seen) + visits <= len(trace.states) - first and max(seen.values()) > visits:
+            trace.cut(first + _first_too_often(trace.states[first:], visits))
+            break
     return trace
+
+
+def _first_too_often(states: Sequence[State], visits: int) -> int:
+    seen = Counter[State]()
+    return next(at for at, state in enumerate(states) if seen.update([state]) or seen[state] > visits)
+
+
+def stretches(
+    trace: Trace,
+    policy: Policy,
+    luck: Luck,
+    cap: int,
+    hints: Sequence[Move] = (),
+    tracer: Tracer | None = None,
+) -> Iterator[Stretch]:
+    """Adds to the trace a stretch at a time: many moves by native code, or one that is beyond it by Python."""
+    rules, first = trace.rules, len(trace.moves)
+    player = _player(rules, tracer) if isinstance(policy, Weighted) else None
+    while len(trace.moves) < cap:
+        ahead, stretch = hints[len(trace.moves) - first :], Stretch((), (), (), is_last=False)
+        if player and isinstance(policy, Weighted):
+            with suppress(Overflow):
+                stretch = player.play(trace.state, ahead, policy, luck, cap - len(trace.moves))
+        if not stretch.moves and not stretch.is_last:
+            stretch = _one_move(rules, trace.state, ahead, policy, luck, tracer)
+        trace.moves += stretch.moves
+        trace.states += stretch.states
+        trace.points += stretch.points
+        yield stretch
+        if stretch.is_last:
+            return
+
+
+def _one_move(
+    rules: Rules, state: State, hints: Sequence[Move], policy: Policy, luck: Luck, tracer: Tracer | None
+) -> Stretch:
+    if not (legal := rules.legal_moves(state)):
+        return Stretch((), (), (), is_last=True)
+    move = (
+        hints[0] if hints and not rules.refusal(state, hints[0]) else policy.choose(rules, state, legal, luck)
+    )
+    return Stretch(
+        [move], [rules.apply(state, move)], [tracer.move_points(state, move)] if tracer else (), False
+    )
+
+
+@lru_cache(maxsize=64)
+def _player(rules: Rules, tracer: Tracer | None) -> Player | None:
+    with suppress(Overflow):
+        return Player(rules, tracer) if isinstance(rules, NativeRules) and rules.spec.actions else None
+    return None
 
 
 def varied_games(setups: Iterable[Setup], random: Random, cap: int = MOVE_CAP) -> Iterator[Trace]:

@@ -3,22 +3,25 @@
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import chain
 from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
-from rulewright.compiler.drawing import invariants_kept, random_move
-from rulewright.compiler.rules import CompiledRules
+from rulewright.compiler import rules_for
+from rulewright.compiler.layout import Overflow
+from rulewright.compiler.rules import NativeRules
 from rulewright.formats.records import Record
 from rulewright.ir.spec import NO_DEAD_END
 from rulewright.search.claims import checked_invariants, odds_claims
 from rulewright.search.counterexamples import Counterexample
 from rulewright.search.monitor import Monitor
-from rulewright.search.rollouts import MOVE_CAP
-from rulewright.semantics.interpreter import Values
-from rulewright.semantics.moves import OPEN_RANGE
-from rulewright.semantics.rules import State
+from rulewright.search.native_play import Game, Simulator
+from rulewright.search.policies import UNIFORM, Luck
+from rulewright.search.rollouts import MOVE_CAP, stretches
+from rulewright.semantics.moves import CHANCE, OPEN_RANGE
 from rulewright.semantics.setup import Setup, broken_by
 from rulewright.semantics.traces import Trace
 from rulewright.workers.pool import Workers
@@ -30,7 +33,7 @@ STYLE = (
 
 #: A run is cut into about this many batches, whatever the number of workers, and each has a seed of its own.
 _BATCHES = 64
-_LARGEST_BATCH = 1000
+_LARGEST_BATCH = 5000
 
 #: A `stuck` game has no winners, and no move that can be drawn. An `unfinished` one reached the cap on its moves.
 EndingKind: TypeAlias = Literal["finished", "stuck", "unfinished", "broke-an-invariant"]
@@ -40,6 +43,9 @@ class Ending(NamedTuple):
     kind: EndingKind
     last_action: str | None
     winners: frozenset[int] | None
+
+
+_UNFINISHED = Ending("unfinished", None, None)
 
 
 @dataclass
@@ -86,56 +92,69 @@ def simulate(setup: Setup, games: int, *, seed: int, invariants: bool, workers: 
 
 
 def _play_batch(setup: Setup, invariants: bool, seed: int, games: int, size: int, start: int) -> Tally:
-    return _simulator(setup, invariants).play(min(size, games - start), Random(f"{seed} {start}"))
+    seeds = Luck(Random(f"{seed} {start}").getrandbits(64))
+    return _simulation(setup, invariants).play(min(size, games - start), seeds)
 
 
-class _Simulator:
+class _Simulation:
     def __init__(self, setup: Setup, invariants: bool) -> None:
-        self._rules = rules = CompiledRules(setup)
-        rules.compile_all_steps()
+        self._rules = rules = rules_for(setup)
         claims = checked_invariants(setup) if invariants else []
-        # The compiled loop only notices that something is wrong. The monitor then says what.
-        self._advance = random_move(rules.lowering)
-        self._are_kept = invariants_kept(rules.lowering, claims) if claims else None
-        if invariants and NO_DEAD_END not in broken_by(setup.spec, setup.readings):
-            claims = [*claims, setup.spec.theorems[NO_DEAD_END]]
-        self._monitor = Monitor(rules, [*claims, *odds_claims(setup.spec)])
-        self._starts_well = not self._monitor.in_state(rules.opening())
+        can_stick = not invariants or NO_DEAD_END in broken_by(setup.spec, setup.readings)
+        others = [*(() if can_stick else [setup.spec.theorems[NO_DEAD_END]]), *odds_claims(setup.spec)]
+        self._monitor, self._native = Monitor(rules, [*claims, *others]), None
+        if (
+            isinstance(rules, NativeRules)
+            and rules.spec.actions
+            and not self._monitor.in_state(rules.opening())
+        ):
+            with suppress(Overflow):
+                self._native = Simulator(rules, claims, MOVE_CAP)
 
-    def play(self, games: int, random: Random) -> Tally:
-        advance, are_kept, luck, opening = self._advance, self._are_kept, random.random, self._rules.opening()
+    def play(self, games: int, seeds: Luck) -> Tally:
+        """Native code plays the games that go well, and leaves each other one to be played again under the monitor."""
         tally, began = Tally(), time.process_time()
-        for _ in range(games):
-            state, played, holds = opening, [], self._starts_well
-            for _ in range(MOVE_CAP if holds else 0):
-                if not (result := advance(state, luck(), luck(), luck())):
-                    break
-                played.append(result)
-                before, state = state, result[0]
-                if are_kept and not (holds := are_kept(before, state)):
-                    break
-            tally.lengths[len(played)] += 1
-            tally.endings[self._ending(tally, state, played, holds)] += 1
+        while games > 0:
+            played = self._native.play(games, seeds) if self._native else Counter[Game]()
+            for (length, last_action, winners), count in played.items():
+                tally.lengths[length] += count
+                is_over = winners is not None
+                tally.endings[Ending("finished", last_action, winners) if is_over else _UNFINISHED] += count
+            if not played:
+                self._watch(tally, Luck(seeds.draw()))
+            games -= played.total() or 1
         tally.seconds = time.process_time() - began
         return tally
 
-    def _ending(self, tally: Tally, state: State, played: list[Values], holds: bool) -> Ending:
-        """How a game has ended. If that breaks a theorem, the tally gets the game."""
-        rules, last_action = self._rules, played[-1][1] if played else None
-        if not holds:
-            kind: EndingKind = "broke-an-invariant"
-            broken = self._monitor.in_state(state)
-        elif (winners := rules.winners(state)) is not None:
-            return Ending("finished", last_action, winners)
+    def _watch(self, tally: Tally, luck: Luck) -> None:
+        rules, monitor = self._rules, self._monitor
+        trace = self._up_to_a_fault(luck)
+        last_action = trace.moves[-1].action if trace.moves else None
+        if broken := monitor.in_state(trace.state):
+            ending = Ending("broke-an-invariant", last_action, None)
+        elif trace.winners is not None:
+            ending = Ending("finished", last_action, trace.winners)
+        elif (legal := rules.legal_moves(trace.state)) and len(trace.moves) == MOVE_CAP:
+            ending = _UNFINISHED
         else:
-            kind, broken = "stuck", self._monitor.among(state, legal := rules.legal_moves(state))
-            if legal and not broken:
-                return Ending("unfinished", None, None)
+            ending, broken = Ending("stuck", last_action, None), monitor.among(trace.state, legal)
+        tally.lengths[len(trace.moves)] += 1
+        tally.endings[ending] += 1
         for claim in broken:
-            if tally.would_keep(claim.id, len(played)):
-                trace = Trace(rules, (rules.unpack_move(each[1:]) for each in played))
+            if tally.would_keep(claim.id, len(trace.moves)):
                 (tally.findings[claim.id],) = Counterexample(claim, trace).records
-        return Ending(kind, last_action, None)
+
+    def _up_to_a_fault(self, luck: Luck) -> Trace:
+        """A game, as far as the invariants hold and chance can be drawn."""
+        rules, trace, length = self._rules, Trace(self._rules), 0
+        for _ in chain([None], stretches(trace, UNIFORM, luck, MOVE_CAP)):
+            for length in range(length, len(trace.states)):  # noqa: B020 (the last state is looked at again, with its move)
+                state, moves = trace.states[length], trace.moves[length : length + 1]
+                if self._monitor.in_state(state) or any(
+                    it.by == CHANCE and rules.odds(state, it) <= 0 for it in moves
+                ):
+                    return trace.prefix(length)
+        return trace
 
 
-_simulator = lru_cache(maxsize=4)(_Simulator)
+_simulation = lru_cache(maxsize=4)(_Simulation)

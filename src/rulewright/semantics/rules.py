@@ -1,9 +1,9 @@
 """A game that can be played: legal moves, their results, and what can be seen."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import product
 from math import prod
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from rulewright.ir.analysis import bounds
 from rulewright.ir.nodes import Local
@@ -20,6 +20,11 @@ State: TypeAlias = Hashable
 
 #: How many combinations the finite arguments of one action may have.
 MAX_COMBINATIONS = 1_000_000
+
+
+class Checker(Protocol):
+    def __call__(self, state: State, after: State | None = None) -> list[Theorem]:
+        """The invariants that are false of a state, or the transition theorems that are false of it and the next."""
 
 
 class Rules:
@@ -59,8 +64,13 @@ class Rules:
         """In the order of actions, actors and arguments. An integer that only has limits is a `Range`."""
         if self.winners(state) is not None:
             return []
-        now = self.values(state)
-        return [move for action in self.spec.actions.values() for move in self._legal_moves(action, now)]
+        return self.lister(*self.spec.actions.values())(state)
+
+    def lister(self, *actions: Action) -> Callable[[State], list[Move]]:
+        """What lists the moves that meet the guards of these actions, which need not be the spec's."""
+        return lambda state: [
+            move for each in actions for move in self._legal_moves(each, self.values(state))
+        ]
 
     def _legal_moves(self, action: Action, now: Values) -> Iterator[Move]:
         value, domain = self._interpreter.value, self._interpreter.domain
@@ -146,6 +156,9 @@ class Rules:
         """Whether an invariant is true of a state, or a transition theorem of a state and the next."""
         assert theorem.function is not None
         return bool(self.evaluate(theorem.function, state, after=after))
+
+    def checker(self, claims: Sequence[Theorem]) -> Checker:
+        return lambda state, after=None: [each for each in claims if not self.holds(each, state, after)]
 
     def frame(self, move: Move, now: Values) -> Frame:
         """What the guards of a move are evaluated in."""

@@ -25,6 +25,8 @@ class Trace:
         self.states = [rules.opening()]
         #: The positions of the illegal moves.
         self.refused: list[int] = []
+        #: The points of each move, if a tracer has watched them all.
+        self.points: list[int] = []
         for move in moves:
             self.play(move)
 
@@ -64,9 +66,16 @@ class Trace:
     def prefix(self, length: int) -> "Trace":
         """A trace of its own, with the first moves of this one."""
         part = copy(self)
-        part.moves, part.states = self.moves[:length], self.states[: length + 1]
-        part.refused = [position for position in self.refused if position < length]
+        part.cut(length)
         return part
+
+    def cut(self, length: int) -> None:
+        self.moves, self.points, self.states = (
+            self.moves[:length],
+            self.points[:length],
+            self.states[: length + 1],
+        )
+        self.refused = [position for position in self.refused if position < length]
 
     def turn(self, position: int) -> Turn:
         position %= len(self.moves)

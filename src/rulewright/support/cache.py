@@ -32,21 +32,27 @@ def toolkit_digest() -> str:
 class Cache:
     """An entry that is damaged, or cannot be read or written, is as good as absent."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, *, digits: int = 64) -> None:
+        """A file is named by so many digits of its key. With few, new entries replace old ones in a bounded space."""
+        self._name, self._digits = name, digits
 
     def _file(self, key: str) -> Path:
         # Asked afresh, for a worker on another machine has a folder of its own.
-        return cache_folder() / self._name / key
+        return cache_folder() / self._name / key[: self._digits]
+
+    def get_bytes(self, key: str) -> bytes | None:
+        try:
+            seal, _, content = self._file(key).read_bytes().partition(b"\n")
+        except OSError:
+            return None
+        return content if seal == digest(key, content).encode() else None
+
+    def put_bytes(self, key: str, content: bytes) -> None:
+        with contextlib.suppress(RulewrightError):
+            write_file(self._file(key), digest(key, content).encode() + b"\n" + content)
 
     def get(self, key: str) -> Any:
-        try:
-            seal, _, text = self._file(key).read_text("utf-8").partition("\n")
-        except (OSError, ValueError):
-            return None
-        return json.loads(text) if seal == digest(key, text) else None
+        return json.loads(self.get_bytes(key) or "null")
 
     def put(self, key: str, data: Any) -> None:
-        text = json.dumps(data)
-        with contextlib.suppress(RulewrightError):
-            write_file(self._file(key), f"{digest(key, text)}\n{text}")
+        self.put_bytes(key, json.dumps(data).encode())

@@ -85,23 +85,23 @@ def generate(campaign: Campaign) -> list[Plan]:
     oracle, random = oracle_for(campaign.setup), Random(campaign.seed)
     cost = cost_of_a_move(campaign.setup)
     effort, wanted = campaign.effort / cost, campaign.wanted / cost**0.5
-    counts, features = Counter(campaign.seen), dict[Trial[Mask], frozenset[Hashable]]()
+    counts, features = Counter(campaign.seen), dict[Trial, frozenset[Hashable]]()
 
-    def worth(trial: Trial[Mask]) -> float:
+    def worth(trial: Trial) -> float:
         if trial not in features:
             features[trial] = _features(oracle, trial, campaign.avoid)
         # `fsum` is exact, so the order of a set, which differs between processes, cannot change a choice.
         novelty = fsum(1 / (1 + counts.get(feature, 0)) ** 2 for feature in features[trial])
-        return float(novelty / (len(trial.marks) + 20) ** 0.5)
+        return float(novelty / (len(trial.trace.moves) + 20) ** 0.5)
 
     trials = guided_games(
         oracle.rules,
-        lambda turn: oracle.points(turn.before, turn.move),
         worth,
         random,
         campaign.longest,
         first=campaign.first_policy,
-        steered=lambda policy: Steered(policy, oracle, campaign.avoid),
+        tracer=oracle.tracer,
+        steered=lambda policy: Steered(policy, oracle, campaign.avoid) if campaign.avoid else policy,
     )
     while effort > 0:
         effort -= max(next(trials).played, _LEAST_COST // 2)
@@ -116,13 +116,15 @@ def generate(campaign: Campaign) -> list[Plan]:
         its_features = features[best].union(rare.pop(best, ()))
         plans.append(Plan(tuple(best.trace.moves), best.policy, its_features, campaign.longest))
         counts.update(its_features)
-        wanted -= max(len(best.marks), _LEAST_COST)
+        wanted -= max(len(best.trace.moves), _LEAST_COST)
     return plans
 
 
-def _features(oracle: Oracle, trial: Trial[Mask], avoid: Mask) -> frozenset[Hashable]:
+def _features(oracle: Oracle, trial: Trial, avoid: Mask) -> frozenset[Hashable]:
     reached, state = {"": oracle.opening_points}, oracle.rules.opening()
-    for move, after, points in zip(trial.trace.moves, trial.trace.states[1:], trial.marks, strict=True):
+    for move, after, points in zip(
+        trial.trace.moves, trial.trace.states[1:], trial.trace.points, strict=True
+    ):
         if points & avoid:
             break  # The engine goes wrong here, so the rest would not be compared.
         reached[move.action], state = reached.get(move.action, 0) | points, after
@@ -132,11 +134,11 @@ def _features(oracle: Oracle, trial: Trial[Mask], avoid: Mask) -> frozenset[Hash
 
 
 def _must_be_played(
-    oracle: Oracle, trials: list[Trial[Mask]], seen: Seen, random: Random
-) -> dict[Trial[Mask], list[Hashable]]:
+    oracle: Oracle, trials: list[Trial], seen: Seen, random: Random
+) -> dict[Trial, list[Hashable]]:
     """The first trial that ends, and the first that gives room to each way to fail, unless enough games have."""
-    found, near_misses = defaultdict[Trial[Mask], list[Hashable]](list), oracle.near_misses
-    states, ends = list[tuple[Trial[Mask], State]](), list[Trial[Mask]]()
+    found, near_misses = defaultdict[Trial, list[Hashable]](list), oracle.near_misses
+    states, ends = list[tuple[Trial, State]](), list[Trial]()
     for trial in trials:
         for state in trial.trace.states[1:]:
             if oracle.rules.winners(state) is None:

@@ -7,7 +7,6 @@ from math import prod
 from random import Random
 from typing import Any, NamedTuple
 
-from rulewright.compiler.rules import CompiledRules
 from rulewright.ir.analysis import bounds, conjuncts, integer_arguments
 from rulewright.ir.nodes import Call, Expr, If, Let, Literal, Local, Op, op, with_children
 from rulewright.ir.source import SpecError
@@ -46,9 +45,8 @@ def ways_to_fail(spec: Spec) -> dict[Way, Action]:
 
 class NearMisses:
     def __init__(self, rules: Rules) -> None:
-        assert isinstance(rules, CompiledRules)
-        self._rules, ways = rules, ways_to_fail(rules.spec)
-        self._listing = cache(lambda way: rules.listing(ways[way]))
+        ways = ways_to_fail(rules.spec)
+        self._listing = cache(lambda way: rules.lister(ways[way]))
         #: For each action, the well-formed values of each argument, or None for an integer.
         self.domains = {
             name: list(_domains(rules.setup.interpreter, action))
@@ -66,7 +64,7 @@ class NearMisses:
             found = self._listing(way)(state)
         except SpecError:  # Where a move is illegal anyway, a number may have more values than can be tried.
             return None
-        for move in map(self._rules.unpack_move, random.sample(found, min(len(found), _TRIES))):
+        for move in random.sample(found, min(len(found), _TRIES)):
             arguments = zip(move.args, self.domains[way.action], strict=True)
             if all(domain is None or arg in domain for arg, domain in arguments):
                 return move

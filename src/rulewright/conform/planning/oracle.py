@@ -25,7 +25,7 @@ class Oracle:
         return oracle_for(Setup(self.spec, self.setup.params, {**self.setup.readings, **readings}))
 
     @cached_property
-    def _tracer(self) -> Tracer:
+    def tracer(self) -> Tracer:
         return Tracer(self.rules)
 
     @cached_property
@@ -34,10 +34,10 @@ class Oracle:
 
     @cached_property
     def opening_points(self) -> Mask:
-        return self._tracer.opening_points()
+        return self.tracer.opening_points()
 
     def points(self, state: State, move: Move) -> Mask:
-        return self._tracer.move_points(state, move)
+        return self.tracer.move_points(state, move)
 
     def lone_flaw(self, state: State, move: Move) -> int | None:
         """The position of the guard that forbids a move, if nothing else does."""
