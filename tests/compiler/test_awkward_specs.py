@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from rulewright.compiler import rules_for
-from rulewright.compiler.tracing import Tracer
 from rulewright.ir.source import SpecError
 from rulewright.semantics.rules import Rules
 from rulewright.semantics.setup import Setup
@@ -63,7 +62,7 @@ def setup_of(toy):
 def assert_same_opening(setup):
     slow, fast = Rules(setup), rules_for(setup)
     assert fast.observe(fast.opening()) == slow.observe(slow.opening())
-    assert Tracer(fast).opening_points() == Watcher(slow).opening_points()
+    assert fast.opening_points() == Watcher(slow).opening_points()
 
 
 def test_a_spec_may_use_the_names_of_generated_code(setup_of):

@@ -27,6 +27,6 @@ def test_generating_keeps_off_a_point_where_it_has_a_choice(nim):
     def share(avoid):
         plans = generate(Campaign(oracle.setup, {}, seed=0, effort=2000, wanted=1000, avoid=avoid))
         steps = [step for plan in plans for step in Trace(oracle.rules, plan.moves).turns()]
-        return sum(bool(oracle.points(state, move) & two) for state, move, _, _ in steps) / len(steps)
+        return sum(bool(oracle.rules.points(state, move) & two) for state, move, _, _ in steps) / len(steps)
 
     assert share(two) < share(0) / 3

@@ -4,7 +4,6 @@ import json
 from itertools import product
 
 from rulewright.compiler import rules_for
-from rulewright.compiler.tracing import Tracer
 from rulewright.prove.cases import plan
 from rulewright.prove.evaluation import Model
 from rulewright.prove.system import System
@@ -12,11 +11,11 @@ from rulewright.semantics.rules import Rules
 from tests.generated.watching import Watcher
 
 
-def compare_openings(setup):
+def compare_openings(setup, engine=rules_for):
     """The interpreted and the compiled rules, which must start alike."""
-    slow, fast = Rules(setup), rules_for(setup)
+    slow, fast = Rules(setup), engine(setup)
     assert fast.values(fast.opening()) == slow.opening()
-    assert Tracer(fast).opening_points() == Watcher(slow).opening_points()
+    assert fast.opening_points() == Watcher(slow).opening_points()
     return slow, fast
 
 
@@ -40,7 +39,7 @@ def compare_moves(slow, fast, values, move):
     assert fast.refusal(state, move) == slow.refusal(values, move)
     assert fast.broken_guards(state, move) == slow.broken_guards(values, move)
     assert fast.odds(state, move) == slow.odds(values, move)
-    assert Tracer(fast).move_points(state, move) == Watcher(slow).move_points(values, move)
+    assert fast.points(state, move) == Watcher(slow).move_points(values, move)
     after = slow.apply(values, move)
     assert fast.apply(state, move) == fast.state_of(after)
     assert fast.values(fast.apply(state, move)) == after

@@ -9,11 +9,12 @@ from random import Random
 
 import pytest
 
-from rulewright.compiler import emit, rules_for, vectors
+from rulewright.compiler import emit, rules_for, tuned_rules, vectors
 from rulewright.compiler.layout import LEAST, MOST
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
 from rulewright.ir.analysis import body_of
+from rulewright.ir.source import SpecError
 from rulewright.prove.symbolic import NeedsGrounding
 from rulewright.prove.terms import forget_terms
 from rulewright.semantics.moves import CHANCE
@@ -55,7 +56,11 @@ def test_formulas(toy, seed):
         Random(seed),
     )
     setup = small_setup(spec, random)
-    slow, fast, system = Rules(setup), rules_for(setup), system_for(setup, grounded=True)
+    slow, fast, system = (
+        Rules(setup),
+        (rules_for, tuned_rules)[seed % 2](setup),
+        system_for(setup, grounded=True),
+    )
     for values in (random_state(setup, random) for _ in range(2)):
         state, model = fast.state_of(values), model_for(system, setup, values)
         for name in formula_names(spec):
@@ -92,9 +97,11 @@ def test_formulas_on_sets_of_many_words(toy, monkeypatch, seed):
     for module in (emit, vectors) if seed % 2 else ():
         monkeypatch.setattr(module, "NARROW", 1)
     spec, random = toy(game_text(2 * seed, formulas=60, actions=0, most=13)), Random(seed)
-    setup = any_setup(
-        spec, random, {"seats": 2, "rows": random.randint(6, 10), "columns": random.randint(11, 14)}
-    )
+    sizes = {"seats": 2, "rows": random.randint(6, 10), "columns": random.randint(11, 14)}
+    try:
+        setup = any_setup(spec, random, sizes)
+    except SpecError as error:
+        pytest.skip(str(error))  # Loops over so many cells can nest beyond the language's limit.
     compare_formulas(setup, [random_state(setup, random) for _ in range(2)])
 
 
@@ -114,8 +121,12 @@ def test_moves_near_overflow(toy, seed):
 @pytest.mark.parametrize("seed", seeds(10, 300))
 def test_whole_games_compiled(toy, seed):
     spec, random = toy(game_text(seed)), Random(seed)
-    for _ in range(2):
-        slow, fast = compare_openings(any_setup(spec, random))
+    first = any_setup(spec, random)
+    # The second has other settings, and shares its code with the first.
+    alike = any_setup(spec, random, {name: first.params[name] for name in ("seats", "rows", "columns")})
+    assert rules_for(first).build is rules_for(alike).build
+    for setup, engine in ((alike, rules_for), (any_setup(spec, random), tuned_rules)):
+        slow, fast = compare_openings(setup, engine)
         for _ in range(4):
             values = random_state(slow.setup, random)
             compare_states(slow, fast, values)

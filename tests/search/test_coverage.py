@@ -1,5 +1,4 @@
 from rulewright.compiler import rules_for
-from rulewright.compiler.tracing import Tracer
 from rulewright.ir.instrumenting import OBSERVABLES, guards_of, instrumented, points_of, recording
 from rulewright.search.coverage import bits
 from rulewright.semantics.interpreter import Interpreter
@@ -9,7 +8,7 @@ from rulewright.semantics.setup import Setup
 
 def test_a_refused_move_passes_its_guards_alone(medici):
     rules = rules_for(Setup(medici))
-    mask = Tracer(rules).move_points(rules.opening(), Move(0, "name_price", (-1,)))
+    mask = rules.points(rules.opening(), Move(0, "name_price", (-1,)))
     points = {point for point, number in points_of(medici).items() if mask >> number & 1}
     outcomes = {(point.kind, point.span.text, point.outcome) for point in points}
     assert {("guard", "amount >= 0", "false"), ("boundary", "amount >= 0", "one below")} <= outcomes
@@ -29,5 +28,5 @@ def test_the_interpreter_plays_an_instrumented_spec_to_the_same_points(medici):
         | after[-1]
         | interpreter.call(OBSERVABLES, (), after)
     )
-    assert points == set(bits(Tracer(rules).move_points(rules.opening(), move))) != set()
+    assert points == set(bits(rules.points(rules.opening(), move))) != set()
     assert after[:-1] == rules.values(rules.apply(rules.opening(), move))

@@ -7,7 +7,6 @@ from random import Random
 import pytest
 
 from rulewright.compiler import machine, memory, rules_for
-from rulewright.compiler.tracing import Tracer
 from rulewright.frontend.load import load_spec
 from rulewright.search import simulation
 from rulewright.search.exploring import Exploration
@@ -75,7 +74,7 @@ def compare_games(setup, random, cap, games=3):
                 Random(seed),
                 cap,
                 hints=hints,
-                tracer=Tracer(rules) if game == 1 else None,
+                traces=game == 1,
             )
             for rules in (slow, fast)
         )
@@ -94,7 +93,7 @@ def tally_of(setup, games):
 
 def compare_tallies(monkeypatch, setup, games):
     native = tally_of(setup, games)
-    monkeypatch.setattr(simulation, "rules_for", Rules)
+    monkeypatch.setattr(simulation, "tuned_rules", Rules)
     assert native == tally_of(setup, games)
     return native
 

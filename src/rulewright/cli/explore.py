@@ -50,13 +50,13 @@ def explore(
     as_json: options.AsJson = False,
 ) -> None:
     """Visit every reachable state of a small game, or of any game up to a depth."""
-    from rulewright.compiler import rules_for
+    from rulewright.compiler import tuned_rules
     from rulewright.search.claims import not_claimed
     from rulewright.search.exploring import Exploration
 
     setup = options.setup_of(*options.chosen(game, project, param, reading), start)
     limit = limit or (_STATES_TO_A_DEPTH if depth else _STATES)
-    exploration, is_interrupted = Exploration(rules_for(setup), limit, depth), True
+    exploration, is_interrupted = Exploration(tuned_rules(setup), limit, depth), True
     with suppress(KeyboardInterrupt), progress() as show:
         for _ in exploration.search():
             show(f"{exploration.visited:,} of {counted(len(exploration.states), 'state')} visited")

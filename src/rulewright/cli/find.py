@@ -55,7 +55,7 @@ def find(
     as_json: options.AsJson = False,
 ) -> None:
     """Find a game in which a condition holds, or a number is greatest or least."""
-    from rulewright.compiler import rules_for
+    from rulewright.compiler import tuned_rules
     from rulewright.formats.records import record_of
     from rulewright.frontend.load import load_with_formula
     from rulewright.ir.questions import Question
@@ -72,7 +72,7 @@ def find(
     setup = options.setup_of(answer.question.spec, params, readings, start)
     cost, is_interrupted = cost_of_a_move(setup), True
     with suppress(KeyboardInterrupt), progress() as show:
-        seeker = Seeker(answer, rules_for(setup), show)
+        seeker = Seeker(answer, tuned_rules(setup), show)
         seeker.explore(max_states or int(_STATES / cost))
         if not answer.is_settled:
             seeker.play(int(_MOVES / cost) if moves is None else moves, Random(seed))

@@ -1,7 +1,9 @@
 """The legal moves as a table in memory. One row stands for up to 64 moves, which differ in one argument."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property, reduce
+import struct
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, reduce
+from operator import call
 from typing import NamedTuple
 
 from rulewright.compiler import algebra as a
@@ -29,12 +31,16 @@ from rulewright.ir.spec import Action
 from rulewright.ir.types import INT
 from rulewright.semantics.interpreter import MAX_DOMAIN
 from rulewright.semantics.moves import CHANCE, OPEN_RANGE, Move, Range
+from rulewright.support.lazy import Lazy
 
 #: The words of a row: the number of the action, the odds of all its moves together, and a mask with a bit for each.
 #: Then come the actor and the arguments, and last the upper limit of each range.
 ACTION, WEIGHT, MASK, VALUES = range(4)
 #: The bit of `WANTED` that has the ranges of chance spelt out, as they must be if one of its moves is to be drawn.
 SPELT_OUT = 0
+
+
+_members = lru_cache(4096)(lambda mask: tuple(members(mask)))
 
 
 class Format(NamedTuple):
@@ -76,6 +82,9 @@ class Listing:
         sizes = (len(each.locals) + len(its.ranges) for each, its in zip(actions, self.formats, strict=True))
         #: In words.
         self.row_width = VALUES + max(sizes, default=1)
+        self._row = struct.Struct(f"<q8xQ{8 * (self.row_width - VALUES)}s")
+        self._families = Lazy(self._family, limit=20_000)
+        self._unpackers = [[lowering.layout.unpacker(it.type) for it in each.locals] for each in actions]
 
     @cached_property
     def count(self) -> Term:
@@ -90,25 +99,32 @@ class Listing:
             lists.append(found)
         return node("listed", (a.rows(*lists),), Shape(low=0), self.row_width)
 
-    def moves(self, row: bytes) -> Iterator[Move]:
-        words = memoryview(row).cast("q").tolist()
-        action, form = self.actions[words[ACTION]], self.formats[words[ACTION]]
-        values, highs = words[VALUES:], words[VALUES + len(action.locals) :]
-        first = values[form.masked or 0]
-        for offset in members(words[MASK] % 2**64):
-            values[form.masked or 0] = first + offset
-            move = self.move(words[ACTION], values)
+    def moves(self, table: memoryview) -> list[Move]:
+        found = list[Move]()
+        for action, mask, values in self._row.iter_unpack(table):
+            found += map(self._families[action, values].__getitem__, _members(mask))
+        return found
+
+    def _family(self, row: tuple[int, bytes]) -> dict[int, Move]:
+        """The moves of the rows with this action and these values, by their bits in the mask."""
+        number, values = row[0], memoryview(row[1]).cast("q").tolist()
+        form, highs = self.formats[number], values[len(self.actions[number].locals) :]
+
+        def move_at(bit: int) -> Move:
+            move = self.move(
+                number, [each + bit if at == form.masked else each for at, each in enumerate(values)]
+            )
             for at, high in zip(form.ranges, highs, strict=False):
                 move = move.with_arg(
                     at - 1, Range(*(None if it == layout.NONE else it for it in (values[at], high)))
                 )
-            yield move
+            return move
+
+        return Lazy(move_at)
 
     def move(self, number: int, values: Sequence[int]) -> Move:
-        action, unpacker = self.actions[number], self._lowering.layout.unpacker
-        by, *args = (
-            unpacker(it.type)(layout.words(each)) for it, each in zip(action.locals, values, strict=False)
-        )
+        action = self.actions[number]
+        by, *args = map(call, self._unpackers[number], map(layout.words, values))
         return Move(CHANCE if action.is_chance else by, action.name, tuple(args))
 
     def _rows(self, position: int, action: Action, form: Format) -> Term:

@@ -1,4 +1,4 @@
-"""The formulas of a spec as terms, for one setup."""
+"""The formulas of a spec as terms."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -48,12 +48,17 @@ def item_for(local: ir.Local, count: int, role: str = "") -> Term:
 
 
 class Lowering:
-    def __init__(self, interpreter: Interpreter) -> None:
+    def __init__(self, interpreter: Interpreter, settings: Sequence[ir.Expr] = ()) -> None:
         self.spec, self.interpreter = interpreter.spec, interpreter
         self.layout = Layout(interpreter)
         self._scopes: dict[tuple[str, tuple[Term, ...], int], Scope] = {}
         self._constants: dict[str, Term] = {}
         *self._offsets, self.state_width = self.layout.offsets(it.type for it in self.spec.variables.values())
+        offsets = self.layout.offsets(each.type for each in settings)
+        self._settings = {
+            each: stored(memory.SETTINGS + 8 * offset, self.layout.shape(each.type))
+            for each, offset in zip(settings, offsets, strict=False)
+        }
         if self.state_width > MOST_WORDS:
             raise Overflow
 
@@ -85,12 +90,15 @@ class Lowering:
         except Overflow:
             return overflow(width)
 
+    def _given(self, expr: ir.Expr) -> Term:
+        return self._settings.get(expr) or self.fixed(expr.type, self.interpreter.value(expr))
+
     def call(self, name: str, args: Sequence[Term] = (), now: int = memory.NOW) -> Term:
         body = self.spec.definitions[name].body
         if name not in self.spec.constants:
             return self.value(body, self.scope(name, args, now))
         if name not in self._constants:
-            self._constants[name] = self.fixed(body.type, self.interpreter.call(name))
+            self._constants[name] = self._given(ir.Call(body.span, body.type, name, ()))
         return self._constants[name]
 
     def value(self, expr: ir.Expr, scope: Scope) -> Term:
@@ -122,10 +130,8 @@ class Lowering:
                 return self._fold(expr, scope)
             case ir.Field(record=record, position=position):
                 return self._field(record.type, self.value(record, scope), position)
-            case ir.ParameterValue(name=name):
-                return self.fixed(expr.type, self.interpreter.parameters[name])
-            case ir.InForce():
-                return number(self.interpreter.value(expr))
+            case ir.ParameterValue() | ir.InForce():
+                return self._given(expr)
             case ir.After(value=inner):
                 return self.value(inner, Scope(scope.names, memory.AFTER))
         assert_never(expr)

@@ -87,6 +87,7 @@ class Machine:
         self._memory = wasmtime.Memory(self._store, size)
         self.memory = memoryview(self._memory.get_buffer_ptr(self._store)).cast("B")
         self._free, self._modules = memory.MODULES, 0
+        self.settings = b""
         self._units: dict[Unit, Program] = {}
 
     @property
@@ -95,6 +96,10 @@ class Machine:
 
     def write(self, address: int, data: bytes) -> None:
         self.memory[address : address + len(data)] = data
+
+    def set_up(self, settings: bytes) -> None:
+        self.write(memory.SETTINGS, settings)
+        self.settings = settings
 
     def unit(self, unit: Unit) -> Program:
         """Equal units are compiled once, so a mutant or another setup costs only what differs."""

@@ -11,6 +11,8 @@ WANTED, ARGS = 8, 16
 RESULT = ARGS + 2 * _VALUE
 #: The state that formulas read and that effects change, and the one that `after` stands for in a claim.
 NOW, AFTER = RESULT + _VALUE + 1024, RESULT + 2 * _VALUE + 2048
+#: The parameters and readings that are not folded into the code.
+SETTINGS = AFTER + _VALUE
 #: What a search is told, and what it has to report.
 ORDERS, REPORT = 2**21, 2**22
 REPORT_SIZE = 2**21

@@ -1,26 +1,22 @@
-"""`Rules` on native code. Each unit is compiled when it is first needed."""
+"""`Rules` on native code."""
 
 import marshal
-import struct
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, partial
-from itertools import chain
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
 
-from rulewright.compiler import algebra as a
 from rulewright.compiler import memory
-from rulewright.compiler.calls import Call, Lazy
-from rulewright.compiler.layout import Overflow, Shape, mask_of, mask_width, members
-from rulewright.compiler.listing import Listing
-from rulewright.compiler.lowering import Lowering
-from rulewright.compiler.machine import shared_machine
-from rulewright.compiler.terms import FALSE, ONE, Term, constant, number, stored
-from rulewright.compiler.units import Steps, Unit, answering
-from rulewright.ir.spec import Action, Guard, Theorem
+from rulewright.compiler.builds import IS_LEGAL, Build
+from rulewright.compiler.layout import Overflow, members
+from rulewright.compiler.settings import settings_of
+from rulewright.ir.source import SpecError
+from rulewright.ir.spec import Action, Guard, Spec, Theorem
 from rulewright.semantics.codec import Json
 from rulewright.semantics.interpreter import Value, Values
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Checker, Rules, State
 from rulewright.semantics.setup import Setup
+from rulewright.support.lazy import Lazy
 
 
 class NativeRules(Rules):
@@ -29,41 +25,24 @@ class NativeRules(Rules):
     Whatever raises `Overflow` is asked of the interpreter instead.
     """
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, build: Build, settings: bytes = b"") -> None:
         super().__init__(setup)
-        self.lowering = Lowering(setup.interpreter)
-        self.steps, self.machine = Steps(self.lowering), shared_machine()
-        self.listing = Listing(self.lowering, list(self.spec.actions.values()))
-        layout, variables = self.lowering.layout, [each.type for each in self.spec.variables.values()]
-        self._pack, self._unpack = layout.row_packer(variables), layout.row_unpacker(variables)
-        self.state_size = 8 * self.lowering.state_width
-        #: The words of each move's actor and arguments.
-        self.packed = Lazy(self._pack_move, limit=50_000)
-        self._steps = Lazy[str, Call](
-            lambda effect: self._call(partial(self.steps.of, effect), memory.NOW, self.state_size)
-        )
-        self._guards = Lazy[str, Call](
-            lambda name: self.asking(partial(self._broken, self.spec.actions[name]))
-        )
-        self._odds = Lazy[str, Call](lambda name: self.asking(partial(self._weight, self.spec.actions[name])))
-        self._definitions = Lazy[str, Call](lambda name: self.asking(partial(self._definition, name)))
-        self._claims = Lazy[tuple[Theorem, ...], Call](
-            lambda claims: self.asking(partial(self.failing, claims))
-        )
-        self._json = Lazy(self._marshalled, limit=10_000)
+        self.build, self.settings = build, settings
+        self._json = Lazy(self._marshalled, limit=5000)
         # Searches and tests ask about one state several times over.
         self._winners = Lazy(self._find_winners, limit=1000)
         self._legal = Lazy(self._find_legal_moves, limit=100)
+        self._broken = Lazy(self._find_broken_guards, limit=1000)
 
     def __reduce__(self) -> tuple[object, tuple[Setup]]:
         return rules_for, (self.setup,)
 
     def values(self, state: State) -> Values:
-        return self._unpack(state) if isinstance(state, bytes) else super().values(state)
+        return self.build.unpack(state) if isinstance(state, bytes) else super().values(state)
 
     def state_of(self, values: Values) -> State:
         try:
-            return self._pack(values)
+            return self.build.pack(values)
         except Overflow:
             return values
 
@@ -77,155 +56,146 @@ class NativeRules(Rules):
         return list(self._legal[state])
 
     def lister(self, *actions: Action) -> Callable[[State], list[Move]]:
-        return self._lister(Listing(self.lowering, actions), super().lister(*actions))
+        (listing, count), otherwise = self.build.rows_of(actions), super().lister(*actions)
+        machine, size = self.build.machine, 8 * listing.row_width
+
+        def listed(state: State) -> list[Move]:
+            try:
+                with machine.lock:
+                    rows = int.from_bytes(count.ask(self.settings, state), "little")
+                    return (
+                        listing.moves(machine.memory[memory.ROWS : memory.ROWS + rows * size]) if rows else []
+                    )
+            except Overflow:
+                return otherwise(state)
+
+        return listed
 
     def broken_guards(self, state: State, move: Move) -> list[Guard]:
-        try:
-            broken = int.from_bytes(self._guards[move.action](state, self.packed[move]), "little")
-        except Overflow:
-            return super().broken_guards(state, move)
-        return (
-            [self.spec.actions[move.action].guards[position] for position in members(broken)]
-            if broken
-            else []
-        )
+        return list(self._broken[state, move])
 
     def apply(self, state: State, move: Move) -> State:
+        build = self.build
         try:
-            return self._steps[self.spec.actions[move.action].effect](state, self.packed[move])
+            return build.state_after[self.spec.actions[move.action].effect].ask(
+                self.settings, state, build.packed[move]
+            )
         except Overflow:
             return super().apply(state, move)
 
     def odds(self, state: State, move: Move) -> int:
         try:
-            return int.from_bytes(self._odds[move.action](state, self.packed[move]), "little", signed=True)
+            odds = self.build.odds[move.action].ask(self.settings, state, self.build.packed[move])
         except Overflow:
             return super().odds(state, move)
+        return int.from_bytes(odds, "little", signed=True)
 
     def evaluate(self, function: str, state: State, *args: Value, after: State | None = None) -> Json:
+        build, parameters = self.build, self.spec.definitions[function].parameters
         try:
-            kinds = [each.type for each in self.spec.definitions[function].parameters]
-            packed = self.lowering.layout.row_packer(kinds)(args) if args else b""
-            return marshal.loads(self._json[function, self._definitions[function](state, packed, after)])
+            packed = build.layout.row_packer([each.type for each in parameters])(args) if args else b""
+            answer = build.value_of[function].ask(self.settings, state, packed, after or b"")
         except Overflow:
             return super().evaluate(function, state, *args, after=after)
+        return marshal.loads(self._json[function, answer])
 
     def checker(self, claims: Sequence[Theorem]) -> Checker:
-        otherwise, ask = super().checker(claims), self._claims[tuple(claims)]
+        otherwise, question = super().checker(claims), self.build.broken_claims[tuple(claims)]
 
         def broken(state: State, after: State | None = None) -> list[Theorem]:
             try:
-                found = int.from_bytes(ask(state, b"", after), "little")
+                found = int.from_bytes(question.ask(self.settings, state, b"", after or b""), "little")
             except Overflow:
                 return otherwise(state, after)
             return [claims[position] for position in members(found)] if found else []
 
         return broken if claims else otherwise
 
-    def asking(self, question: Callable[[], Term]) -> Call:
-        return Call(self.machine, lambda: (answering(term := question()), memory.RESULT, 8 * term.width))
+    def opening_points(self) -> int:
+        if not self.setup.start:
+            with suppress(Overflow):
+                points = self.build.opening_points.ask(self.settings, self._blank, wanted=1 << IS_LEGAL)
+                return int.from_bytes(points, "little")
+        return super().opening_points()
 
-    def _call(self, unit: Callable[[], Unit], address: int, size: int) -> Call:
-        return Call(self.machine, lambda: (unit(), address, size))
-
-    def failing(
-        self, claims: Sequence[Theorem], is_due: Callable[[Theorem, str], bool] | None = None
-    ) -> Term:
-        """The set of the positions of those that are false, and due after the action whose number is the argument."""
-        actions, conditions = list(self.spec.actions), []
-        for claim in claims:
-            assert claim.function is not None
-            due = mask_of(at for at, name in enumerate(actions) if is_due is None or is_due(claim, name))
-            action = stored(memory.ARGS, Shape(1, 0, len(actions) - 1))
-            is_excused = (
-                a.negated(a.has(constant(due, mask_width(len(actions))), action)) if is_due else FALSE
-            )
-            conditions.append(a.either(is_excused, self.lowering.call(claim.function)))
-        return _false_among(conditions)
+    def points(self, state: State, move: Move) -> int:
+        build, wanted = self.build, (self.refusal(state, move) is None) << IS_LEGAL
+        try:
+            points = build.points[move.action].ask(self.settings, state, build.packed[move], wanted=wanted)
+        except Overflow:
+            return super().points(state, move)
+        return int.from_bytes(points, "little")
 
     @cached_property
-    def blank(self) -> State:
-        """The state before the opening."""
-        return self.state_of(
-            tuple(self._interpreter.blank(each.type) for each in self.spec.variables.values())
-        )
+    def unpack_winners(self) -> Callable[[bytes], frozenset[int] | None]:
+        return lru_cache(256)(self.build.layout.unpacker(self.spec.definitions[self.spec.outcome].body.type))
+
+    @cached_property
+    def _blank(self) -> State:
+        return self.state_of(self._interpreter.blank_state())
 
     @cached_property
     def _opening(self) -> State:
-        try:
-            return super().opening() if self.setup.start else self._steps[self.spec.opening](self.blank)
-        except Overflow:
-            return super().opening()
-
-    def _pack_move(self, move: Move) -> bytes:
-        kinds = [each.type for each in self.spec.actions[move.action].locals]
-        return self.lowering.layout.row_packer(kinds)(move.values)
+        if not self.setup.start:
+            with suppress(Overflow):
+                return self.build.state_after[self.spec.opening].ask(self.settings, self._blank)
+        return super().opening()
 
     def _marshalled(self, answer: tuple[str, bytes]) -> bytes:
         """Most observables are as they were a move ago. Each caller gets a copy, which it may change."""
         type = self.spec.definitions[answer[0]].body.type
-        return marshal.dumps(self.setup.codec.encode(type, self.lowering.layout.unpacker(type)(answer[1])))
+        return marshal.dumps(self.setup.codec.encode(type, self.build.layout.unpacker(type)(answer[1])))
 
     def _find_winners(self, state: State) -> frozenset[int] | None:
         try:
-            return self.unpack_winners(self._definitions[self.spec.outcome](state))
+            return self.unpack_winners(self.build.value_of[self.spec.outcome].ask(self.settings, state))
         except Overflow:
             return super().winners(state)
 
-    @cached_property
-    def unpack_winners(self) -> Callable[[bytes], frozenset[int] | None]:
-        return lru_cache(256)(
-            self.lowering.layout.unpacker(self.spec.definitions[self.spec.outcome].body.type)
-        )
-
     def _find_legal_moves(self, state: State) -> list[Move]:
-        return [] if self.winners(state) is not None else self._list_all(state)
+        return [] if self._winners[state] is not None else self._list_all(state)
 
     @cached_property
     def _list_all(self) -> Callable[[State], list[Move]]:
-        return self._lister(self.listing, super().lister(*self.spec.actions.values()))
+        return self.lister(*self.spec.actions.values())
 
-    def _lister(
-        self, listing: Listing, otherwise: Callable[[State], list[Move]]
-    ) -> Callable[[State], list[Move]]:
-        count, size = self.asking(lambda: listing.count), 8 * listing.row_width
-        known = Lazy[tuple[bytes], list[Move]](lambda row: list(listing.moves(row[0])), limit=5000)
-        rows = struct.Struct(f"{size}s").iter_unpack
-
-        def listed(state: State) -> list[Move]:
-            try:
-                with self.machine.lock:
-                    end = memory.ROWS + size * int.from_bytes(count(state), "little")
-                    table = self.machine.memory[memory.ROWS : end].tobytes()
-            except Overflow:
-                return otherwise(state)
-            return list(chain.from_iterable(map(known.__getitem__, rows(table))))
-
-        return listed
-
-    def _definition(self, name: str) -> Term:
-        return self.lowering.call(name, self.lowering.arguments(self.spec.definitions[name].parameters))
-
-    def _broken(self, action: Action) -> Term:
-        scope = self.lowering.scope(action.effect, self.lowering.arguments(action.locals))
-        return _false_among([self.lowering.value(guard.condition, scope) for guard in action.guards])
-
-    def _weight(self, action: Action) -> Term:
-        scope = self.lowering.scope(action.effect, self.lowering.arguments(action.locals))
-        return ONE if action.odds is None else self.lowering.value(action.odds, scope)
-
-
-def _false_among(conditions: Sequence[Term]) -> Term:
-    none = constant(0, max(mask_width(len(conditions)), 1))
-    return a.union(
-        none, *(a.choice(it, none, a.bit(number(at), none.width)) for at, it in enumerate(conditions))
-    )
+    def _find_broken_guards(self, turn: tuple[State, Move]) -> list[Guard]:
+        (state, move), build = turn, self.build
+        try:
+            broken = build.broken_guards[move.action].ask(self.settings, state, build.packed[move])
+        except Overflow:
+            return super().broken_guards(state, move)
+        return list(
+            map(self.spec.actions[move.action].guards.__getitem__, members(int.from_bytes(broken, "little")))
+        )
 
 
 @lru_cache(maxsize=64)
 def rules_for(setup: Setup) -> Rules:
-    """The fastest way to play a setup. Equal setups get the same object, as long as they keep coming."""
+    """Fast rules that are soon ready, for setups whose types are alike share their code.
+
+    Equal setups get the same object, as long as they keep coming.
+    """
+    settings, interpreter = settings_of(setup.spec), setup.interpreter
     try:
-        return NativeRules(setup)
+        alike = _builds(setup.spec, settings.sizes(interpreter))
+        if not alike:
+            alike.append(Build(interpreter, settings.formulas))
+        return NativeRules(setup, alike[0], settings.packed(interpreter, alike[0].layout))
+    except (Overflow, SpecError):  # It may be about a setting that play never reads.
+        return tuned_rules(setup)
+
+
+@lru_cache(maxsize=8)
+def tuned_rules(setup: Setup) -> Rules:
+    """The fastest rules, for long work on one setup. All its parameters and readings are folded into the code."""
+    try:
+        return NativeRules(setup, Build(setup.interpreter))
     except Overflow:
         return Rules(setup)
+
+
+@lru_cache(maxsize=32)
+def _builds(spec: Spec, sizes: Hashable) -> list[Build]:
+    """The first setup that comes makes the build for all."""
+    return []

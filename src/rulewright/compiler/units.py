@@ -42,12 +42,12 @@ def wanted(bit: int) -> Term:
 
 class Steps:
     def __init__(self, lowering: Lowering) -> None:
-        self._lowering, self._effects = lowering, lowering.spec.effects
+        self.lowering, self._effects = lowering, lowering.spec.effects
         #: For an effect, the unit that changes the state by it and by the further steps that it sets off.
         self.of = cache(self._step)
 
     def _step(self, effect: str) -> Unit:
-        scope = self._lowering.scope(effect, self._lowering.arguments(self._effects[effect].parameters))
+        scope = self.lowering.scope(effect, self.lowering.arguments(self._effects[effect].parameters))
         found = list(self._perform(self._effects[effect].body, scope, TRUE))
         return Unit(
             tuple(each for each in found if isinstance(each, Write)),
@@ -57,7 +57,7 @@ class Steps:
     def _perform(
         self, statements: Iterable[ir.Statement], scope: Scope, path: Term
     ) -> Iterator[Write | Later]:
-        lowering = self._lowering
+        lowering = self.lowering
         for statement in statements if path is not FALSE else ():
             match statement:
                 case ir.Assign(variable=name, value=value):

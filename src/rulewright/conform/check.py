@@ -245,7 +245,7 @@ def _count(oracle: Oracle, plan: Plan, states: list[State], random: Random, tall
     tally.reached |= oracle.opening_points
     for probe in chain.from_iterable(Prober(oracle, random, tally.sent, plan.features).along(moves, states)):
         tally.reached |= probe.points
-    for points in map(oracle.points, states, moves):
+    for points in map(oracle.rules.points, states, moves):
         tally.passes[points, frozenset()] += 1
         tally.reached |= points
     tally.games += 1
@@ -257,7 +257,7 @@ def _breaches(oracle: Oracle, claims: Sequence[Theorem], trace: Trace) -> list[D
     setup, found = oracle.setup, []
     for each in Monitor(oracle.rules, claims).watch(trace):
         theorem, shown, loop = each.theorem, each.trace.moves, each.loop
-        points = oracle.points(*each.trace.turn(-1)[:2]) if shown else oracle.opening_points
+        points = oracle.rules.points(*each.trace.turn(-1)[:2]) if shown else oracle.opening_points
         message = f"{theorem.id} claims: {prose(setup, theorem.text)}"
         if loop is not None:
             message += f"\nThe moves from {loop} on lead back to the state before move {loop}."

@@ -113,7 +113,7 @@ def _probed(oracle: Oracle, plan: Plan, random: Random) -> _Candidate:
     probes = Prober(oracle, random).along(plan.moves, states)
     kinds, points = (
         set[Hashable](),
-        reduce(or_, map(oracle.points, states, plan.moves), oracle.opening_points),
+        reduce(or_, map(oracle.rules.points, states, plan.moves), oracle.opening_points),
     )
     for probe in chain.from_iterable(probes):
         kinds.add(probe.kind)

@@ -89,8 +89,8 @@ class NativeGraph(Graph):
     """It raises `Overflow` if a state or a move is beyond native code."""
 
     def __init__(self, rules: NativeRules, limit: int, theorems: Sequence[Theorem]) -> None:
-        super().__init__(rules, min(limit, _ROOM // (rules.state_size + 16)))
-        self._size, self._found, opening = rules.state_size, 1, rules.opening()
+        super().__init__(rules, min(limit, _ROOM // (rules.build.state_size + 16)))
+        self._size, self._found, opening = rules.build.state_size, 1, rules.opening()
         if not isinstance(opening, bytes) or not opening:
             raise Overflow
         self._claims = [
@@ -100,6 +100,7 @@ class NativeGraph(Graph):
         self._machine, explorer = Machine(), _Explorer(rules, self.limit, *self._claims)
         self._program = self._machine.load(explorer.module, explorer.imports)
         self._table = self._program.view("table")[explorer.states.offset :]
+        self._machine.set_up(rules.settings)
         self._machine.write(memory.NOW, opening)
 
     def __len__(self) -> int:
@@ -142,12 +143,12 @@ class _Explorer:
     ) -> None:
         self.module, self.imports, self._rules, self._limit = Module(), list[Unit](), rules, limit
         self._code = code = entry_point(self.module)
-        self._vectors, self._width = Vectors(code), rules.lowering.state_width
+        self._vectors, self._width = Vectors(code), rules.build.lowering.state_width
         self._bits = (limit * 3 // 2).bit_length() + 1
         self.states = at(4 << self._bits, memory=1)
-        pages = (self.states.offset + limit * rules.state_size) // 2**16 + 1
+        pages = (self.states.offset + limit * rules.build.state_size) // 2**16 + 1
         self.module.declarations.append(f'(memory (export "table") {pages} {pages})')
-        self._listing = Listing(rules.lowering, rules.listing.actions, spelt_out=True)
+        self._listing = Listing(rules.build.lowering, rules.build.listing.actions, spelt_out=True)
         self._transitions, self._watched_transitions = (
             transitions,
             _ORDERS[_WATCHED + mask_width(len(invariants))],
@@ -165,7 +166,7 @@ class _Explorer:
             code.copy(at(memory.NOW), state, self._width)
             code.set(self._is_suspect, 0)
             self._check(invariants, _ORDERS[_WATCHED], is_of_a_move=False)
-            self._run(answering(rules.lowering.call(rules.spec.outcome)))
+            self._run(answering(rules.build.lowering.call(rules.spec.outcome)))
             with code.when(_RESULT.load().is_zero):
                 self._try_moves(state)
             with code.when(self._is_suspect):
@@ -186,7 +187,9 @@ class _Explorer:
     def _check(self, claims: list[Theorem], watched: Place, *, is_of_a_move: bool) -> None:
         if claims:
             self._run(
-                answering(failing := self._rules.failing(claims, Theorem.speaks_of if is_of_a_move else None))
+                answering(
+                    failing := self._rules.build.failing(claims, Theorem.speaks_of if is_of_a_move else None)
+                )
             )
             both = self._vectors.mapped(
                 Word.__and__, Stored(_RESULT, failing.width), Stored(watched, failing.width)
@@ -219,7 +222,7 @@ class _Explorer:
         for number in code.cases(row[listing.ACTION].load(), len(table.actions)):
             if (masked := table.formats[number].masked) is not None:
                 code.store(args[masked], args[masked].load() + offset)
-            self._run(self._rules.steps.of(table.actions[number].effect))
+            self._run(self._rules.build.steps.of(table.actions[number].effect))
         if not self._transitions:
             return now
         code.copy(at(memory.AFTER), now, self._width)

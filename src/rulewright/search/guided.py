@@ -6,7 +6,6 @@ from functools import cached_property
 from operator import attrgetter
 from random import Random
 
-from rulewright.compiler.tracing import Tracer
 from rulewright.ir import nodes as ir
 from rulewright.ir.types import INT
 from rulewright.search.policies import Policy, random_policy
@@ -47,7 +46,7 @@ def guided_games(
     cap: int,
     *,
     first: Policy | None = None,
-    tracer: Tracer | None = None,
+    traces: bool = False,
     steered: Callable[[Policy], Policy] = lambda policy: policy,
 ) -> Iterator[Trial]:
     """Games without end. Half are new, and half vary an earlier one, the sooner the more that is worth."""
@@ -60,7 +59,7 @@ def guided_games(
             kept, hints = _variation(parent, random)
             trace = parent.trace.prefix(kept)
             policy = parent.policy if random.random() < 0.6 else policy
-        rollout(trace, steered(policy), random, cap, visits=MOST_VISITS, hints=hints, tracer=tracer)
+        rollout(trace, steered(policy), random, cap, visits=MOST_VISITS, hints=hints, traces=traces)
         trial = Trial(trace, policy, len(trace.moves) - kept)
         trial.worth = worth(trial)
         corpus.append(trial)

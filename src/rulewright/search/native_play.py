@@ -10,12 +10,11 @@ from operator import and_
 from typing import NamedTuple
 
 from rulewright.compiler import layout, listing, memory
-from rulewright.compiler.calls import Lazy
+from rulewright.compiler.builds import IS_LEGAL, Build
 from rulewright.compiler.emit import burn, entry_point
 from rulewright.compiler.layout import Overflow, words
 from rulewright.compiler.listing import format_of
 from rulewright.compiler.rules import NativeRules
-from rulewright.compiler.tracing import IS_LEGAL, Tracer
 from rulewright.compiler.units import Unit, answering
 from rulewright.compiler.vectors import Stored, Vectors
 from rulewright.compiler.wasm import Code, Module, Operand, Place, Word, at, select, word
@@ -24,6 +23,7 @@ from rulewright.ir.spec import Theorem
 from rulewright.search.policies import MIXING, STRIDE, UNIFORM, Luck, Weighted
 from rulewright.semantics.moves import OPEN_RANGE, Move
 from rulewright.semantics.rules import State
+from rulewright.support.lazy import Lazy
 
 #: The words of the orders. After them come the two styles of the policy, and then the hints or the opening.
 _LUCK, _WANTED, _DONE, _IS_OVER, _HINTS, _SPREAD, _STREAK, _END, _STYLES = range(9)
@@ -45,10 +45,10 @@ def _mixed(code: Code, state: Word) -> Word:
 class _Mover:
     """Writes the code that chooses a move and makes it."""
 
-    def __init__(self, rules: NativeRules, steps: Sequence[Unit]) -> None:
-        self.module, self._rules, self._steps = Module(), rules, steps
+    def __init__(self, build: Build, steps: Sequence[Unit]) -> None:
+        self.module, self._build, self._steps = Module(), build, steps
         self.code, self.imports = entry_point(self.module), list[Unit]()
-        self._actions, self._row_size = rules.listing.actions, 8 * rules.listing.row_width
+        self._actions, self._row_size = build.listing.actions, 8 * build.listing.row_width
         self._formats = [format_of(each, spelt_out=each.is_chance) for each in self._actions]
         self.move_width = 1 + max((len(each.locals) for each in self._actions), default=0)
         #: The number of its action, its actor and its arguments.
@@ -64,11 +64,11 @@ class _Mover:
 
     def is_over(self) -> Word:
         """It leaves the winners as the result."""
-        self.run(answering(self._rules.lowering.call(self._rules.spec.outcome)))
+        self.run(answering(self._build.lowering.call(self._build.spec.outcome)))
         return _RESULT.load()
 
     def can_move(self) -> Word:
-        self.run(answering(self._rules.listing.count))
+        self.run(answering(self._build.listing.count))
         self.code.set(self._end_of_rows, _RESULT.load() * self._row_size + memory.ROWS)
         return _RESULT.load()
 
@@ -208,14 +208,14 @@ class _Mover:
         return happens
 
 
-def _orders(rules: NativeRules, policy: Weighted, luck: Luck, wanted: int, hints: int = 0) -> bytes:
+def _orders(build: Build, policy: Weighted, luck: Luck, wanted: int, hints: int = 0) -> bytes:
     spread = -1 if policy.spread is None else policy.spread
     numbers = [wanted, 0, 0, hints, spread, ceil(policy.streak * 2**53), policy.end]
     for style in (policy, policy.second or policy):
         numbers += (
             ceil(style.habit * 2**53),
             ceil(style.edges * 2**53),
-            *map(style.weight, rules.spec.actions),
+            *map(style.weight, build.spec.actions),
         )
     return luck.state.to_bytes(8, "little") + words(*numbers)
 
@@ -229,15 +229,16 @@ class Stretch(NamedTuple):
 
 
 class Player:
-    """Plays on from a state, and reports each move with the state after it and, given a tracer, its points."""
+    """Plays on from a state, and reports each move with the state after it and, if it `traces`, its points."""
 
-    def __init__(self, rules: NativeRules, tracer: Tracer | None) -> None:
-        self._rules, actions = rules, rules.spec.actions
+    def __init__(self, build: Build, traces: bool) -> None:
+        self._build, actions = build, build.spec.actions
         steps = [
-            tracer.unit(name) if tracer else rules.steps.of(each.effect) for name, each in actions.items()
+            build.traced_move(name) if traces else build.steps.of(each.effect)
+            for name, each in actions.items()
         ]
-        width = (tracer.lowering if tracer else rules.lowering).state_width
-        mover = _Mover(rules, steps)
+        width = (build.traced if traces else build.steps).lowering.state_width
+        mover = _Mover(build, steps)
         code, record = mover.code, mover.move_width + width
         code.set(mover.luck, _ORDERS[_LUCK].load())
         with code.counting(_ORDERS[_WANTED].load()) as done:
@@ -255,22 +256,25 @@ class Player:
             Vectors(code).assign(Stored(entry, mover.move_width), mover.move)
             code.copy(entry[mover.move_width], at(memory.NOW), width)
             Vectors(code).assign(Stored(_ORDERS, 3), [mover.luck, _ORDERS[_WANTED].load(), done + 1])
-        self._program = rules.machine.load(mover.module, mover.imports)
+        self._program = build.machine.load(mover.module, mover.imports)
         self._move_size, self._longest = (
             8 * mover.move_width,
             min(memory.REPORT_SIZE // (8 * record), _LONGEST_STRETCH),
         )
-        self._record = struct.Struct(f"{self._move_size}s{rules.state_size}s{8 * width - rules.state_size}s")
+        self._record = struct.Struct(f"{self._move_size}s{build.state_size}s{8 * width - build.state_size}s")
         self._moves, self._hints = Lazy(self._move, limit=50_000), Lazy(self._hint, limit=50_000)
         self._points = Lazy[bytes, int](lambda data: int.from_bytes(data, "little"), limit=50_000)
 
-    def play(self, state: State, hints: Sequence[Move], policy: Weighted, luck: Luck, most: int) -> Stretch:
-        most, machine = min(most, self._longest), self._rules.machine
+    def play(
+        self, settings: bytes, state: State, hints: Sequence[Move], policy: Weighted, luck: Luck, most: int
+    ) -> Stretch:
+        most, machine = min(most, self._longest), self._build.machine
         if not isinstance(state, bytes):
             raise Overflow
-        orders = _orders(self._rules, policy, luck, most, len(hints))
+        orders = _orders(self._build, policy, luck, most, len(hints))
         orders += b"".join(map(self._hints.__getitem__, hints[:most]))
         with machine.lock:
+            machine.set_up(settings)
             machine.write(memory.NOW, state)
             machine.write(memory.ORDERS, orders)
             try:
@@ -290,12 +294,12 @@ class Player:
 
     def _move(self, data: bytes) -> Move:
         action, *values = memoryview(data).cast("q")
-        return self._rules.listing.move(action, values)
+        return self._build.listing.move(action, values)
 
     def _hint(self, move: Move) -> bytes:
-        actions = self._rules.spec.actions
+        actions = self._build.spec.actions
         number = list(actions).index(move.action) if actions[move.action].is_chance == (move.by < 0) else -1
-        return (words(number) + self._rules.packed[move]).ljust(self._move_size, b"\0")
+        return (words(number) + self._build.packed[move]).ljust(self._move_size, b"\0")
 
 
 class Game(NamedTuple):
@@ -309,9 +313,9 @@ class Simulator:
     """Plays whole games by `UNIFORM`, each with the next draw of a `Luck` for its own. It keeps only how they end."""
 
     def __init__(self, rules: NativeRules, invariants: Sequence[Theorem], cap: int) -> None:
-        self._rules, spec, width = rules, rules.spec, rules.lowering.state_width
-        mover = _Mover(rules, [rules.steps.of(each.effect) for each in spec.actions.values()])
-        code, record = mover.code, 2 + rules.lowering.call(spec.outcome).width
+        self._rules, spec, width = rules, rules.spec, rules.build.lowering.state_width
+        mover = _Mover(rules.build, [rules.build.steps.of(each.effect) for each in spec.actions.values()])
+        code, record = mover.code, 2 + rules.build.lowering.call(spec.outcome).width
         with code.counting(_ORDERS[_WANTED].load()) as done:
             code.return_if(at(memory.FUEL).load().is_less(memory.FULL_TANK // 2))
             code.set(mover.luck, _mixed(code, _ORDERS[_LUCK].load() + STRIDE))
@@ -331,13 +335,13 @@ class Simulator:
                 code.set(length, length + 1)
                 if invariants:
                     code.store(at(memory.ARGS), mover.move[0])
-                    failing = rules.failing(invariants, self._can_break)
+                    failing = rules.build.failing(invariants, self._can_break)
                     mover.run(answering(failing))
                     code.overflow_if(Vectors(code).any_bit(Stored(_RESULT, failing.width)))
             code.store(_ORDERS[_LUCK], _ORDERS[_LUCK].load() + STRIDE)
             code.store(_ORDERS[_DONE], done + 1)
         self._program, self._record = (
-            rules.machine.load(mover.module, mover.imports),
+            rules.build.machine.load(mover.module, mover.imports),
             struct.Struct(f"{8 * record}s"),
         )
 
@@ -349,13 +353,15 @@ class Simulator:
 
     def play(self, games: int, seeds: Luck) -> Counter[Game]:
         """Up to so many. It stops before one that gets stuck, breaks an invariant or overflows."""
-        rules, machine, opening = self._rules, self._rules.machine, self._rules.opening()
+        rules, machine, opening = self._rules, self._rules.build.machine, self._rules.opening()
         if not isinstance(opening, bytes):
             return Counter()
         with machine.lock:
+            machine.set_up(rules.settings)
             machine.write(
                 memory.ORDERS,
-                _orders(rules, UNIFORM, seeds, min(games, memory.REPORT_SIZE // self._record.size)) + opening,
+                _orders(rules.build, UNIFORM, seeds, min(games, memory.REPORT_SIZE // self._record.size))
+                + opening,
             )
             with suppress(Overflow):
                 self._program.run()

@@ -7,9 +7,9 @@ from functools import lru_cache
 from random import Random
 
 from rulewright.compiler import rules_for
+from rulewright.compiler.builds import Build
 from rulewright.compiler.layout import Overflow
 from rulewright.compiler.rules import NativeRules
-from rulewright.compiler.tracing import Tracer
 from rulewright.search.native_play import Player, Stretch
 from rulewright.search.policies import Luck, Policy, Weighted, random_policy
 from rulewright.semantics.moves import Move
@@ -32,14 +32,14 @@ def rollout(
     *,
     visits: int = 0,
     hints: Sequence[Move] = (),
-    tracer: Tracer | None = None,
+    traces: bool = False,
 ) -> Trace:
     """Plays on until nobody can move, the trace has `cap` moves, or a state has come more often than `visits`.
 
-    The hints are played in turn, and the policy stands in for each that is illegal. A tracer adds to `trace.points`.
+    The hints are played in turn, and the policy stands in for each that is illegal. `traces` adds to `trace.points`.
     """
     first, seen = len(trace.moves), Counter([trace.state])
-    for stretch in stretches(trace, policy, Luck(random.getrandbits(64)), cap, hints, tracer):
+    for stretch in stretches(trace, policy, Luck(random.getrandbits(64)), cap, hints, traces):
         seen.update(stretch.states if visits else ())
         if visits and len(seen) + visits <= len(trace.states) - first and max(seen.values()) > visits:
             trace.cut(first + _first_too_often(trace.states[first:], visits))
@@ -58,18 +58,24 @@ def stretches(
     luck: Luck,
     cap: int,
     hints: Sequence[Move] = (),
-    tracer: Tracer | None = None,
+    traces: bool = False,
 ) -> Iterator[Stretch]:
     """Adds to the trace a stretch at a time: many moves by native code, or one that is beyond it by Python."""
     rules, first = trace.rules, len(trace.moves)
-    player = _player(rules, tracer) if isinstance(policy, Weighted) else None
+    player = (
+        _player(rules.build, traces)
+        if isinstance(rules, NativeRules) and isinstance(policy, Weighted)
+        else None
+    )
     while len(trace.moves) < cap:
         ahead, stretch = hints[len(trace.moves) - first :], Stretch((), (), (), is_last=False)
-        if player and isinstance(policy, Weighted):
+        if player and isinstance(rules, NativeRules) and isinstance(policy, Weighted):
             with suppress(Overflow):
-                stretch = player.play(trace.state, ahead, policy, luck, cap - len(trace.moves))
+                stretch = player.play(
+                    rules.settings, trace.state, ahead, policy, luck, cap - len(trace.moves)
+                )
         if not stretch.moves and not stretch.is_last:
-            stretch = _one_move(rules, trace.state, ahead, policy, luck, tracer)
+            stretch = _one_move(rules, trace.state, ahead, policy, luck, traces)
         trace.moves += stretch.moves
         trace.states += stretch.states
         trace.points += stretch.points
@@ -79,22 +85,20 @@ def stretches(
 
 
 def _one_move(
-    rules: Rules, state: State, hints: Sequence[Move], policy: Policy, luck: Luck, tracer: Tracer | None
+    rules: Rules, state: State, hints: Sequence[Move], policy: Policy, luck: Luck, traces: bool
 ) -> Stretch:
     if not (legal := rules.legal_moves(state)):
         return Stretch((), (), (), is_last=True)
     move = (
         hints[0] if hints and not rules.refusal(state, hints[0]) else policy.choose(rules, state, legal, luck)
     )
-    return Stretch(
-        [move], [rules.apply(state, move)], [tracer.move_points(state, move)] if tracer else (), False
-    )
+    return Stretch([move], [rules.apply(state, move)], [rules.points(state, move)] if traces else (), False)
 
 
 @lru_cache(maxsize=64)
-def _player(rules: Rules, tracer: Tracer | None) -> Player | None:
+def _player(build: Build, traces: bool) -> Player | None:
     with suppress(Overflow):
-        return Player(rules, tracer) if isinstance(rules, NativeRules) and rules.spec.actions else None
+        return Player(build, traces) if build.spec.actions else None
     return None
 
 

@@ -10,7 +10,7 @@ from itertools import chain
 from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
-from rulewright.compiler import rules_for
+from rulewright.compiler import tuned_rules
 from rulewright.compiler.layout import Overflow
 from rulewright.compiler.rules import NativeRules
 from rulewright.formats.records import Record
@@ -98,7 +98,7 @@ def _play_batch(setup: Setup, invariants: bool, seed: int, games: int, size: int
 
 class _Simulation:
     def __init__(self, setup: Setup, invariants: bool) -> None:
-        self._rules = rules = rules_for(setup)
+        self._rules = rules = tuned_rules(setup)
         claims = checked_invariants(setup) if invariants else []
         can_stick = not invariants or NO_DEAD_END in broken_by(setup.spec, setup.readings)
         others = [*(() if can_stick else [setup.spec.theorems[NO_DEAD_END]]), *odds_claims(setup.spec)]

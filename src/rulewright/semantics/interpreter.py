@@ -261,9 +261,11 @@ class Interpreter:
             found.body, Frame({each.name: arg for each, arg in zip(found.parameters, args, strict=True)}, now)
         )
 
+    def blank_state(self) -> Values:
+        return tuple(self.blank(variable.type) for variable in self.spec.variables.values())
+
     def opening(self) -> Values:
-        blank = tuple(self.blank(variable.type) for variable in self.spec.variables.values())
-        return self.step(self.spec.opening, (), blank)
+        return self.step(self.spec.opening, (), self.blank_state())
 
     # Types
 

@@ -1,17 +1,19 @@
 """A game that can be played: legal moves, their results, and what can be seen."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Protocol, TypeAlias
 
 from rulewright.ir.analysis import bounds
+from rulewright.ir.instrumenting import OBSERVABLES, guards_of, instrumented, recording
 from rulewright.ir.nodes import Local
 from rulewright.ir.source import Diagnostic, SpecError
 from rulewright.ir.spec import Action, Guard, Theorem
 from rulewright.ir.types import INT
 from rulewright.semantics.codec import Json
-from rulewright.semantics.interpreter import MAX_DOMAIN, Frame, Value, Values
+from rulewright.semantics.interpreter import MAX_DOMAIN, Frame, Interpreter, Value, Values
 from rulewright.semantics.moves import CHANCE, Move, Range, encode_actor
 from rulewright.semantics.setup import Setup
 
@@ -159,6 +161,26 @@ class Rules:
 
     def checker(self, claims: Sequence[Theorem]) -> Checker:
         return lambda state, after=None: [each for each in claims if not self.holds(each, state, after)]
+
+    def opening_points(self) -> int:
+        """Points are a bit mask, in which each has the place of its number."""
+        return (
+            0 if self.setup.start else self._points_of(self.spec.opening, (), self._interpreter.blank_state())
+        )
+
+    def points(self, state: State, move: Move) -> int:
+        """Those of all the move's guards and, if it is legal, of its effects and the observables after."""
+        now, effect = self.values(state), self.spec.actions[move.action].effect
+        of_guards = sum(1 << each for each in self._tracer.call(guards_of(move.action), move.values, now))
+        return of_guards | (0 if self.refusal(state, move) else self._points_of(effect, move.values, now))
+
+    def _points_of(self, effect: str, args: Values, now: Values) -> int:
+        after = self._tracer.step(recording(effect), args, (*now, frozenset()))
+        return sum(1 << each for each in after[-1] | self._tracer.call(OBSERVABLES, (), after))
+
+    @cached_property
+    def _tracer(self) -> Interpreter:
+        return Interpreter(instrumented(self.spec), self._interpreter.parameters, self.setup.readings)
 
     def frame(self, move: Move, now: Values) -> Frame:
         """What the guards of a move are evaluated in."""

@@ -25,7 +25,7 @@ class Trace:
         self.states = [rules.opening()]
         #: The positions of the illegal moves.
         self.refused: list[int] = []
-        #: The points of each move, if a tracer has watched them all.
+        #: The points of each move, if rollouts have traced them all.
         self.points: list[int] = []
         for move in moves:
             self.play(move)

@@ -218,7 +218,7 @@ class Match:
                 self.blame(error, "start", "at the start of a game")
             else:
                 when = f"after `{describe_move(self.oracle.setup, move)}`"
-                self.blame(error, move.action, when, move, self.oracle.points(before, move))
+                self.blame(error, move.action, when, move, self.oracle.rules.points(before, move))
             return
         for unasked in referee.moves[length + (move is not None) :]:
             self._strike_off(unasked, pending)
@@ -265,7 +265,7 @@ class Match:
             tally.probes += 1
             # A refusal speaks of a guard only if nothing else is wrong with the move.
             if self.oracle.lone_flaw(before, move) is not None:
-                tally.reached |= self.oracle.points(before, move)
+                tally.reached |= self.oracle.rules.points(before, move)
 
     def _close(self) -> list[Discrepancy]:
         referee = self.referee

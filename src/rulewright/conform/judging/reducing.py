@@ -86,7 +86,7 @@ class Reducer:
             if best.kind == "allows" and not culprits and (not turns or turns[-1].is_legal):
                 return None
             if telltale and not any(
-                oracle.points(turn.before, turn.move) & telltale for turn in reversed(turns)
+                oracle.rules.points(turn.before, turn.move) & telltale for turn in reversed(turns)
             ):
                 return None
             probed = list[Move]()

@@ -133,7 +133,7 @@ class Referee:
                 f"it plays `{describe_move(self.oracle.setup, move)}` unasked, but {instead}\n"
                 "If the program has players of its own, name them with --opponent."
             )
-            self.sight("chooses", (move.action,), message, None, self.oracle.points(before, move))
+            self.sight("chooses", (move.action,), message, None, self.oracle.rules.points(before, move))
         return True
 
     def _judge(self, move: Move, *, accepted: bool, verb: str = "accepts", said: str = "") -> bool:
@@ -153,7 +153,7 @@ class Referee:
 
     def _dispute(self, move: Move, verb: str, said: str = "") -> None:
         words = f"it {verb} `{describe_move(self.oracle.setup, move)}`"
-        points = self.oracle.points(self.state, move)
+        points = self.oracle.rules.points(self.state, move)
         if (rule := self.rules.refusal(self.state, move)) is None:
             message = f"{words}, which is legal" + (f"\nIt says: {said}" if said else "")
             self.sight("refuses", (legality(move.action),), message, move, points)
@@ -244,7 +244,7 @@ class Referee:
         """Those of the latest exchange."""
         points = self.oracle.opening_points if len(self.transcript) == 1 else 0
         for state, move in self.steps:
-            points |= self.oracle.points(state, move)
+            points |= self.oracle.rules.points(state, move)
         return points
 
     def sight(

@@ -54,11 +54,11 @@ class Steered:
 
     def choose(self, rules: Rules, state: State, legal: list[Move], random: Random) -> Move:
         move = self.policy.choose(rules, state, legal, random)
-        points = self.oracle.points(state, move) if self.avoid or self.seek else 0
+        points = self.oracle.rules.points(state, move) if self.avoid or self.seek else 0
         finds_nothing = bool(self.seek) and not points & self.seek
         for _ in range(4 if points & self.avoid else int(finds_nothing)):
             other = UNIFORM.choose(rules, state, legal, random)
-            its_points = self.oracle.points(state, other)
+            its_points = self.oracle.rules.points(state, other)
             if not its_points & self.avoid and (points & self.avoid or its_points & self.seek):
                 return other
         return move
@@ -100,7 +100,7 @@ def generate(campaign: Campaign) -> list[Plan]:
         random,
         campaign.longest,
         first=campaign.first_policy,
-        tracer=oracle.tracer,
+        traces=True,
         steered=lambda policy: Steered(policy, oracle, campaign.avoid) if campaign.avoid else policy,
     )
     while effort > 0:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 from rulewright.compiler import rules_for
-from rulewright.compiler.tracing import Tracer
 from rulewright.conform.planning.near_misses import NearMisses
 from rulewright.search.coverage import Mask, coverage_map
 from rulewright.semantics.moves import Move
@@ -25,19 +24,12 @@ class Oracle:
         return oracle_for(Setup(self.spec, self.setup.params, {**self.setup.readings, **readings}))
 
     @cached_property
-    def tracer(self) -> Tracer:
-        return Tracer(self.rules)
-
-    @cached_property
     def near_misses(self) -> NearMisses:
         return NearMisses(self.rules)
 
     @cached_property
     def opening_points(self) -> Mask:
-        return self.tracer.opening_points()
-
-    def points(self, state: State, move: Move) -> Mask:
-        return self.tracer.move_points(state, move)
+        return self.rules.opening_points()
 
     def lone_flaw(self, state: State, move: Move) -> int | None:
         """The position of the guard that forbids a move, if nothing else does."""

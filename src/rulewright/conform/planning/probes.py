@@ -67,8 +67,8 @@ class Prober:
             elif (flaw := self._oracle.lone_flaw(state, move)) is not None:
                 is_awaited = bool(legal) and move.by == legal[0].by != CHANCE and not move.args
                 onward = move._replace(by=(move.by + 1) % len(self._rules.players))
-                next_points = self._oracle.points(state, onward) if is_awaited else 0
-                yield Probe(move, flaw, self._oracle.points(state, move), next_points)
+                next_points = self._oracle.rules.points(state, onward) if is_awaited else 0
+                yield Probe(move, flaw, self._oracle.rules.points(state, move), next_points)
 
     def along(self, moves: Sequence[Move], states: Sequence[State]) -> list[list[Probe]]:
         """The probes that could be sent before each move of a game, and after the last."""
