@@ -32,7 +32,7 @@ mutation-floor: .venv/.installed-for-tests
 	$(BIN)/pytest -m slow tests/conform/test_mutation.py::test_the_floor_that_ci_holds
 
 benchmark: .venv/.installed-for-tests
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(OPTIONS)
 
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

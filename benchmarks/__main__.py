@@ -7,6 +7,7 @@ import platform
 import re
 import shutil
 import tempfile
+from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,6 +17,13 @@ from benchmarks import players, verifying
 from benchmarks.players import ROOT, rulewright
 
 MEDICI = "medici-vs-strozzi"
+#: The examples that OpenSpiel has too: its name for each, and how many games make about a second of play.
+OPEN_SPIEL = {
+    "tic-tac-toe": ("tic_tac_toe", 2_000_000),
+    "hex": ("hex(board_size=11)", 100_000),
+    "nine-mens-morris": ("nine_mens_morris", 50_000),
+    "ultimate-tic-tac-toe": ("ultimate_tic_tac_toe", 200_000),
+}
 
 
 def row(*cells):
@@ -54,15 +62,14 @@ def compare(rounds, work, ours, peers):
 
 
 def random_games(rounds, quint):
-    has_open_spiel = find_spec("pyspiel")
     quint_name = f"Quint {players.run(quint, '--version').output.strip()}" if quint else "Quint"
-    spiel_name = f"OpenSpiel {version('open_spiel')}" if has_open_spiel else "OpenSpiel"
+    spiel_name = f"OpenSpiel {version('open_spiel')}, C++" if find_spec("pyspiel") else None
     invariants = "--invariants", "moneyConserved", "tilesAccounted"
     heading("Random games, one core", "Moves/s", "Peer", "Its moves/s", "Ratio")
     compare(
         rounds,
         "Medici vs. Strozzi",
-        lambda: players.spec(MEDICI, 2000, "--no-invariants"),
+        lambda: players.spec(MEDICI, 30_000, "--no-invariants"),
         {
             f"{quint_name}, TypeScript back end": quint and (lambda: players.quint(quint, 300)),
             "Python tuned by hand": lambda: players.by_hand(10_000, check=False),
@@ -71,7 +78,7 @@ def random_games(rounds, quint):
     compare(
         rounds,
         "The same, all invariants at each move",
-        lambda: players.spec(MEDICI, 1000),
+        lambda: players.spec(MEDICI, 20_000),
         {
             "Quint, two invariants": quint and (lambda: players.quint(quint, 300, *invariants)),
             "Python tuned by hand, two invariants": lambda: players.by_hand(5000, check=True),
@@ -80,20 +87,57 @@ def random_games(rounds, quint):
     compare(
         rounds,
         "Fresh Fish, 5 players",
-        lambda: players.spec("fresh-fish", 300, "--no-invariants", "--param", "players=5"),
+        lambda: players.spec("fresh-fish", 10_000, "--no-invariants", "--param", "players=5"),
         {"The reference engine, on networkx": lambda: players.fresh_fish_engine(20)},
     )
-    compare(
-        rounds,
-        "Tic-tac-toe",
-        lambda: players.spec("tic-tac-toe", 100_000, "--no-invariants", "--project", "examples"),
-        {
-            f"{spiel_name}, Python game": has_open_spiel
-            and (lambda: players.open_spiel("python_tic_tac_toe", 5000)),
-            f"{spiel_name}, C++ game driven from Python": has_open_spiel
-            and (lambda: players.open_spiel("tic_tac_toe", 100_000)),
-        },
+    for game, (theirs, games) in OPEN_SPIEL.items():
+        ours = partial(players.spec, game, games, "--no-invariants", "--project", "examples")
+        compare(
+            rounds,
+            f"`{game}`",
+            ours,
+            {spiel_name or "OpenSpiel": spiel_name and partial(players.open_spiel, theirs)},
+        )
+
+
+def own_games(rounds, others, baseline):
+    """Each game with and without invariants, in guided search, and under another version."""
+    games = [(ROOT, MEDICI, ()), (ROOT, "fresh-fish", ("--param", "players=5"))]
+    games += [(ROOT / "examples", game, ()) for game in OPEN_SPIEL]
+    games += [(each.parent, each.name, ()) for each in others]
+    heading(
+        "Moves/s, one core", "Plain", "With invariants", "Guided, defaults", "Baseline", "Plain ÷ baseline"
     )
+    for project, game, params in games:
+        flags = *params, "--project", project
+        report = players.report(game, 20, "--no-invariants", *flags)
+        count = max(20, int(20 * 4_000_000 / max(report["moves"], 200)) // 2)
+        measures = [
+            partial(players.spec, game, count, "--no-invariants", *flags),
+            partial(players.spec, game, count, *flags),
+            partial(players.guided, game, project, 1_000_000),
+        ]
+        if baseline:
+            # The other version may not know all that this one's specs say.
+            own = ("--project", baseline / project.relative_to(ROOT)) if project.is_relative_to(ROOT) else ()
+            measures.append(
+                partial(
+                    players.spec, game, count // 40, "--no-invariants", *flags, *own, source=baseline / "src"
+                )
+            )
+        rates = medians(rounds, *measures)
+        ratio = [f"{rounded(rates[0] / rates[3])}×"] if baseline else ["", ""]
+        row(f"`{' '.join([game, *params[1:]])}`", *map(rounded, rates), *ratio)
+
+
+def exploring(baseline):
+    heading("`explore` of Hex 4 × 4, once", "Stopped at", "States/s", "Memory")
+    for name, source, limit in (("This version", None, 10_000_000), ("Baseline", baseline, 500_000))[
+        : 1 + bool(baseline)
+    ]:
+        flags = "--project", (source or ROOT) / "examples", "--param", "rows=4", "--max-states", limit
+        states, rate, megabytes = players.explored("hex", *flags, source=source and source / "src")
+        row(name, f"{states:,} states", rounded(rate), f"{megabytes:.0f} MB")
 
 
 def endless_record(path, turns):
@@ -121,14 +165,14 @@ def commands(rounds):
     usage, replay = seconds(["--help"], ["replay", ROOT / "tests" / "records" / "fresh-fish-5-players.json"])
     row("`--help`", f"{usage:.2f} s")
     row("`replay` of a Fresh Fish game of 242 moves", f"{replay:.2f} s")
-    one, two = seconds(simulate(10_000, 1), simulate(10_000, 2))
+    one, two = seconds(simulate(100_000, 1), simulate(100_000, 2))
     row(
-        "`simulate`, 10,000 Medici games: `--jobs 1`, `--jobs 2`",
+        "`simulate`, 100,000 Medici games: `--jobs 1`, `--jobs 2`",
         f"{one:.1f} s, {two:.1f} s: {one / two:.2f}× as fast",
     )
-    few, many = rulewright(*simulate(1000, 1)), rulewright(*simulate(10_000, 1))
+    few, many = rulewright(*simulate(10_000, 1)), rulewright(*simulate(100_000, 1))
     row(
-        "Growth of `simulate --jobs 1`, measured once: 1,000 games, 10,000 games",
+        "Growth of `simulate --jobs 1`, measured once: 10,000 games, 100,000 games",
         f"{few.seconds:.1f} s in {few.megabytes:.0f} MB, {many.seconds:.1f} s in {many.megabytes:.0f} MB",
     )
     with tempfile.TemporaryDirectory() as folder:
@@ -154,12 +198,19 @@ def main():
     )
     parser.add_argument("--rounds", type=int, default=3, help="how often to measure, for the median")
     parser.add_argument("--only", choices=["play", "proofs"], help="measure just this")
+    parser.add_argument(
+        "--game", type=Path, action="append", default=[], help="PROJECT/GAME, to measure as well"
+    )
+    parser.add_argument("--baseline", type=Path, help="a checkout of another version, to compare with")
     options = parser.parse_args()
+    baseline = options.baseline and options.baseline.absolute()
     print(f"{processor()}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}.")
     if options.only != "proofs":
         # A child starts with its parent's peak of memory, so the commands run before any peer is imported.
         commands(options.rounds)
+        exploring(baseline)
         random_games(options.rounds, options.quint and Path(options.quint).absolute())
+        own_games(options.rounds, [each.absolute() for each in options.game], baseline)
     if options.only != "play":
         heading("Proofs and books, once", "Cache", "By the clock", "Memory, all processes")
         for cells in verifying.rows():

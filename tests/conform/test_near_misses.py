@@ -24,8 +24,8 @@ class Wheel(Index):
 class Table(State):
     turns: int
 
-now = Oracle.now()
-after = Oracle.after()
+now = Table.now()
+after = Table.after()
 
 @opening("The start")
 def set_up() -> None:

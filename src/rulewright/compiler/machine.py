@@ -1,12 +1,14 @@
 """Compiling modules with wasmtime, keeping them, and running them."""
 
 import ctypes
+import os
 import sys
 import threading
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import wasmtime
@@ -18,6 +20,7 @@ from rulewright.compiler.layout import Overflow
 from rulewright.compiler.units import Unit
 from rulewright.compiler.wasm import Module
 from rulewright.support.cache import Cache, digest
+from rulewright.support.files import cache_folder
 
 #: A module with less text than this compiles about as quickly as it loads.
 _WORTH_KEEPING = 20_000
@@ -40,9 +43,18 @@ def _engine() -> wasmtime.Engine:
     return wasmtime.Engine(config)
 
 
+def _is_the_users_own(folder: Path) -> bool:
+    """Whoever fills a cache of native code can have any code run. A rules project may be a stranger's."""
+    folder = folder.resolve()
+    if any(any(each.glob("spec/*/__init__.py")) for each in (folder, *folder.parents)):
+        return False
+    nearest = next(filter(os.path.exists, (folder / "native", folder, *folder.parents)))
+    return not hasattr(os, "getuid") or nearest.stat().st_uid == os.getuid()
+
+
 @lru_cache(maxsize=1024)
 def _compiled(text: str) -> wasmtime.Module:
-    if len(text) < _WORTH_KEEPING:
+    if len(text) < _WORTH_KEEPING or not _is_the_users_own(cache_folder()):
         return wasmtime.Module(_engine(), text)
     kept, key = Cache("native", digits=3), digest(text)
     if data := kept.get_bytes(key):

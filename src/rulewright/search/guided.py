@@ -8,9 +8,10 @@ from random import Random
 
 from rulewright.ir import nodes as ir
 from rulewright.ir.types import INT
+from rulewright.search.parameters import cost_of_a_move
 from rulewright.search.policies import Policy, random_policy
 from rulewright.search.reducer import numbers_in
-from rulewright.search.rollouts import MOST_VISITS, rollout
+from rulewright.search.rollouts import MOST_VISITS, promising_luck, rollout
 from rulewright.semantics.interpreter import Interpreter, Value
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules
@@ -18,6 +19,8 @@ from rulewright.semantics.traces import Trace
 
 #: How many of the best games are kept as parents.
 _CORPUS = 100
+#: How many moves native code may try before each game that Python looks at. That takes about as long again.
+_SIFTING = 6000
 #: How many of the last comparisons are taken to decide a game.
 _DECISIVE = 8
 
@@ -28,6 +31,8 @@ class Trial:
     policy: Policy
     #: How many of the moves were not taken over from a parent.
     played: int
+    #: How many moves native code has tried in order to choose it.
+    sifted: int
     worth: float = 0.0
 
     @cached_property
@@ -46,11 +51,14 @@ def guided_games(
     cap: int,
     *,
     first: Policy | None = None,
-    traces: bool = False,
+    known: dict[str, int] | None = None,
     steered: Callable[[Policy], Policy] = lambda policy: policy,
 ) -> Iterator[Trial]:
-    """Games without end. Half are new, and half vary an earlier one, the sooner the more that is worth."""
-    corpus: list[Trial] = []
+    """Games without end. Half are new, and half vary an earlier one, the sooner the more that is worth.
+
+    Given the points that each action is `known` to reach, it traces the games, looks out for new points, and adds them.
+    """
+    corpus, sifting = list[Trial](), int(_SIFTING / cost_of_a_move(rules.setup))
     while True:
         trace, hints, kept = Trace(rules), list[Move](), 0
         policy = (not corpus and first) or random_policy(rules.spec, random)
@@ -59,8 +67,16 @@ def guided_games(
             kept, hints = _variation(parent, random)
             trace = parent.trace.prefix(kept)
             policy = parent.policy if random.random() < 0.6 else policy
-        rollout(trace, steered(policy), random, cap, visits=MOST_VISITS, hints=hints, traces=traces)
-        trial = Trial(trace, policy, len(trace.moves) - kept)
+        luck, sifted, player = random, 0, steered(policy)
+        if known is not None and corpus and not hints:
+            luck, sifted = promising_luck(trace, player, random, cap, known, sifting)
+        rollout(trace, player, luck, cap, visits=MOST_VISITS, hints=hints, traces=known is not None)
+        if known is not None:
+            for action, points in {
+                *zip(map(attrgetter("action"), trace.moves[kept:]), trace.points[kept:], strict=True)
+            }:
+                known[action] = known.get(action, 0) | points
+        trial = Trial(trace, policy, len(trace.moves) - kept, sifted)
         trial.worth = worth(trial)
         corpus.append(trial)
         if len(corpus) > _CORPUS:

@@ -1,223 +1,29 @@
-"""Rollouts and whole games inside native code. It makes the very moves that `Weighted` makes with the same `Luck`."""
+"""Rollouts and whole games inside native code."""
 
 import struct
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import reduce
-from math import ceil
-from operator import and_
 from typing import NamedTuple
 
-from rulewright.compiler import layout, listing, memory
-from rulewright.compiler.builds import IS_LEGAL, Build
-from rulewright.compiler.emit import burn, entry_point
+from rulewright.compiler import layout, memory
+from rulewright.compiler.builds import Build
 from rulewright.compiler.layout import Overflow, words
-from rulewright.compiler.listing import format_of
 from rulewright.compiler.rules import NativeRules
-from rulewright.compiler.units import Unit, answering
+from rulewright.compiler.units import answering
 from rulewright.compiler.vectors import Stored, Vectors
-from rulewright.compiler.wasm import Code, Module, Operand, Place, Word, at, select, word
+from rulewright.compiler.wasm import at, select
 from rulewright.ir.analysis import body_of, variables_read, variables_set
 from rulewright.ir.spec import Theorem
-from rulewright.search.policies import MIXING, STRIDE, UNIFORM, Luck, Weighted
-from rulewright.semantics.moves import OPEN_RANGE, Move
+from rulewright.search.moving import DONE, HINTS, IS_OVER, LUCK, ORDERS, WANTED, Mover, mixed, orders_for
+from rulewright.search.policies import STRIDE, UNIFORM, Luck, Weighted
+from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import State
 from rulewright.support.lazy import Lazy
 
-#: The words of the orders. After them come the two styles of the policy, and then the hints or the opening.
-_LUCK, _WANTED, _DONE, _IS_OVER, _HINTS, _SPREAD, _STREAK, _END, _STYLES = range(9)
-#: The words of a style. After them comes the weight of each action.
-_HABIT, _EDGES, _WEIGHTS = range(3)
-_ORDERS, _REPORT, _RESULT = at(memory.ORDERS), at(memory.REPORT), at(memory.RESULT)
+_REPORT, _RESULT = at(memory.REPORT), at(memory.RESULT)
 #: A rollout returns to Python after this many moves, so that one which goes round in circles is soon noticed.
 _LONGEST_STRETCH = 400
-
-
-def _mixed(code: Code, state: Word) -> Word:
-    """As `Luck.draw`."""
-    for shift, factor in MIXING:
-        state = code.let(state)
-        state = (state ^ state >> shift) * factor
-    return code.let(state)
-
-
-class _Mover:
-    """Writes the code that chooses a move and makes it."""
-
-    def __init__(self, build: Build, steps: Sequence[Unit]) -> None:
-        self.module, self._build, self._steps = Module(), build, steps
-        self.code, self.imports = entry_point(self.module), list[Unit]()
-        self._actions, self._row_size = build.listing.actions, 8 * build.listing.row_width
-        self._formats = [format_of(each, spelt_out=each.is_chance) for each in self._actions]
-        self.move_width = 1 + max((len(each.locals) for each in self._actions), default=0)
-        #: The number of its action, its actor and its arguments.
-        self.move = [self.code.local() for _ in range(self.move_width)]
-        self.luck, self._end_of_rows = self.code.local(), self.code.local()
-        #: The first word after the policy.
-        self.rest = _ORDERS[_STYLES + 2 * (_WEIGHTS + len(self._actions))]
-        self.code.store(at(memory.WANTED), 1 << listing.SPELT_OUT | 1 << IS_LEGAL)
-
-    def run(self, unit: Unit) -> None:
-        self.imports.append(unit)
-        self.code.call(self.module.imported())
-
-    def is_over(self) -> Word:
-        """It leaves the winners as the result."""
-        self.run(answering(self._build.lowering.call(self._build.spec.outcome)))
-        return _RESULT.load()
-
-    def can_move(self) -> Word:
-        self.run(answering(self._build.listing.count))
-        self.code.set(self._end_of_rows, _RESULT.load() * self._row_size + memory.ROWS)
-        return _RESULT.load()
-
-    def follow(self, hint: Place) -> Word:
-        """Takes a move for the next, if it is legal."""
-        code, is_legal = self.code, self.code.local(0)
-        Vectors(code).assign(self.move, Stored(code.pin(hint), self.move_width))
-        action, *values = self.move
-        for number in code.cases(action, len(self._actions)):
-            form, count = self._formats[number], len(self._actions[number].locals)
-            with code.counting(self._end_of_rows, memory.ROWS, self._row_size) as address:
-                row, tests = Place(address), [Place(address)[listing.ACTION].load().equals(number)]
-                for position, value in enumerate(values[:count]):
-                    listed = row[listing.VALUES + position].load()
-                    if position == form.masked:
-                        offset = code.let(value - listed)
-                        tests += (offset >> 6).is_zero, (row[listing.MASK].load() >> offset & 1).is_set
-                    elif position in form.ranges:
-                        high = row[listing.VALUES + count + form.ranges.index(position)].load()
-                        tests += (
-                            value.is_less(listed).is_zero,
-                            high.equals(layout.NONE) | high.is_less(value).is_zero,
-                        )
-                    else:
-                        tests.append(value.equals(listed))
-                code.set(is_legal, is_legal | reduce(and_, tests))
-        return is_legal
-
-    def choose(self) -> None:
-        code, (action, *values) = self.code, self.move
-        is_second = at(memory.ROWS)[listing.VALUES].load() & 1
-        style = code.pin(_ORDERS[_STYLES][is_second * (_WEIGHTS + len(self._actions))])
-        address, odds = self._action(style)
-        code.set(action, Place(address)[listing.ACTION].load())
-        position, of_chance = code.local(0), [each.is_chance for each in self._actions]
-        with code.when(
-            Vectors(code).word_at([word(each) for each in of_chance], action) if any(of_chance) else word(0)
-        ):
-            with code.when(self._happens(_ORDERS[_STREAK])):
-                rank = self._below(odds.apply("div_u", 5) + 1)
-                code.set(position, select(_ORDERS[_END].load().equals(1), rank, odds - 1 - rank))
-                code.overflow_if(odds.is_zero)
-            with code.otherwise():
-                code.set(position, self._below(odds))
-        with code.otherwise(), code.when(self._happens(style[_HABIT]).is_zero):
-            code.set(position, self._below(odds))
-        row = Place(address)
-        with code.repeat() as end:
-            code.leave(end, position.is_less(weight := code.let(row[listing.WEIGHT].load())))
-            code.set(position, position - weight)
-            code.set(address, address + self._row_size)
-        for number in code.cases(action, len(self._actions)):
-            form, count = self._formats[number], len(self._actions[number].locals)
-            for index, value in enumerate(values):
-                code.set(value, row[listing.VALUES + index].load() if index < count else 0)
-            if form.masked is not None:
-                code.set(
-                    values[form.masked],
-                    values[form.masked] + self._nth_bit(row[listing.MASK].load(), position),
-                )
-            for index, value in enumerate(values[each] for each in form.ranges):
-                code.set(
-                    value, self._number(value, code.let(row[listing.VALUES + count + index].load()), style)
-                )
-
-    def make(self) -> None:
-        action, *values = self.move
-        Vectors(self.code).assign(Stored(at(memory.ARGS), len(values)), values)
-        for number in self.code.cases(action, len(self._actions)):
-            self.run(self._steps[number])
-        burn(self.code, 100)
-
-    def _action(self, style: Place) -> tuple[Word, Word]:
-        """Draws one by its weight. Gives the address of its first row, and the odds of all its moves."""
-        code = self.code
-        # For each action that has a row: the weights up to and with its own, its first row, and the odds so far.
-        groups = self.module.room(3 * len(self._actions) + 3)
-        group, last, total, odds = code.local(groups.address), code.local(-1), code.local(0), code.local()
-        with code.counting(self._end_of_rows, memory.ROWS, self._row_size) as address:
-            action, weight = (
-                code.let(Place(address)[each].load()) for each in (listing.ACTION, listing.WEIGHT)
-            )
-            with code.when(action.equals(last).is_zero):
-                code.set(total, total + style[_WEIGHTS][action].load())
-                Vectors(code).assign([last, group, odds], [action, group + 24, word(0)])
-                Vectors(code).assign(Stored(Place(group), 2), [total, address])
-            code.overflow_if(weight >> 32)
-            code.set(odds, odds + weight)
-            code.store(Place(group)[2], odds)
-        position = self._below(total)
-        code.set(group, groups[3].address)
-        with code.repeat() as end:
-            code.leave(end, position.is_less(Place(group).load()))
-            code.set(group, group + 24)
-        return code.local(Place(group)[1].load()), code.let(Place(group)[2].load())
-
-    def _nth_bit(self, mask: Word, rank: Word) -> Word:
-        """By halving, which needs no branch."""
-        code = self.code
-        mask, rank, found = code.let(mask), code.local(rank), code.local(0)
-        for half in (32, 16, 8, 4, 2, 1):
-            lower = code.let((mask >> found & 2**half - 1).bit_count)
-            is_lower = code.let(rank.is_less(lower))
-            code.set(rank, rank - select(is_lower, 0, lower))
-            code.set(found, found + select(is_lower, 0, half))
-        return found
-
-    def _number(self, least: Word, most: Word, style: Place) -> Word:
-        code, spread = self.code, _ORDERS[_SPREAD].load()
-        has_no_low, has_no_high = least.equals(layout.NONE), most.equals(layout.NONE)
-        low = code.let(select(has_no_low, select(has_no_high, 0, most) - OPEN_RANGE, least))
-        high = code.local(select(has_no_high, low + OPEN_RANGE, most))
-        with code.when(has_no_low.is_zero & spread.is_less(0).is_zero):
-            code.set(high, select(has_no_high | (low + spread).is_less(most), low + spread, most))
-        code.overflow_if(low.is_less(layout.LEAST) | word(layout.MOST).is_less(high))
-        with code.when(self._happens(style[_EDGES])):
-            step = code.let(low.is_less(high))
-            edges = [low, low, low + step, high - step, high]
-            number = code.local(Vectors(code).word_at(edges, self._below(5)))
-        with code.otherwise():
-            code.set(number, low + self._below(high - low + 1))
-        return number
-
-    def _draw(self) -> Word:
-        self.code.set(self.luck, self.luck + STRIDE)
-        return _mixed(self.code, self.luck)
-
-    def _below(self, limit: Operand) -> Word:
-        limit, drawn = self.code.let(limit), self._draw()
-        self.code.overflow_if(limit - 1 >> 32)
-        return self.code.let((drawn >> 32) * limit + ((drawn & 2**32 - 1) * limit >> 32) >> 32)
-
-    def _happens(self, threshold: Place) -> Word:
-        happens = self.code.local(0)
-        with self.code.when(threshold.load()):
-            self.code.set(happens, (self._draw() >> 11).is_less(threshold.load()))
-        return happens
-
-
-def _orders(build: Build, policy: Weighted, luck: Luck, wanted: int, hints: int = 0) -> bytes:
-    spread = -1 if policy.spread is None else policy.spread
-    numbers = [wanted, 0, 0, hints, spread, ceil(policy.streak * 2**53), policy.end]
-    for style in (policy, policy.second or policy):
-        numbers += (
-            ceil(style.habit * 2**53),
-            ceil(style.edges * 2**53),
-            *map(style.weight, build.spec.actions),
-        )
-    return luck.state.to_bytes(8, "little") + words(*numbers)
 
 
 class Stretch(NamedTuple):
@@ -238,16 +44,16 @@ class Player:
             for name, each in actions.items()
         ]
         width = (build.traced if traces else build.steps).lowering.state_width
-        mover = _Mover(build, steps)
+        mover = Mover(build, steps)
         code, record = mover.code, mover.move_width + width
-        code.set(mover.luck, _ORDERS[_LUCK].load())
-        with code.counting(_ORDERS[_WANTED].load()) as done:
-            code.store(_ORDERS[_IS_OVER], 1)
+        code.set(mover.luck, ORDERS[LUCK].load())
+        with code.counting(ORDERS[WANTED].load()) as done:
+            code.store(ORDERS[IS_OVER], 1)
             code.return_if(mover.is_over())
             code.return_if(mover.can_move().is_zero)
-            code.store(_ORDERS[_IS_OVER], 0)
+            code.store(ORDERS[IS_OVER], 0)
             is_hinted = code.local(0)
-            with code.when(done.is_less(_ORDERS[_HINTS].load())):
+            with code.when(done.is_less(ORDERS[HINTS].load())):
                 code.set(is_hinted, mover.follow(mover.rest[done * mover.move_width]))
             with code.when(is_hinted.is_zero):
                 mover.choose()
@@ -255,7 +61,7 @@ class Player:
             entry = code.pin(_REPORT[done * record])
             Vectors(code).assign(Stored(entry, mover.move_width), mover.move)
             code.copy(entry[mover.move_width], at(memory.NOW), width)
-            Vectors(code).assign(Stored(_ORDERS, 3), [mover.luck, _ORDERS[_WANTED].load(), done + 1])
+            Vectors(code).assign(Stored(ORDERS, 3), [mover.luck, ORDERS[WANTED].load(), done + 1])
         self._program = build.machine.load(mover.module, mover.imports)
         self._move_size, self._longest = (
             8 * mover.move_width,
@@ -271,7 +77,7 @@ class Player:
         most, machine = min(most, self._longest), self._build.machine
         if not isinstance(state, bytes):
             raise Overflow
-        orders = _orders(self._build, policy, luck, most, len(hints))
+        orders = orders_for(self._build, policy, luck, most, len(hints))
         orders += b"".join(map(self._hints.__getitem__, hints[:most]))
         with machine.lock:
             machine.set_up(settings)
@@ -302,6 +108,61 @@ class Player:
         return (words(number) + self._build.packed[move]).ljust(self._move_size, b"\0")
 
 
+class Sieve:
+    """Plays on from one state again and again, and keeps nothing but the luck of a game that reaches a new point."""
+
+    def __init__(self, build: Build) -> None:
+        self._build, actions = build, build.spec.actions
+        mover = Mover(build, [build.traced_move(name) for name in actions])
+        code, vectors, width = mover.code, Vectors(mover.code), build.lowering.state_width
+        self._mask_width = build.traced.lowering.state_width - width
+        # After the policy come the most moves of a game, the state, and the known points of each action.
+        longest, start, known, done = mover.rest.load(), mover.rest[1], mover.rest[1 + width], code.local(0)
+        with code.repeat() as end:
+            is_tired = at(memory.FUEL).load().is_less(memory.FULL_TANK // 2)
+            code.leave(end, is_tired | ORDERS[WANTED].load().is_less(done))
+            code.store(ORDERS[LUCK], ORDERS[LUCK].load() + STRIDE)
+            code.set(mover.luck, mixed(code, ORDERS[LUCK].load()))
+            code.copy(at(memory.NOW), start, width)
+            with code.block() as over, code.counting(longest):
+                code.leave(over, mover.is_over())
+                code.leave(over, mover.can_move().is_zero)
+                mover.choose()
+                mover.make()
+                code.store(ORDERS[DONE], ORDERS[DONE].load() + 1)
+                old = Stored(code.pin(known[mover.move[0] * self._mask_width]), self._mask_width)
+                new = vectors.mapped(
+                    lambda a, b: a & ~b, Stored(at(memory.NOW)[width], self._mask_width), old
+                )
+                code.return_if(vectors.any_bit(new))
+            code.set(done, select(done.equals(ORDERS[DONE].load()), layout.MOST, ORDERS[DONE].load()))
+        self._program = build.machine.load(mover.module, mover.imports)
+
+    def sift(
+        self,
+        settings: bytes,
+        state: bytes,
+        policy: Weighted,
+        seeds: Luck,
+        known: Mapping[str, int],
+        longest: int,
+        moves: int,
+    ) -> tuple[Luck, int]:
+        """The luck of the first game that does, or else of the last, and how many of the moves that took."""
+        machine = self._build.machine
+        masks = (
+            known.get(name, 0).to_bytes(8 * self._mask_width, "little") for name in self._build.spec.actions
+        )
+        orders = orders_for(self._build, policy, seeds, moves) + words(longest) + state + b"".join(masks)
+        with machine.lock:
+            machine.set_up(settings)
+            machine.write(memory.ORDERS, orders)
+            with suppress(Overflow):
+                self._program.run()
+            last, _, played = struct.unpack_from("<3Q", machine.memory, memory.ORDERS)
+        return Luck(Luck(last - STRIDE).draw()), played
+
+
 class Game(NamedTuple):
     length: int
     last_action: str | None
@@ -314,11 +175,11 @@ class Simulator:
 
     def __init__(self, rules: NativeRules, invariants: Sequence[Theorem], cap: int) -> None:
         self._rules, spec, width = rules, rules.spec, rules.build.lowering.state_width
-        mover = _Mover(rules.build, [rules.build.steps.of(each.effect) for each in spec.actions.values()])
+        mover = Mover(rules.build, [rules.build.steps.of(each.effect) for each in spec.actions.values()])
         code, record = mover.code, 2 + rules.build.lowering.call(spec.outcome).width
-        with code.counting(_ORDERS[_WANTED].load()) as done:
+        with code.counting(ORDERS[WANTED].load()) as done:
             code.return_if(at(memory.FUEL).load().is_less(memory.FULL_TANK // 2))
-            code.set(mover.luck, _mixed(code, _ORDERS[_LUCK].load() + STRIDE))
+            code.set(mover.luck, mixed(code, ORDERS[LUCK].load() + STRIDE))
             code.copy(at(memory.NOW), mover.rest, width)
             length, entry = code.local(0), code.pin(_REPORT[done * record])
             code.set(mover.move[0], -1)
@@ -338,8 +199,8 @@ class Simulator:
                     failing = rules.build.failing(invariants, self._can_break)
                     mover.run(answering(failing))
                     code.overflow_if(Vectors(code).any_bit(Stored(_RESULT, failing.width)))
-            code.store(_ORDERS[_LUCK], _ORDERS[_LUCK].load() + STRIDE)
-            code.store(_ORDERS[_DONE], done + 1)
+            code.store(ORDERS[LUCK], ORDERS[LUCK].load() + STRIDE)
+            code.store(ORDERS[DONE], done + 1)
         self._program, self._record = (
             rules.build.machine.load(mover.module, mover.imports),
             struct.Struct(f"{8 * record}s"),
@@ -360,7 +221,7 @@ class Simulator:
             machine.set_up(rules.settings)
             machine.write(
                 memory.ORDERS,
-                _orders(rules.build, UNIFORM, seeds, min(games, memory.REPORT_SIZE // self._record.size))
+                orders_for(rules.build, UNIFORM, seeds, min(games, memory.REPORT_SIZE // self._record.size))
                 + opening,
             )
             with suppress(Overflow):

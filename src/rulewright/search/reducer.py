@@ -73,9 +73,9 @@ def _whole(goal: Goal, trace: Trace, moves: Sequence[Move]) -> Trace | None:
 
 def numbers_in(trace: Trace) -> Iterator[tuple[int, int]]:
     """The integer arguments of a game: the position of each one's move, and its own."""
-    for index, move in enumerate(trace.moves):
-        arguments = trace.rules.spec.actions[move.action].arguments
-        yield from ((index, position) for position, each in enumerate(arguments) if each.type == INT)
+    actions = trace.rules.spec.actions.items()
+    numbers = {name: [at for at, each in enumerate(it.arguments) if each.type == INT] for name, it in actions}
+    return ((index, position) for index, move in enumerate(trace.moves) for position in numbers[move.action])
 
 
 def _with_small_numbers(trace: Trace, goal: Goal, attempts: int) -> Trace:

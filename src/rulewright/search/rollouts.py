@@ -1,21 +1,24 @@
 """Playing games out."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from random import Random
+from typing import TypeVar
 
 from rulewright.compiler import rules_for
 from rulewright.compiler.builds import Build
 from rulewright.compiler.layout import Overflow
 from rulewright.compiler.rules import NativeRules
-from rulewright.search.native_play import Player, Stretch
+from rulewright.search.native_play import Player, Sieve, Stretch
 from rulewright.search.policies import Luck, Policy, Weighted, random_policy
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.setup import Setup
 from rulewright.semantics.traces import Trace
+
+_Program = TypeVar("_Program")
 
 #: A game that reaches this many moves is given up as unfinished.
 MOVE_CAP = 3000
@@ -39,7 +42,8 @@ def rollout(
     The hints are played in turn, and the policy stands in for each that is illegal. `traces` adds to `trace.points`.
     """
     first, seen = len(trace.moves), Counter([trace.state])
-    for stretch in stretches(trace, policy, Luck(random.getrandbits(64)), cap, hints, traces):
+    luck = random if isinstance(random, Luck) else Luck(random.getrandbits(64))
+    for stretch in stretches(trace, policy, luck, cap, hints, traces):
         seen.update(stretch.states if visits else ())
         if visits and len(seen) + visits <= len(trace.states) - first and max(seen.values()) > visits:
             trace.cut(first + _first_too_often(trace.states[first:], visits))
@@ -95,11 +99,39 @@ def _one_move(
     return Stretch([move], [rules.apply(state, move)], [rules.points(state, move)] if traces else (), False)
 
 
-@lru_cache(maxsize=64)
-def _player(build: Build, traces: bool) -> Player | None:
-    with suppress(Overflow):
-        return Player(build, traces) if build.spec.actions else None
-    return None
+def promising_luck(
+    trace: Trace, policy: Policy, random: Random, cap: int, known: Mapping[str, int], moves: int
+) -> tuple[Luck, int]:
+    """For a rollout that takes some action to a point not `known`, if one is found in about so many moves.
+
+    It also gives the moves that were tried. That is none where native code cannot try them.
+    """
+    rules, seeds = trace.rules, Luck(random.getrandbits(64))
+    if not (
+        isinstance(rules, NativeRules) and isinstance(policy, Weighted) and isinstance(trace.state, bytes)
+    ):
+        return seeds, 0
+    sieve = _sieve(rules.build)
+    return (
+        sieve.sift(rules.settings, trace.state, policy, seeds, known, cap - len(trace.moves), moves)
+        if sieve
+        else (seeds, 0)
+    )
+
+
+def _loaded(kind: Callable[..., _Program]) -> Callable[..., _Program | None]:
+    """Makes each program once, or finds that it is too large."""
+
+    @lru_cache(maxsize=32)
+    def load(build: Build, *options: object) -> _Program | None:
+        with suppress(Overflow):
+            return kind(build, *options) if build.spec.actions else None
+        return None
+
+    return load
+
+
+_player, _sieve = _loaded(Player), _loaded(Sieve)
 
 
 def varied_games(setups: Iterable[Setup], random: Random, cap: int = MOVE_CAP) -> Iterator[Trace]:

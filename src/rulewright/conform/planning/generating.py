@@ -5,11 +5,13 @@ that reach what has been reached least.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import repeat
 from math import fsum
 from random import Random
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
 from rulewright.conform.planning.oracle import Oracle, oracle_for
@@ -31,6 +33,14 @@ _LEAST_COST = 50
 
 #: How many games have had each feature: an action with a point that it reached, a number of winners, or a `Way`.
 Seen: TypeAlias = Counter[Hashable]
+
+
+class Reached(NamedTuple):
+    action: str
+    point: int
+
+
+_reached = cache(Reached)
 
 
 @dataclass(frozen=True)
@@ -81,41 +91,53 @@ class Campaign:
     is_drawn: bool = False
 
 
-def generate(campaign: Campaign) -> list[Plan]:
-    oracle, random = oracle_for(campaign.setup), Random(campaign.seed)
-    cost = cost_of_a_move(campaign.setup)
-    effort, wanted = campaign.effort / cost, campaign.wanted / cost**0.5
-    counts, features = Counter(campaign.seen), dict[Trial, frozenset[Hashable]]()
+class Trials:
+    """The games that a campaign tries. One is worth the more, the rarer its features are among the `counts`."""
 
-    def worth(trial: Trial) -> float:
-        if trial not in features:
-            features[trial] = _features(oracle, trial, campaign.avoid)
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign, self.oracle, self.random = campaign, oracle_for(campaign.setup), Random(campaign.seed)
+        self.counts, self.features = Counter(campaign.seen), dict[Trial, frozenset[Hashable]]()
+
+    def __iter__(self) -> Iterator[Trial]:
+        campaign, known = self._campaign, defaultdict[str, Mask](int)
+        for feature in self.counts:
+            if isinstance(feature, Reached):
+                known[feature.action] |= 1 << feature.point
+        return guided_games(
+            self.oracle.rules,
+            self.worth,
+            self.random,
+            campaign.longest,
+            first=campaign.first_policy,
+            known=known,
+            steered=lambda policy: Steered(policy, self.oracle, campaign.avoid) if campaign.avoid else policy,
+        )
+
+    def worth(self, trial: Trial) -> float:
+        if trial not in self.features:
+            self.features[trial] = _features(self.oracle, trial, self._campaign.avoid)
+        counts = Counter(map(self.counts.get, self.features[trial], repeat(0)))
         # `fsum` is exact, so the order of a set, which differs between processes, cannot change a choice.
-        novelty = fsum(1 / (1 + counts.get(feature, 0)) ** 2 for feature in features[trial])
+        novelty = fsum(features / (1 + count) ** 2 for count, features in counts.items())
         return float(novelty / (len(trial.trace.moves) + 20) ** 0.5)
 
-    trials = guided_games(
-        oracle.rules,
-        worth,
-        random,
-        campaign.longest,
-        first=campaign.first_policy,
-        traces=True,
-        steered=lambda policy: Steered(policy, oracle, campaign.avoid) if campaign.avoid else policy,
-    )
-    while effort > 0:
-        effort -= max(next(trials).played, _LEAST_COST // 2)
 
-    plans, rest = list[Plan](), list(features)
-    rare = _must_be_played(oracle, rest, counts, random)
+def generate(campaign: Campaign) -> list[Plan]:
+    trials, cost = Trials(campaign), cost_of_a_move(campaign.setup)
+    effort, wanted, tried = campaign.effort / cost, campaign.wanted / cost**0.5, iter(trials)
+    while effort > 0:
+        effort -= max(next(tried).played, _LEAST_COST // 2)
+
+    plans, rest = list[Plan](), list(trials.features)
+    rare = _must_be_played(trials.oracle, rest, trials.counts, trials.random)
     while rare or (rest and wanted > 0):
         # Every third game is taken unjudged, for an engine can go wrong where the spec sees nothing special.
         shortlist = rest[:1] if len(plans) % 3 == 2 else rest[:_SHORTLIST]
-        best = next(iter(rare), None) or max(shortlist, key=worth)
+        best = next(iter(rare), None) or max(shortlist, key=trials.worth)
         rest.remove(best)
-        its_features = features[best].union(rare.pop(best, ()))
+        its_features = trials.features[best].union(rare.pop(best, ()))
         plans.append(Plan(tuple(best.trace.moves), best.policy, its_features, campaign.longest))
-        counts.update(its_features)
+        trials.counts.update(its_features)
         wanted -= max(len(best.trace.moves), _LEAST_COST)
     return plans
 
@@ -130,7 +152,12 @@ def _features(oracle: Oracle, trial: Trial, avoid: Mask) -> frozenset[Hashable]:
         reached[move.action], state = reached.get(move.action, 0) | points, after
     winners = oracle.rules.winners(state)
     ending = {("winners", None if winners is None else len(winners))}
-    return frozenset(ending | {(action, point) for action, mask in reached.items() for point in bits(mask)})
+    return frozenset(ending | {it for each in reached.items() for it in _points_as_features(*each)})
+
+
+@lru_cache(maxsize=4096)
+def _points_as_features(action: str, mask: Mask) -> list[Reached]:
+    return [_reached(action, point) for point in bits(mask)]
 
 
 def _must_be_played(

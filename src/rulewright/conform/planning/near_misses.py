@@ -1,11 +1,11 @@
 """Each way in which a move can break one guard alone, as an action of its own whose moves can be listed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from math import prod
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from rulewright.ir.analysis import bounds, conjuncts, integer_arguments
 from rulewright.ir.nodes import Call, Expr, If, Let, Literal, Local, Op, op, with_children
@@ -26,7 +26,8 @@ _TRIES = 50
 PATIENCE = 50_000_000
 
 
-class Way(NamedTuple):
+@dataclass(frozen=True)
+class Way:
     """A way in which a move can fail."""
 
     action: str

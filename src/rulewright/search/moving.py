@@ -1,0 +1,209 @@
+"""`Weighted` as native code, which makes the very same moves with the same `Luck`."""
+
+from collections.abc import Sequence
+from functools import reduce
+from math import ceil
+from operator import and_
+
+from rulewright.compiler import layout, listing, memory
+from rulewright.compiler.builds import IS_LEGAL, Build
+from rulewright.compiler.emit import burn, entry_point
+from rulewright.compiler.layout import words
+from rulewright.compiler.listing import format_of
+from rulewright.compiler.units import Unit, answering
+from rulewright.compiler.vectors import Stored, Vectors
+from rulewright.compiler.wasm import Code, Module, Operand, Place, Word, at, select, word
+from rulewright.search.policies import MIXING, STRIDE, Luck, Weighted
+from rulewright.semantics.moves import OPEN_RANGE
+
+#: The words of the orders. After them come the two styles of the policy, and then the hints or the opening.
+LUCK, WANTED, DONE, IS_OVER, HINTS, _SPREAD, _STREAK, _END, _STYLES = range(9)
+#: The words of a style. After them comes the weight of each action.
+_HABIT, _EDGES, _WEIGHTS = range(3)
+ORDERS, _RESULT = at(memory.ORDERS), at(memory.RESULT)
+
+
+def mixed(code: Code, state: Word) -> Word:
+    """As `Luck.draw`."""
+    for shift, factor in MIXING:
+        state = code.let(state)
+        state = (state ^ state >> shift) * factor
+    return code.let(state)
+
+
+class Mover:
+    """Writes the code that chooses a move and makes it."""
+
+    def __init__(self, build: Build, steps: Sequence[Unit]) -> None:
+        self.module, self._build, self._steps = Module(), build, steps
+        self.code, self.imports = entry_point(self.module), list[Unit]()
+        self._actions, self._row_size = build.listing.actions, 8 * build.listing.row_width
+        self._formats = [format_of(each, spelt_out=each.is_chance) for each in self._actions]
+        self.move_width = 1 + max((len(each.locals) for each in self._actions), default=0)
+        #: The number of its action, its actor and its arguments.
+        self.move = [self.code.local() for _ in range(self.move_width)]
+        self.luck, self._end_of_rows = self.code.local(), self.code.local()
+        #: The first word after the policy.
+        self.rest = ORDERS[_STYLES + 2 * (_WEIGHTS + len(self._actions))]
+        self.code.store(at(memory.WANTED), 1 << listing.SPELT_OUT | 1 << IS_LEGAL)
+
+    def run(self, unit: Unit) -> None:
+        self.imports.append(unit)
+        self.code.call(self.module.imported())
+
+    def is_over(self) -> Word:
+        """It leaves the winners as the result."""
+        self.run(answering(self._build.lowering.call(self._build.spec.outcome)))
+        return _RESULT.load()
+
+    def can_move(self) -> Word:
+        self.run(answering(self._build.listing.count))
+        self.code.set(self._end_of_rows, _RESULT.load() * self._row_size + memory.ROWS)
+        return _RESULT.load()
+
+    def follow(self, hint: Place) -> Word:
+        """Takes a move for the next, if it is legal."""
+        code, is_legal = self.code, self.code.local(0)
+        Vectors(code).assign(self.move, Stored(code.pin(hint), self.move_width))
+        action, *values = self.move
+        for number in code.cases(action, len(self._actions)):
+            form, count = self._formats[number], len(self._actions[number].locals)
+            with code.counting(self._end_of_rows, memory.ROWS, self._row_size) as address:
+                row, tests = Place(address), [Place(address)[listing.ACTION].load().equals(number)]
+                for position, value in enumerate(values[:count]):
+                    listed = row[listing.VALUES + position].load()
+                    if position == form.masked:
+                        offset = code.let(value - listed)
+                        tests += (offset >> 6).is_zero, (row[listing.MASK].load() >> offset & 1).is_set
+                    elif position in form.ranges:
+                        high = row[listing.VALUES + count + form.ranges.index(position)].load()
+                        tests += (
+                            value.is_less(listed).is_zero,
+                            high.equals(layout.NONE) | high.is_less(value).is_zero,
+                        )
+                    else:
+                        tests.append(value.equals(listed))
+                code.set(is_legal, is_legal | reduce(and_, tests))
+        return is_legal
+
+    def choose(self) -> None:
+        code, (action, *values) = self.code, self.move
+        is_second = at(memory.ROWS)[listing.VALUES].load() & 1
+        style = code.pin(ORDERS[_STYLES][is_second * (_WEIGHTS + len(self._actions))])
+        address, odds = self._action(style)
+        code.set(action, Place(address)[listing.ACTION].load())
+        position, of_chance = code.local(0), [each.is_chance for each in self._actions]
+        with code.when(
+            Vectors(code).word_at([word(each) for each in of_chance], action) if any(of_chance) else word(0)
+        ):
+            with code.when(self._happens(ORDERS[_STREAK])):
+                rank = self._below(odds.apply("div_u", 5) + 1)
+                code.set(position, select(ORDERS[_END].load().equals(1), rank, odds - 1 - rank))
+                code.overflow_if(odds.is_zero)
+            with code.otherwise():
+                code.set(position, self._below(odds))
+        with code.otherwise(), code.when(self._happens(style[_HABIT]).is_zero):
+            code.set(position, self._below(odds))
+        row = Place(address)
+        with code.repeat() as end:
+            code.leave(end, position.is_less(weight := code.let(row[listing.WEIGHT].load())))
+            code.set(position, position - weight)
+            code.set(address, address + self._row_size)
+        for number in code.cases(action, len(self._actions)):
+            form, count = self._formats[number], len(self._actions[number].locals)
+            for index, value in enumerate(values):
+                code.set(value, row[listing.VALUES + index].load() if index < count else 0)
+            if form.masked is not None:
+                code.set(
+                    values[form.masked],
+                    values[form.masked] + self._nth_bit(row[listing.MASK].load(), position),
+                )
+            for index, value in enumerate(values[each] for each in form.ranges):
+                code.set(
+                    value, self._number(value, code.let(row[listing.VALUES + count + index].load()), style)
+                )
+
+    def make(self) -> None:
+        action, *values = self.move
+        Vectors(self.code).assign(Stored(at(memory.ARGS), len(values)), values)
+        for number in self.code.cases(action, len(self._actions)):
+            self.run(self._steps[number])
+        burn(self.code, 100)
+
+    def _action(self, style: Place) -> tuple[Word, Word]:
+        """Draws one by its weight. Gives the address of its first row, and the odds of all its moves."""
+        code = self.code
+        # For each action that has a row: the weights up to and with its own, its first row, and the odds so far.
+        groups = self.module.room(3 * len(self._actions) + 3)
+        group, last, total, odds = code.local(groups.address), code.local(-1), code.local(0), code.local()
+        with code.counting(self._end_of_rows, memory.ROWS, self._row_size) as address:
+            action, weight = (
+                code.let(Place(address)[each].load()) for each in (listing.ACTION, listing.WEIGHT)
+            )
+            with code.when(action.equals(last).is_zero):
+                code.set(total, total + style[_WEIGHTS][action].load())
+                Vectors(code).assign([last, group, odds], [action, group + 24, word(0)])
+                Vectors(code).assign(Stored(Place(group), 2), [total, address])
+            code.overflow_if(weight >> 32)
+            code.set(odds, odds + weight)
+            code.store(Place(group)[2], odds)
+        position = self._below(total)
+        code.set(group, groups[3].address)
+        with code.repeat() as end:
+            code.leave(end, position.is_less(Place(group).load()))
+            code.set(group, group + 24)
+        return code.local(Place(group)[1].load()), code.let(Place(group)[2].load())
+
+    def _nth_bit(self, mask: Word, rank: Word) -> Word:
+        """By halving, which needs no branch."""
+        code = self.code
+        mask, rank, found = code.let(mask), code.local(rank), code.local(0)
+        for half in (32, 16, 8, 4, 2, 1):
+            lower = code.let((mask >> found & 2**half - 1).bit_count)
+            is_lower = code.let(rank.is_less(lower))
+            code.set(rank, rank - select(is_lower, 0, lower))
+            code.set(found, found + select(is_lower, 0, half))
+        return found
+
+    def _number(self, least: Word, most: Word, style: Place) -> Word:
+        code, spread = self.code, ORDERS[_SPREAD].load()
+        has_no_low, has_no_high = least.equals(layout.NONE), most.equals(layout.NONE)
+        low = code.let(select(has_no_low, select(has_no_high, 0, most) - OPEN_RANGE, least))
+        high = code.local(select(has_no_high, low + OPEN_RANGE, most))
+        with code.when(has_no_low.is_zero & spread.is_less(0).is_zero):
+            code.set(high, select(has_no_high | (low + spread).is_less(most), low + spread, most))
+        code.overflow_if(low.is_less(layout.LEAST) | word(layout.MOST).is_less(high))
+        with code.when(self._happens(style[_EDGES])):
+            step = code.let(low.is_less(high))
+            edges = [low, low, low + step, high - step, high]
+            number = code.local(Vectors(code).word_at(edges, self._below(5)))
+        with code.otherwise():
+            code.set(number, low + self._below(high - low + 1))
+        return number
+
+    def _draw(self) -> Word:
+        self.code.set(self.luck, self.luck + STRIDE)
+        return mixed(self.code, self.luck)
+
+    def _below(self, limit: Operand) -> Word:
+        limit, drawn = self.code.let(limit), self._draw()
+        self.code.overflow_if(limit - 1 >> 32)
+        return self.code.let((drawn >> 32) * limit + ((drawn & 2**32 - 1) * limit >> 32) >> 32)
+
+    def _happens(self, threshold: Place) -> Word:
+        happens = self.code.local(0)
+        with self.code.when(threshold.load()):
+            self.code.set(happens, (self._draw() >> 11).is_less(threshold.load()))
+        return happens
+
+
+def orders_for(build: Build, policy: Weighted, luck: Luck, wanted: int, hints: int = 0) -> bytes:
+    spread = -1 if policy.spread is None else policy.spread
+    numbers = [wanted, 0, 0, hints, spread, ceil(policy.streak * 2**53), policy.end]
+    for style in (policy, policy.second or policy):
+        numbers += (
+            ceil(style.habit * 2**53),
+            ceil(style.edges * 2**53),
+            *map(style.weight, build.spec.actions),
+        )
+    return luck.state.to_bytes(8, "little") + words(*numbers)
