@@ -4,10 +4,12 @@ import logging
 import sys
 
 from rulewright.cli.terminal import leave_ascii, well_behaved
+from rulewright.support.garbage import collect_seldom
 
 
 def main() -> None:
     leave_ascii()
+    collect_seldom()
     with well_behaved():
         # Imported only here, so that Ctrl-C is handled from the first moment.
         from rulewright.cli.app import app

@@ -23,7 +23,7 @@ from rulewright.support.cache import Cache, digest
 from rulewright.support.files import cache_folder
 
 #: A module with less text than this compiles about as quickly as it loads.
-_WORTH_KEEPING = 20_000
+_WORTH_KEEPING = 4000
 #: A machine frees no module while it lives, so after this many the next setup gets a new one.
 _MOST_MODULES = 2000
 
@@ -43,6 +43,7 @@ def _engine() -> wasmtime.Engine:
     return wasmtime.Engine(config)
 
 
+@cache
 def _is_the_users_own(folder: Path) -> bool:
     """Whoever fills a cache of native code can have any code run. A rules project may be a stranger's."""
     folder = folder.resolve()

@@ -1,7 +1,8 @@
 """Visiting every reachable state of a small game."""
 
+from array import array
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -124,12 +125,14 @@ class Exploration:
         }
         if in_haste:
             return Survey(None, counterexamples)
-        games, has_a_circle = self._games()
-        if (on_a_circle := self._on_a_circle() if has_a_circle else None) is not None:
+        order = self._in_order()
+        if len(order) < len(self.states):
+            on_a_circle = self._on_a_circle()
             way_in = self._way_to(on_a_circle)
             moves = way_in + self._way(on_a_circle, on_a_circle)
             counterexamples[GAME_ENDS] = self._record(GAME_ENDS, moves, len(way_in))
-        return Survey(games if self.is_complete and on_a_circle is None else None, counterexamples)
+        can_count = self.is_complete and len(order) == len(self.states)
+        return Survey(self._games(order) if can_count else None, counterexamples)
 
     def steps(self) -> Iterator[tuple[int, int]]:
         """The numbers of the states before and after each move that has been tried, nearest to the opening first."""
@@ -144,34 +147,26 @@ class Exploration:
     def _record(self, id: str, moves: list[Move], loop: int | None = None) -> Record:
         return Counterexample(every_claim(self.rules.spec)[id], Trace(self.rules, moves), loop).records[0]
 
-    def _games(self) -> tuple[Counter[frozenset[int]], bool]:
-        """Counts the ways to each state once those to all before it are known.
-
-        It also tells whether some are left over, as they are if play can go round in a circle.
-        """
-        graph, games = self.states, Counter[frozenset[int]]()
-        successors, ends, visited = graph.successors, graph.ends, graph.visited
-        waiting, ways = [0] * len(graph), [1] + [0] * (len(graph) - 1)
-        for following in successors:
+    def _in_order(self) -> Sequence[int]:
+        """The states, each before those that it leads to. Any that a circle leads to are left out."""
+        graph = self.states
+        if not graph.leads_back:
+            return range(len(graph))
+        waiting = array("I", [0]) * len(graph)
+        for following in graph.successors:
             waiting[following] += 1
-        ready = deque([] if waiting[0] else [0])
-        while ready:
-            if (number := ready.popleft()) >= visited:
-                continue
-            count, ways[number], after = ways[number], 0, successors[ends[number] : ends[number + 1]]
-            for following in after:
-                ways[following] += count
+        order = array("I", [] if waiting[0] else [0])
+        for number in order:  # It grows as it is read.
+            for following in graph.after(number):
                 waiting[following] -= 1
                 if not waiting[following]:
-                    ready.append(following)
-            if not after and (winners := self.rules.winners(graph[number])) is not None:
-                games[winners] += count
-        return games, any(waiting)
+                    order.append(following)
+        return order
 
-    def _on_a_circle(self) -> int | None:
-        """A state that play can come back to, by a search in depth."""
+    def _on_a_circle(self) -> int:
+        """A state that play can come back to, by a search in depth. There must be one."""
         done, path = set[int](), {0: iter(self.states.after(0))}
-        while path:
+        while True:
             following = next((each for each in path[next(reversed(path))] if each not in done), None)
             if following is None:
                 done.add(path.popitem()[0])
@@ -179,7 +174,18 @@ class Exploration:
                 return following
             else:
                 path[following] = iter(self.states.after(following))
-        return None
+
+    def _games(self, order: Sequence[int]) -> Counter[frozenset[int]]:
+        graph, games = self.states, Counter[frozenset[int]]()
+        successors, ends, ways = graph.successors, graph.ends, [0] * len(graph)
+        ways[0] = 1
+        for number in order:
+            count, ways[number], after = ways[number], 0, successors[ends[number] : ends[number + 1]]
+            for following in after:
+                ways[following] += count
+            if not after and (winners := self.rules.winners(graph[number])) is not None:
+                games[winners] += count
+        return games
 
     def _way_to(self, goal: int) -> list[Move]:
         return self._way(0, goal) if goal else []

@@ -31,6 +31,8 @@ class Graph:
         self.is_full = False
         #: Whether a move has gone untried because of the depth.
         self.is_cut = False
+        #: Whether a move leads to a state that was found no later than its own. If not, play cannot go in circles.
+        self.leads_back = False
 
     def __len__(self) -> int:
         return len(self._states)
@@ -69,14 +71,14 @@ class Graph:
                 self._states.append(after)
             following.append(self._numbers.setdefault(after, len(self) - 1))
         self.successors += following
+        self.leads_back |= any(each <= number for each in following)
         self.ends.append(len(self.successors))
         return [number]
 
 
 #: The words of the orders. After them come the sets of the invariants and transitions that are still watched.
-_NEXT, _FOUND, _MOVES, _SUSPECTS, _IS_FULL, _IS_CUT, _STOP, _GOES_ON, _BEFORE, _DEAD_ENDS, _ODDS, _WATCHED = (
-    range(12)
-)
+_NEXT, _FOUND, _MOVES, _SUSPECTS, _IS_FULL, _IS_CUT, _LEADS_BACK = range(7)
+_STOP, _GOES_ON, _BEFORE, _DEAD_ENDS, _ODDS, _WATCHED = range(7, 13)
 _ORDERS, _RESULT = at(memory.ORDERS), at(memory.RESULT)
 #: The states of one call, and where it reports their ends, the suspects among them, and the successors.
 _BATCH = 2**14
@@ -118,7 +120,7 @@ class NativeGraph(Graph):
     def visit(self, stop: int, claims: Collection[Theorem], *, goes_on: bool) -> Sequence[int]:
         machine, kinds, first = self._machine, {each.kind for each in claims}, self.visited
         orders = words(
-            first, self._found, 0, 0, 0, 0, min(stop, first + _BATCH), goes_on, len(self.successors)
+            first, self._found, 0, 0, 0, 0, 0, min(stop, first + _BATCH), goes_on, len(self.successors)
         )
         orders += words("no-dead-end" in kinds, "odds" in kinds)
         for group in self._claims:
@@ -126,10 +128,11 @@ class NativeGraph(Graph):
             orders += watched.to_bytes(8 * mask_width(len(group)), "little")
         machine.write(memory.ORDERS, orders)
         self._program.run()
-        visited, self._found, moves, suspects, is_full, is_cut = struct.unpack_from(
-            "<6q", machine.memory, memory.ORDERS
+        visited, self._found, moves, suspects, is_full, is_cut, leads_back = struct.unpack_from(
+            "<7q", machine.memory, memory.ORDERS
         )
         self.is_full, self.is_cut = bool(is_full), self.is_cut or bool(is_cut)
+        self.leads_back |= bool(leads_back)
         self.successors.frombytes(machine.memory[_SUCCESSORS : _SUCCESSORS + 4 * moves])
         self.ends.frombytes(machine.memory[_ENDS : _ENDS + 8 * (visited - first)])
         return [*struct.unpack_from(f"<{suspects}q", machine.memory, _NAMED), *([visited] if is_full else [])]
@@ -144,7 +147,7 @@ class _Explorer:
         self.module, self.imports, self._rules, self._limit = Module(), list[Unit](), rules, limit
         self._code = code = entry_point(self.module)
         self._vectors, self._width = Vectors(code), rules.build.lowering.state_width
-        self._bits = (limit * 3 // 2).bit_length() + 1
+        self._bits = (limit * 3 // 2).bit_length()
         self.states = at(4 << self._bits, memory=1)
         pages = (self.states.offset + limit * rules.build.state_size) // 2**16 + 1
         self.module.declarations.append(f'(memory (export "table") {pages} {pages})')
@@ -168,7 +171,7 @@ class _Explorer:
             self._check(invariants, _ORDERS[_WATCHED], is_of_a_move=False)
             self._run(answering(rules.build.lowering.call(rules.spec.outcome)))
             with code.when(_RESULT.load().is_zero):
-                self._try_moves(state)
+                self._try_moves(number, state)
             with code.when(self._is_suspect):
                 code.store(at(_NAMED)[_ORDERS[_SUSPECTS].load()], number)
                 code.store(_ORDERS[_SUSPECTS], _ORDERS[_SUSPECTS].load() + 1)
@@ -196,7 +199,7 @@ class _Explorer:
             )
             self._suspect_if(self._vectors.any_bit(both))
 
-    def _try_moves(self, state: Place) -> None:
+    def _try_moves(self, number: Word, state: Place) -> None:
         code, table = self._code, self._listing
         self._run(answering(table.count))
         rows, before = code.local(_RESULT.load()), code.local(self._moves)
@@ -213,6 +216,8 @@ class _Explorer:
                 following = self._number_of(self._after(state, row, offset))
                 code.store(Place(self._moves << 2, _SUCCESSORS), following, "store32")
                 code.set(self._moves, self._moves + 1)
+                with code.when(number.is_less(following).is_zero):
+                    code.store(_ORDERS[_LEADS_BACK], 1)
 
     def _after(self, state: Place, row: Place, offset: Word) -> Place:
         """Makes a move, and gives the place of the state that it leads to."""

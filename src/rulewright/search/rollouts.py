@@ -1,9 +1,10 @@
 """Playing games out."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import count
 from random import Random
 from typing import TypeVar
 
@@ -52,8 +53,8 @@ def rollout(
 
 
 def _first_too_often(states: Sequence[State], visits: int) -> int:
-    seen = Counter[State]()
-    return next(at for at, state in enumerate(states) if seen.update([state]) or seen[state] > visits)
+    counters = defaultdict[State, Iterator[int]](count)
+    return next(at for at, state in enumerate(states) if next(counters[state]) == visits)
 
 
 def stretches(

@@ -19,6 +19,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from rulewright.support.garbage import collect_seldom
+
 _ATTEMPTS = 3
 #: How long a task that is told to stop has for its `finally` blocks, which may have a child process to end.
 _GRACE_SECONDS = 1.0
@@ -92,6 +94,7 @@ class ProcessPool:
 
 
 def _serve(pipe: Connection) -> None:
+    collect_seldom()
     # Ctrl-C is for the parent to deal with. A handler, unlike SIG_IGN, does not pass to this one's own children.
     signal.signal(signal.SIGINT, lambda *_: None)
     is_serving = True
