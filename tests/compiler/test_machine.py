@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -20,6 +21,7 @@ from rulewright.search.rollouts import rollout
 from rulewright.semantics.setup import Setup
 from rulewright.semantics.traces import Trace
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
 SIMULATE = "simulate", "fresh-fish", "--games", 20, "--jobs", 1, "--json"
 ENDLESS = '''
 class Player(Index):
@@ -53,6 +55,10 @@ def move(by: Player) -> None:
 '''
 
 
+def limit_the_addresses():
+    resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9,) * 2)
+
+
 def played(rulewright, cache, **options):
     result = rulewright(*SIMULATE, env=os.environ | {"RULEWRIGHT_CACHE": str(cache)}, **options)
     assert result.returncode == 0, result.stderr
@@ -82,7 +88,13 @@ def test_no_native_code_is_kept_in_a_rules_project(rulewright, edited):
 
 @pytest.mark.parametrize("command", [SIMULATE, ("explore", "fresh-fish", "--depth", 2)])
 def test_it_runs_in_two_gigabytes_of_addresses(rulewright, command):
-    result = rulewright(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9,) * 2))
+    result = rulewright(*command, preexec_fn=limit_the_addresses)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_explore_takes_the_memory_that_there_is(rulewright):
+    command = "explore", "hex", "--project", EXAMPLES, "--param", "rows=2", "--max-states", 10**9
+    result = rulewright(*command, preexec_fn=limit_the_addresses)
     assert (result.returncode, result.stderr) == (0, "")
 
 

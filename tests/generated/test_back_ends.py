@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from rulewright.compiler import emit, rules_for, tuned_rules, vectors
+from rulewright.compiler import control, operations, rules_for, tuned_rules, vectors
 from rulewright.compiler.layout import LEAST, MOST
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
@@ -94,7 +94,7 @@ def test_formulas_near_overflow(toy, seed):
 @pytest.mark.parametrize("seed", seeds(4, 300))
 def test_formulas_on_sets_of_many_words(toy, monkeypatch, seed):
     # Every second time, even a value of two words goes the way of a wide one.
-    for module in (emit, vectors) if seed % 2 else ():
+    for module in (control, operations, vectors) if seed % 2 else ():
         monkeypatch.setattr(module, "NARROW", 1)
     spec, random = toy(game_text(2 * seed, formulas=60, actions=0, most=13)), Random(seed)
     sizes = {"seats": 2, "rows": random.randint(6, 10), "columns": random.randint(11, 14)}

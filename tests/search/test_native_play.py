@@ -10,7 +10,7 @@ from rulewright.compiler import machine, memory, rules_for
 from rulewright.frontend.load import load_spec
 from rulewright.search import simulation
 from rulewright.search.exploring import Exploration
-from rulewright.search.graphs import NativeGraph
+from rulewright.search.native.exploring import NativeGraph
 from rulewright.search.policies import UNIFORM, random_policy
 from rulewright.search.rollouts import rollout
 from rulewright.semantics.moves import CHANCE

@@ -119,7 +119,8 @@ def _print_counts(exploration: "Exploration", survey: "Survey", *, is_interrupte
         within = counted(exploration.depth, "move")
         say(f"{setup.spec.title}: {counted(len(exploration.states), 'state')} within {within}")
     else:
-        limit = f"at the limit of {counted(exploration.limit, 'state')} (--max-states)"
+        why = "all that fit in memory" if exploration.is_short_of_memory else "--max-states"
+        limit = f"at the limit of {counted(exploration.limit, 'state')} ({why})"
         cause = "by Ctrl-C" if is_interrupted else limit
         say(f"{setup.spec.title}: stopped {cause}, after visiting {exploration.visited:,}", Status.UNDECIDED)
     if exploration.depth:

@@ -1,6 +1,6 @@
 """The native code of a game: a unit for each question that `Rules` answers, compiled when it is first asked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, partial
 
 from rulewright.compiler import algebra as a
@@ -81,7 +81,14 @@ class Build:
         self.broken_claims = Lazy[tuple[Theorem, ...], Question](
             lambda it: self._asking(partial(self.failing, it))
         )
+        #: What searches have made of its units.
+        self.programs: dict[Hashable, object] = {}
         self._listings = {tuple(map(id, self.listing.actions)): self._asking_for_rows(self.listing)}
+
+    @property
+    def outcome(self) -> Term:
+        """The winners, after a first word that tells whether the game is over."""
+        return self.lowering.call(self.spec.outcome)
 
     def rows_of(self, actions: Sequence[Action]) -> tuple[Listing, Question]:
         """The answer is the number of rows."""

@@ -5,8 +5,8 @@ import os
 import sys
 import threading
 import zlib
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -15,10 +15,9 @@ import wasmtime
 from wasmtime import _ffi
 
 from rulewright.compiler import memory
-from rulewright.compiler.emit import module_of
+from rulewright.compiler.emit import Driver, driver_of
 from rulewright.compiler.layout import Overflow
 from rulewright.compiler.units import Unit
-from rulewright.compiler.wasm import Module
 from rulewright.support.cache import Cache, digest
 from rulewright.support.files import cache_folder
 
@@ -31,8 +30,7 @@ _MOST_MODULES = 2000
 _call: Any = _ffi.dll["wasmtime_func_call_unchecked"]
 
 
-@cache
-def _engine() -> wasmtime.Engine:
+def _configuration() -> wasmtime.Config:
     config = wasmtime.Config()
     # By default each memory reserves 4 GB of addresses, which `ulimit -v` refuses, and traps need signal handlers.
     config.memory_reservation, config.memory_reservation_for_growth = memory.END, 0
@@ -40,7 +38,10 @@ def _engine() -> wasmtime.Engine:
     config.signals_based_traps, config.memory_init_cow = False, False
     config.parallel_compilation = False  # Workers use the other cores.
     config.native_unwind_info = sys.platform == "win32"
-    return wasmtime.Engine(config)
+    return config
+
+
+_ENGINE = wasmtime.Engine(_configuration())
 
 
 @cache
@@ -56,14 +57,22 @@ def _is_the_users_own(folder: Path) -> bool:
 @lru_cache(maxsize=1024)
 def _compiled(text: str) -> wasmtime.Module:
     if len(text) < _WORTH_KEEPING or not _is_the_users_own(cache_folder()):
-        return wasmtime.Module(_engine(), text)
+        return wasmtime.Module(_ENGINE, text)
     kept, key = Cache("native", digits=3), digest(text)
     if data := kept.get_bytes(key):
         with suppress(wasmtime.WasmtimeError):  # It was made by another version, or for another processor.
-            return wasmtime.Module.deserialize(_engine(), zlib.decompress(data))
-    module = wasmtime.Module(_engine(), text)
+            return wasmtime.Module.deserialize(_ENGINE, zlib.decompress(data))
+    module = wasmtime.Module(_ENGINE, text)
     kept.put_bytes(key, zlib.compress(module.serialize(), 1))
     return module
+
+
+@contextmanager
+def _allocating() -> Iterator[None]:
+    try:
+        yield
+    except wasmtime.WasmtimeError as error:
+        raise MemoryError(str(error)) if "mmap" in str(error) else error from None
 
 
 class Program:
@@ -94,7 +103,7 @@ class Machine:
     """One memory, and the modules that work in it. Hold the lock from writing a question until reading the answer."""
 
     def __init__(self) -> None:
-        self.lock, self._store = threading.RLock(), wasmtime.Store(_engine())
+        self.lock, self._store = threading.RLock(), wasmtime.Store(_ENGINE)
         self._store.set_limits(instances=2**31)
         size = wasmtime.MemoryType(wasmtime.Limits(memory.PAGES, memory.PAGES))
         self._memory = wasmtime.Memory(self._store, size)
@@ -118,13 +127,12 @@ class Machine:
         """Equal units are compiled once, so a mutant or another setup costs only what differs."""
         with self.lock:
             if unit not in self._units:
-                self._units[unit] = self.load(module_of(unit), [each.unit for each in unit.further])
+                self._units[unit] = self.load(driver_of(unit))
             return self._units[unit]
 
-    def load(self, module: Module, units: Sequence[Unit]) -> Program:
-        """The units are those that the module imports."""
+    def load(self, driver: Driver) -> Program:
         with self.lock:
-            imports = [self.unit(each).exports["run"] for each in units]
+            module, imports = driver.module, [self.unit(each).exports["run"] for each in driver.units]
             if self._free + module.size > memory.END:
                 raise Overflow
             base = wasmtime.Global(
@@ -132,9 +140,9 @@ class Machine:
             )
             self._free, self._modules = self._free + module.size, self._modules + 1
             compiled = _compiled(module.text(memory.PAGES))
-            return Program(
-                self._store, wasmtime.Instance(self._store, compiled, [self._memory, base, *imports])
-            )
+            with _allocating():
+                instance = wasmtime.Instance(self._store, compiled, [self._memory, base, *imports])
+            return Program(self._store, instance)
 
 
 _latest: list[Machine] = []

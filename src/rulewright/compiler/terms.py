@@ -1,6 +1,7 @@
 """The low-level form: pure operations on words, as a graph in which equal terms are one object."""
 
 from collections.abc import Hashable
+from threading import RLock
 from typing import Any, Literal, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -92,12 +93,14 @@ class Term:
 
 
 _terms: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
+_lock = RLock()
 
 
 def node(op: Op, args: tuple[Term, ...], shape: Shape, value: Hashable = None) -> Term:
     """The term just as it is given."""
     key = op, args, shape, value
-    return _terms.get(key) or _terms.setdefault(key, Term(op, args, shape, value))
+    with _lock:
+        return _terms.get(key) or _terms.setdefault(key, Term(op, args, shape, value))
 
 
 def constant(bits: int, width: int) -> Term:

@@ -15,8 +15,9 @@ from rulewright.ir.nodes import Local
 from rulewright.ir.spec import GAME_ENDS, Action, Spec
 from rulewright.search.claims import every_claim
 from rulewright.search.counterexamples import Counterexample
-from rulewright.search.graphs import Graph, NativeGraph
+from rulewright.search.graphs import Graph
 from rulewright.search.monitor import Monitor
+from rulewright.search.native.exploring import NativeGraph
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules
 from rulewright.semantics.traces import Trace, Turn
@@ -55,6 +56,7 @@ class Exploration:
         if isinstance(rules, NativeRules):
             with suppress(Overflow):
                 self.states = NativeGraph(rules, limit, self.theorems)
+        self.is_short_of_memory = self.limit < limit
         #: How many moves it takes to reach the state that is being visited.
         self._distance = 0
         #: For each broken theorem, the state where it breaks and, if a move breaks it, that move.

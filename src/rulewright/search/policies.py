@@ -53,7 +53,7 @@ class Policy(Protocol):
 
 @dataclass(frozen=True)
 class Weighted:
-    """Random play: first a kind of action by its weight, then one of its moves. `native_play` has it too."""
+    """Random play: first a kind of action by its weight, then one of its moves. `native.moving` has it too."""
 
     weights: Mapping[str, float] = field(default_factory=dict)
     #: How often an integer is one of its limits, or next to one.

@@ -3,16 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import count
 from random import Random
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from rulewright.compiler import rules_for
 from rulewright.compiler.builds import Build
 from rulewright.compiler.layout import Overflow
 from rulewright.compiler.rules import NativeRules
-from rulewright.search.native_play import Player, Sieve, Stretch
+from rulewright.search.native.playing import Player, Sieve, Stretch
 from rulewright.search.policies import Luck, Policy, Weighted, random_policy
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules, State
@@ -67,20 +66,14 @@ def stretches(
 ) -> Iterator[Stretch]:
     """Adds to the trace a stretch at a time: many moves by native code, or one that is beyond it by Python."""
     rules, first = trace.rules, len(trace.moves)
-    player = (
-        _player(rules.build, traces)
-        if isinstance(rules, NativeRules) and isinstance(policy, Weighted)
-        else None
-    )
     while len(trace.moves) < cap:
-        ahead, stretch = hints[len(trace.moves) - first :], Stretch((), (), (), is_last=False)
-        if player and isinstance(rules, NativeRules) and isinstance(policy, Weighted):
+        state, ahead, stretch = trace.state, hints[len(trace.moves) - first :], None
+        if isinstance(rules, NativeRules) and isinstance(policy, Weighted) and isinstance(state, bytes):
             with suppress(Overflow):
-                stretch = player.play(
-                    rules.settings, trace.state, ahead, policy, luck, cap - len(trace.moves)
-                )
-        if not stretch.moves and not stretch.is_last:
-            stretch = _one_move(rules, trace.state, ahead, policy, luck, traces)
+                player = _program(Player, rules.build, traces)
+                stretch = player.play(rules.settings, state, policy, luck, cap - len(trace.moves), ahead)
+        if not (stretch and (stretch.moves or stretch.is_last)):
+            stretch = _one_move(rules, state, ahead, policy, luck, traces)
         trace.moves += stretch.moves
         trace.states += stretch.states
         trace.points += stretch.points
@@ -107,32 +100,25 @@ def promising_luck(
 
     It also gives the moves that were tried. That is none where native code cannot try them.
     """
-    rules, seeds = trace.rules, Luck(random.getrandbits(64))
-    if not (
-        isinstance(rules, NativeRules) and isinstance(policy, Weighted) and isinstance(trace.state, bytes)
-    ):
-        return seeds, 0
-    sieve = _sieve(rules.build)
-    return (
-        sieve.sift(rules.settings, trace.state, policy, seeds, known, cap - len(trace.moves), moves)
-        if sieve
-        else (seeds, 0)
-    )
-
-
-def _loaded(kind: Callable[..., _Program]) -> Callable[..., _Program | None]:
-    """Makes each program once, or finds that it is too large."""
-
-    @lru_cache(maxsize=32)
-    def load(build: Build, *options: object) -> _Program | None:
+    rules, state, seeds = trace.rules, trace.state, Luck(random.getrandbits(64))
+    if isinstance(rules, NativeRules) and isinstance(policy, Weighted) and isinstance(state, bytes):
         with suppress(Overflow):
-            return kind(build, *options) if build.spec.actions else None
-        return None
+            sieve = _program(Sieve, rules.build)
+            return sieve.sift(rules.settings, state, policy, seeds, moves, cap - len(trace.moves), known)
+    return seeds, 0
 
-    return load
 
-
-_player, _sieve = _loaded(Player), _loaded(Sieve)
+def _program(kind: Callable[..., _Program], build: Build, *options: bool) -> _Program:
+    """Each is made once, and lives as long as its build."""
+    with build.machine.lock:
+        if (key := (kind, options)) not in build.programs:
+            try:
+                build.programs[key] = kind(build, *options)
+            except Overflow:
+                build.programs[key] = None
+    if build.programs[key] is None:
+        raise Overflow
+    return cast(_Program, build.programs[key])
 
 
 def varied_games(setups: Iterable[Setup], random: Random, cap: int = MOVE_CAP) -> Iterator[Trace]:

@@ -18,7 +18,7 @@ from rulewright.ir.spec import NO_DEAD_END
 from rulewright.search.claims import checked_invariants, odds_claims
 from rulewright.search.counterexamples import Counterexample
 from rulewright.search.monitor import Monitor
-from rulewright.search.native_play import Game, Simulator
+from rulewright.search.native.simulating import Game, Simulator
 from rulewright.search.policies import UNIFORM, Luck
 from rulewright.search.rollouts import MOVE_CAP, stretches
 from rulewright.semantics.moves import CHANCE, OPEN_RANGE
@@ -103,11 +103,7 @@ class _Simulation:
         can_stick = not invariants or NO_DEAD_END in broken_by(setup.spec, setup.readings)
         others = [*(() if can_stick else [setup.spec.theorems[NO_DEAD_END]]), *odds_claims(setup.spec)]
         self._monitor, self._native = Monitor(rules, [*claims, *others]), None
-        if (
-            isinstance(rules, NativeRules)
-            and rules.spec.actions
-            and not self._monitor.in_state(rules.opening())
-        ):
+        if isinstance(rules, NativeRules) and not self._monitor.in_state(rules.opening()):
             with suppress(Overflow):
                 self._native = Simulator(rules, claims, MOVE_CAP)
 

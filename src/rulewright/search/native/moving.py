@@ -1,26 +1,31 @@
 """`Weighted` as native code, which makes the very same moves with the same `Luck`."""
 
-from collections.abc import Sequence
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import reduce
 from math import ceil
 from operator import and_
+from typing import Any, NamedTuple
 
 from rulewright.compiler import layout, listing, memory
 from rulewright.compiler.builds import IS_LEGAL, Build
-from rulewright.compiler.emit import burn, entry_point
-from rulewright.compiler.layout import words
+from rulewright.compiler.emit import Driver
+from rulewright.compiler.layout import Overflow, words
 from rulewright.compiler.listing import format_of
-from rulewright.compiler.units import Unit, answering
-from rulewright.compiler.vectors import Stored, Vectors
-from rulewright.compiler.wasm import Code, Module, Operand, Place, Word, at, select, word
+from rulewright.compiler.vectors import Stored, words_of
+from rulewright.compiler.wasm import Code, Operand, Place, Word, at, select, word
+from rulewright.compiler.writer import burn
 from rulewright.search.policies import MIXING, STRIDE, Luck, Weighted
 from rulewright.semantics.moves import OPEN_RANGE
 
-#: The words of the orders. After them come the two styles of the policy, and then the hints or the opening.
-LUCK, WANTED, DONE, IS_OVER, HINTS, _SPREAD, _STREAK, _END, _STYLES = range(9)
-#: The words of a style. After them comes the weight of each action.
+#: The first words of the orders. A program keeps the first three up to date, so that an overflow loses nothing.
+LUCK, DONE, STOPPED, WANTED, _SPREAD, _STREAK, _END, _STYLES = (at(memory.ORDERS)[each] for each in range(8))
+#: The words of each of the policy's two styles. After them comes the weight of each action.
 _HABIT, _EDGES, _WEIGHTS = range(3)
-ORDERS, _RESULT = at(memory.ORDERS), at(memory.RESULT)
+REPORT = at(memory.REPORT)
+#: Where the state to play from is kept. No rule of play reads this place.
+_START = memory.AFTER
 
 
 def mixed(code: Code, state: Word) -> Word:
@@ -31,40 +36,49 @@ def mixed(code: Code, state: Word) -> Word:
     return code.let(state)
 
 
-class Mover:
-    """Writes the code that chooses a move and makes it."""
+class Mover(Driver):
+    """Writes the parts of a program that plays: listing the moves, choosing one, and making it."""
 
-    def __init__(self, build: Build, steps: Sequence[Unit]) -> None:
-        self.module, self._build, self._steps = Module(), build, steps
-        self.code, self.imports = entry_point(self.module), list[Unit]()
-        self._actions, self._row_size = build.listing.actions, 8 * build.listing.row_width
+    def __init__(self, build: Build, *, traces: bool) -> None:
+        if not build.spec.actions:
+            raise Overflow
+        super().__init__()
+        self.build, self._actions, self._row_size = build, build.listing.actions, 8 * build.listing.row_width
+        self._steps = [
+            build.traced_move(it.name) if traces else build.steps.of(it.effect) for it in self._actions
+        ]
         self._formats = [format_of(each, spelt_out=each.is_chance) for each in self._actions]
-        self.move_width = 1 + max((len(each.locals) for each in self._actions), default=0)
+        #: With the points, if it traces.
+        self.state_width = (build.traced if traces else build.steps).lowering.state_width
+        self.move_width = 1 + max(len(each.locals) for each in self._actions)
         #: The number of its action, its actor and its arguments.
         self.move = [self.code.local() for _ in range(self.move_width)]
+        self.winners = self.vectors.variable(build.outcome.width)
         self.luck, self._end_of_rows = self.code.local(), self.code.local()
-        #: The first word after the policy.
-        self.rest = ORDERS[_STYLES + 2 * (_WEIGHTS + len(self._actions))]
+        #: Where the orders go on after the policy.
+        self.orders = _STYLES[2 * (_WEIGHTS + len(self._actions))]
         self.code.store(at(memory.WANTED), 1 << listing.SPELT_OUT | 1 << IS_LEGAL)
 
-    def run(self, unit: Unit) -> None:
-        self.imports.append(unit)
-        self.code.call(self.module.imported())
+    def begin(self, luck: Word) -> None:
+        self.code.set(self.luck, luck)
+        self.code.copy(at(memory.NOW), at(_START), self.build.lowering.state_width)
 
-    def is_over(self) -> Word:
-        """It leaves the winners as the result."""
-        self.run(answering(self._build.lowering.call(self._build.spec.outcome)))
-        return _RESULT.load()
+    def list_moves(self, otherwise: str) -> None:
+        """Leaves by the label if there is none."""
+        self.vectors.assign(self.winners, self.ask(self.build.outcome))
+        self.code.leave(otherwise, words_of(self.winners)[0])
+        (rows,) = words_of(self.ask(self.build.listing.count))
+        self.code.set(self._end_of_rows, rows * self._row_size + memory.ROWS)
+        self.code.leave(otherwise, rows.is_zero)
 
-    def can_move(self) -> Word:
-        self.run(answering(self._build.listing.count))
-        self.code.set(self._end_of_rows, _RESULT.load() * self._row_size + memory.ROWS)
-        return _RESULT.load()
+    @property
+    def is_stuck(self) -> Word:
+        return words_of(self.winners)[0].is_zero & self._end_of_rows.equals(memory.ROWS)
 
     def follow(self, hint: Place) -> Word:
         """Takes a move for the next, if it is legal."""
         code, is_legal = self.code, self.code.local(0)
-        Vectors(code).assign(self.move, Stored(code.pin(hint), self.move_width))
+        self.vectors.assign(self.move, Stored(code.pin(hint), self.move_width))
         action, *values = self.move
         for number in code.cases(action, len(self._actions)):
             form, count = self._formats[number], len(self._actions[number].locals)
@@ -89,16 +103,16 @@ class Mover:
     def choose(self) -> None:
         code, (action, *values) = self.code, self.move
         is_second = at(memory.ROWS)[listing.VALUES].load() & 1
-        style = code.pin(ORDERS[_STYLES][is_second * (_WEIGHTS + len(self._actions))])
+        style = code.pin(_STYLES[is_second * (_WEIGHTS + len(self._actions))])
         address, odds = self._action(style)
         code.set(action, Place(address)[listing.ACTION].load())
         position, of_chance = code.local(0), [each.is_chance for each in self._actions]
         with code.when(
-            Vectors(code).word_at([word(each) for each in of_chance], action) if any(of_chance) else word(0)
+            self.vectors.word_at([word(each) for each in of_chance], action) if any(of_chance) else word(0)
         ):
-            with code.when(self._happens(ORDERS[_STREAK])):
+            with code.when(self._happens(_STREAK)):
                 rank = self._below(odds.apply("div_u", 5) + 1)
-                code.set(position, select(ORDERS[_END].load().equals(1), rank, odds - 1 - rank))
+                code.set(position, select(_END.load().equals(1), rank, odds - 1 - rank))
                 code.overflow_if(odds.is_zero)
             with code.otherwise():
                 code.set(position, self._below(odds))
@@ -125,7 +139,7 @@ class Mover:
 
     def make(self) -> None:
         action, *values = self.move
-        Vectors(self.code).assign(Stored(at(memory.ARGS), len(values)), values)
+        self.vectors.assign(Stored(at(memory.ARGS), len(values)), values)
         for number in self.code.cases(action, len(self._actions)):
             self.run(self._steps[number])
         burn(self.code, 100)
@@ -142,8 +156,8 @@ class Mover:
             )
             with code.when(action.equals(last).is_zero):
                 code.set(total, total + style[_WEIGHTS][action].load())
-                Vectors(code).assign([last, group, odds], [action, group + 24, word(0)])
-                Vectors(code).assign(Stored(Place(group), 2), [total, address])
+                self.vectors.assign([last, group, odds], [action, group + 24, word(0)])
+                self.vectors.assign(Stored(Place(group), 2), [total, address])
             code.overflow_if(weight >> 32)
             code.set(odds, odds + weight)
             code.store(Place(group)[2], odds)
@@ -166,7 +180,7 @@ class Mover:
         return found
 
     def _number(self, least: Word, most: Word, style: Place) -> Word:
-        code, spread = self.code, ORDERS[_SPREAD].load()
+        code, spread = self.code, _SPREAD.load()
         has_no_low, has_no_high = least.equals(layout.NONE), most.equals(layout.NONE)
         low = code.let(select(has_no_low, select(has_no_high, 0, most) - OPEN_RANGE, least))
         high = code.local(select(has_no_high, low + OPEN_RANGE, most))
@@ -176,7 +190,7 @@ class Mover:
         with code.when(self._happens(style[_EDGES])):
             step = code.let(low.is_less(high))
             edges = [low, low, low + step, high - step, high]
-            number = code.local(Vectors(code).word_at(edges, self._below(5)))
+            number = code.local(self.vectors.word_at(edges, self._below(5)))
         with code.otherwise():
             code.set(number, low + self._below(high - low + 1))
         return number
@@ -197,13 +211,48 @@ class Mover:
         return happens
 
 
-def orders_for(build: Build, policy: Weighted, luck: Luck, wanted: int, hints: int = 0) -> bytes:
-    spread = -1 if policy.spread is None else policy.spread
-    numbers = [wanted, 0, 0, hints, spread, ceil(policy.streak * 2**53), policy.end]
-    for style in (policy, policy.second or policy):
-        numbers += (
-            ceil(style.habit * 2**53),
-            ceil(style.edges * 2**53),
-            *map(style.weight, build.spec.actions),
-        )
-    return luck.state.to_bytes(8, "little") + words(*numbers)
+class Progress(NamedTuple):
+    done: int
+    has_stopped: bool
+    records: Iterator[tuple[Any, ...]]
+
+
+class Play:
+    """Runs a mover's program, which may report one record for each thing that it has done."""
+
+    def __init__(self, mover: Mover, record: struct.Struct | None = None) -> None:
+        self._build, self._record, self._program = mover.build, record, mover.build.machine.load(mover)
+        self.most_records = memory.REPORT_SIZE // record.size if record else 0
+
+    def __call__(
+        self, settings: bytes, state: bytes, policy: Weighted, luck: Luck, wanted: int, orders: bytes = b""
+    ) -> Progress:
+        machine, record = self._build.machine, self._record
+        numbers = [
+            0,
+            0,
+            wanted,
+            -1 if policy.spread is None else policy.spread,
+            _threshold(policy.streak),
+            policy.end,
+        ]
+        for style in (policy, policy.second or policy):
+            numbers += (
+                _threshold(style.habit),
+                _threshold(style.edges),
+                *map(style.weight, self._build.spec.actions),
+            )
+        with machine.lock:
+            machine.set_up(settings)
+            machine.write(_START, state)
+            machine.write(memory.ORDERS, luck.state.to_bytes(8, "little") + words(*numbers) + orders)
+            with suppress(Overflow):
+                self._program.run()
+            luck.state, done, has_stopped = struct.unpack_from("<3Q", machine.memory, memory.ORDERS)
+            report = machine.memory[memory.REPORT :][: done * record.size if record else 0].tobytes()
+        return Progress(done, bool(has_stopped), record.iter_unpack(report) if record else iter(()))
+
+
+def _threshold(chance: float) -> int:
+    """For the 53 bits that `Luck.random` makes its fraction of."""
+    return ceil(chance * 2**53)
