@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from rulewright.semantics.setup import Setup
 
 #: The effort for a small game. It is less where a move costs more.
-_MOVES, _STATES = 200_000, 30_000
+_MOVES, _STATES = 1_000_000, 100_000
 
 
 def find(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from math import inf
 from random import Random
 
@@ -12,6 +13,7 @@ from rulewright.search.guided import Trial, guided_games
 from rulewright.search.rollouts import MOVE_CAP
 from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.traces import Trace
+from rulewright.support.lazy import Lazy
 
 _SHRINKING = 40_000
 
@@ -48,6 +50,8 @@ class Seeker:
     def __init__(self, answer: Answer, rules: Rules, progress: Callable[[str], None]) -> None:
         self._answer, self._rules, self._progress = answer, rules, progress
         self._is_about_a_move = answer.question.is_about_a_move
+        # A varied game begins as its parent did, and the shrinker's games as the best did.
+        self._known = Lazy[tuple[State, State], float](lambda turn: self._merit(*turn), limit=100_000)
 
     def explore(self, limit: int) -> None:
         """States are visited by breadth, so the first game to reach a merit is a shortest one."""
@@ -96,7 +100,7 @@ class Seeker:
     def _merits(self, trace: Trace) -> list[float]:
         """At the opening, and after each move."""
         first = -inf if self._is_about_a_move else self._merit(trace.states[0], trace.states[0])
-        return [first, *map(self._merit, trace.states, trace.states[1:])]
+        return [first, *map(self._known.__getitem__, pairwise(trace.states))]
 
     def _reaching(self, trace: Trace) -> Trace | None:
         """The start of a game that does as well as is sought."""
