@@ -80,6 +80,42 @@ def test_a_long_chain_of_names_that_each_use_the_last_twice(setup_of):
     assert_same_opening(setup_of("x0 = now.total", *lines, "return x80"))
 
 
+def test_a_condition_whose_names_each_use_the_last_twice_is_not_taken_apart(setup_of, all_native):
+    lines = [
+        f"a{n + 1} = (a{n} and cell.row < now.total + {n}) or (not a{n} and cell in TOP)" for n in range(30)
+    ]
+    more = "TOP: Final = {cell for cell in Cell if cell.row == 0}\ndef ok(cell: Cell) -> bool:\n    "
+    more += "\n    ".join(["a0 = cell != Cell(now.total, 0)", *lines, "return a30"])
+    assert_same_opening(setup_of("return len({cell for cell in Cell if ok(cell)})", more=more))
+
+
+def test_names_that_nest_deeper_than_pythons_stack(setup_of):
+    lines = [f"x{n + 1} = {'(' * 8}x{n}{' * 3 + now.total) % 1009' * 8}" for n in range(24)]
+    assert_same_opening(setup_of("x0 = now.total", *lines, "return x24"))
+
+
+def test_a_loop_within_one_over_the_same_item(setup_of, all_native):
+    # The greatest key is found by one loop, inside the one that looks for the first cell with it.
+    more = "def is_far(cell: Cell) -> int:\n    return int(cell == Cell(now.total, now.total))"
+    assert_same_opening(setup_of("return max(Cell, key=is_far).row", more=more))
+
+
+def test_a_constant_past_a_limit_does_no_harm_while_nothing_reads_it(setup_of):
+    more = "def squared(x: int) -> int:\n    return x * x\nVAST: Final = " + "squared(" * 20 + "3" + ")" * 20
+    assert_same_opening(setup_of("return VAST if now.total > 100 else 0", more=more))
+
+
+def test_a_multiset_of_many_kinds_keeps_to_the_limit_on_items(setup_of):
+    lines = [f"x{n + 1} = x{n} + x{n}" for n in range(13)]
+    rules = rules_for(
+        setup_of(
+            "x0 = Multiset(Cell) + Multiset(c for c in Cell if c.row < now.total)", *lines, "return len(x13)"
+        )
+    )
+    with pytest.raises(SpecError, match="1,000,000 items"):
+        rules.observe(rules.opening())
+
+
 def test_a_long_chain_of_calls(setup_of):
     more = "".join(f"def f{n + 1}(x: int) -> int:\n    return f{n}(x) * 2 - x\n" for n in range(20))
     assert_same_opening(

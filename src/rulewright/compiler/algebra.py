@@ -205,7 +205,9 @@ def field(whole: Term, offset: int, shape: Shape) -> Term:
 def get(whole: Term, key: Term, shape: Shape) -> Term:
     if key.is_constant or whole.width == shape.width:
         return field(whole, key.value * shape.width if key.is_constant else 0, shape)
-    return whole.args[2] if whole.op == "put" and whole.args[1] is key else node("get", (whole, key), shape)
+    if whole.op == "put" and whole.args[1] is key and whole.args[2].width == shape.width:
+        return whole.args[2]
+    return node("get", (whole, key), shape)
 
 
 def put(whole: Term, key: Term, entry: Term) -> Term:

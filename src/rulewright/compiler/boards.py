@@ -6,8 +6,9 @@ from functools import cached_property, reduce
 from operator import add, or_
 
 from rulewright.compiler.layout import NONE, mask_of, mask_width
+from rulewright.compiler.memory import STACK
 from rulewright.compiler.vectors import Stored, Vectors, words_of
-from rulewright.compiler.wasm import Word, select, word
+from rulewright.compiler.wasm import Word, at, select, word
 
 #: A table of each cell's neighbours is kept if it has no more words than this.
 _LARGEST_TABLE = 4096
@@ -64,11 +65,11 @@ def _shifted(cells: Sequence[Word], distance: int) -> list[Word]:
     """Towards the higher cells, if the distance is positive."""
     whole, rest = divmod(distance, 64)
 
-    def at(index: int) -> Word:
+    def word_at(index: int) -> Word:
         return cells[index] if 0 <= index < len(cells) else word(0)
 
     return [
-        at(index - whole) << rest | (at(index - whole - 1) >> 64 - rest if rest else 0)
+        word_at(index - whole) << rest | (word_at(index - whole - 1) >> 64 - rest if rest else 0)
         for index in range(len(cells))
     ]
 
@@ -179,7 +180,7 @@ class BoardCode:
     def _cuts(self, unseen: list[Word]) -> list[Word]:
         """The cells that hold together those joined to the lowest. All of these are taken out of `unseen`."""
         code, width, nothing = self._code, self._width, [word(0)] * self._width
-        stack, depth = code.module.room(self._board.cells * (1 + width)), code.local(0)
+        stack, depth = at(STACK), code.local(0)
         cell, path, cuts = code.local(self._lowest(unseen)), self._variable(nothing), self._variable(nothing)
         self._drop(unseen, self._single(cell))
         # All that lies beside the cell, or beside one that was reached by way of it.

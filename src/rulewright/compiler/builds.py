@@ -9,7 +9,7 @@ from rulewright.compiler.layout import Overflow, Shape, mask_of, mask_width
 from rulewright.compiler.listing import Listing
 from rulewright.compiler.lowering import Lowering
 from rulewright.compiler.machine import Machine, Program, shared_machine
-from rulewright.compiler.memory import AFTER, ARGS, NOW, WANTED
+from rulewright.compiler.memory import AFTER, ARGS, IS_LEGAL, NOW, WANTED
 from rulewright.compiler.terms import FALSE, NO_ROWS, ONE, TRUE, Term, constant, number, stored
 from rulewright.compiler.units import Later, Steps, Unit, Write, answering, wanted
 from rulewright.ir.instrumenting import OBSERVABLES, REACHED, guards_of, instrumented, recording
@@ -19,9 +19,6 @@ from rulewright.semantics.interpreter import Interpreter
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import State
 from rulewright.support.lazy import Lazy
-
-#: The bit of `WANTED` which says that a move whose points are asked for is legal, and so is to be made.
-IS_LEGAL = 1
 
 
 class Question:

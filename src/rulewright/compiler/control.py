@@ -9,7 +9,7 @@ from typing import assert_never
 
 from rulewright.compiler import memory
 from rulewright.compiler.layout import LEAST, MOST_COPIES
-from rulewright.compiler.loops import Loop
+from rulewright.compiler.loops import Kind, Loop
 from rulewright.compiler.terms import Op, Term
 from rulewright.compiler.vectors import NARROW, Stored, Vector, words_of
 from rulewright.compiler.wasm import Code, Place, Word, select, word
@@ -77,7 +77,7 @@ def either(writer: Writer, test: Word, yes: Term, no: Callable[[], Vector], is_p
     return Stored(Place(result[0]), yes.width) if is_wide else result
 
 
-def gather(writer: Writer, kind: str, term: Term, into: Vector) -> None:
+def gather(writer: Writer, kind: Kind, term: Term, into: Vector) -> None:
     """Adds a term to a variable, by the words that it touches. For rows, that is the address of the next."""
     if term.is_zero:
         return
@@ -88,7 +88,7 @@ def gather(writer: Writer, kind: str, term: Term, into: Vector) -> None:
         _gather_whole(writer, kind, writer.value(term), into)
 
 
-def gather_parts(writer: Writer, kind: str, term: Term, into: Vector) -> None:
+def gather_parts(writer: Writer, kind: Kind, term: Term, into: Vector) -> None:
     """The same for a term that is never needed as a whole."""
     code, vectors, args = writer.code, writer.vectors, term.args
     if term.op == kind:
@@ -100,7 +100,7 @@ def gather_parts(writer: Writer, kind: str, term: Term, into: Vector) -> None:
         _gather_rounds(writer, Loop.of(term), into)
     elif term.op == "row":
         end = words_of(into)[0]
-        code.overflow_if(word(memory.MODULES - 8 * args[0].width).is_less(end))
+        code.overflow_if(word(memory.ROWS + memory.ROWS_SIZE - 8 * args[0].width).is_less(end))
         vectors.assign(Stored(Place(end), args[0].width), writer.value(args[0]))
         code.set(end, end + 8 * args[0].width)
     elif (kind, term.op) == ("union", "bit"):
@@ -114,13 +114,13 @@ def gather_parts(writer: Writer, kind: str, term: Term, into: Vector) -> None:
         _gather_whole(writer, kind, writer.value(term), into)
 
 
-def _gather_whole(writer: Writer, kind: str, value: Vector, into: Vector) -> None:
+def _gather_whole(writer: Writer, kind: Kind, value: Vector, into: Vector) -> None:
     writer.vectors.gather(into, operator.or_ if kind == "union" else operator.add, value)
     if kind == "merge":
         writer.vectors.check(into)
 
 
-def _gather_either(writer: Writer, kind: str, test: Term, yes: Term, no: Term, *, into: Vector) -> None:
+def _gather_either(writer: Writer, kind: Kind, test: Term, yes: Term, no: Term, *, into: Vector) -> None:
     if test.op == "and" and no.is_zero and test not in writer.known:
         # What the parts of the test work out is then known on the way.
         with writer.code.block() as end, writer.scope():

@@ -54,9 +54,9 @@ def driver_of(unit: Unit) -> Driver:
     driver = Driver(shared.module)
     driver.code.store(shared.calls, shared.calls.load() + 1)
     writer = Writer(shared, driver.code, {})
-    groups = [
-        _prepared(writer, test, group) for test, group in groupby(changes, key=lambda each: each.condition)
-    ]
+    with driver.code.metered():
+        by_condition = groupby(changes, key=lambda each: each.condition)
+        groups = [_prepared(writer, test, group) for test, group in by_condition]
     for test, prepared in groups:
         with writer.only_if(test):
             for change, place, value in prepared:

@@ -10,7 +10,8 @@ from rulewright.compiler import algebra as a
 from rulewright.compiler import layout
 from rulewright.compiler.layout import Shape, mask_width, members
 from rulewright.compiler.loops import every, gather, substitute
-from rulewright.compiler.lowering import Lowering, Scope, item_for
+from rulewright.compiler.lowering import Lowering, item_for
+from rulewright.compiler.memory import SPELT_OUT
 from rulewright.compiler.terms import (
     NO_ROWS,
     NONE,
@@ -36,9 +37,7 @@ from rulewright.support.lazy import Lazy
 #: The words of a row: the number of the action, the odds of all its moves together, and a mask with a bit for each.
 #: Then come the actor and the arguments, and last the upper limit of each range.
 ACTION, WEIGHT, MASK, VALUES = range(4)
-#: The bit of `WANTED` that has the ranges of chance spelt out, as they must be if one of its moves is to be drawn.
-SPELT_OUT = 0
-
+_WORD = number(64)
 
 _members = lru_cache(4096)(lambda mask: tuple(members(mask)))
 
@@ -127,70 +126,82 @@ class Listing:
         by, *args = map(call, self._unpackers[number], map(layout.words, values))
         return Move(CHANCE if action.is_chance else by, action.name, tuple(args))
 
-    def _rows(self, position: int, action: Action, form: Format) -> Term:
-        lowering, locals = self._lowering, action.locals
-        # Each loop is a variable and its set. An integer takes two: one over blocks of 64, and one within a block.
-        loops: list[tuple[Term, Term]] = []
-        values = [
-            ZERO if each.type == INT else item_for(each, lowering.layout.size(each.type)) for each in locals
-        ]
-        finite, highs = lowering.scope(action.effect, values), []
-        for at in form.ranges:
-            values[at], high = self._extremes(action, locals[at], finite)
-            highs.append(high)
-        for at in form.varied:
-            if locals[at].type != INT:
-                loops.append((values[at], every(values[at])))
-                continue
-            low, high = _closed(*self._extremes(action, locals[at], finite))
-            count = a.add(a.subtract(high, low), ONE)
-            blocks = a.divide(a.add(count, number(63)), number(64))
-            most = int(max(1, min(count.high, MAX_DOMAIN)))
-            block, within = (
-                item_for(locals[at], mask_width(most), "block"),
-                item_for(locals[at], min(most, 64)),
-            )
-            # The interpreter explains that there are too many.
-            blocks = a.choice(a.less(number(MAX_DOMAIN), count), overflow(), blocks)
-            start = a.multiply(block, number(64)) if most > 64 else ZERO
-            loops += [
-                (block, a.below(blocks, every(block).width)),
-                (within, a.below(a.subtract(count, start), 1)),
-            ]
-            values[at] = a.add(a.add(low, start), within)
-        examples = list(values)
-        for at, high in zip(form.ranges, highs, strict=True):
-            examples[at] = next((limit for limit in (values[at], high) if limit is not NONE), ZERO)
-        scope = lowering.scope(action.effect, examples)
+    def _rows(self, number: int, action: Action, form: Format) -> Term:
+        lowering, unknowns = self._lowering, _Unknowns(self._lowering, action, form)
+        scope = lowering.scope(action.effect, unknowns.example)
         conditions = parts(
             "and", a.all_of(*(lowering.value(each.condition, scope) for each in action.guards))
         )
+        odds = a.maximum(lowering.value(action.odds, scope), ZERO) if action.odds else None
 
         def row(mask: Term, values: list[Term]) -> Term:
-            weight = a.maximum(lowering.value(action.odds, scope), ZERO) if action.odds else a.size(mask)
-            words = [number(position), weight, mask, *values, *highs]
+            words = [constant(number, 1), odds or a.size(mask), mask, *values, *unknowns.highs]
             whole = a.join(*words, constant(0, self.row_width - len(words)))
             return a.choice(a.nonempty(mask), node("row", (whole,), Shape(0)), NO_ROWS)
 
         if form.masked is None:
-            found = row(ONE, values)
+            loops, found = unknowns.loops, row(ONE, unknowns.values)
         else:
-            item, source = loops.pop()
+            # The innermost loop gathers a set, and each word of that makes a row.
+            *loops, (item, source) = unknowns.loops
             own = a.all_of(*(each for each in conditions if each.depends_on(item)))
             conditions = tuple(each for each in conditions if not each.depends_on(item))
             mask = gather("union", item, source, own, a.bit(item, source.width))
-            part = item_for(locals[form.masked], mask.width, "word")
-            values[form.masked] = substitute(values[form.masked], item, {item: a.multiply(part, number(64))})
+            part = item_for(action.locals[form.masked], mask.width, "word")
+            first = {item: a.multiply(part, _WORD)}
+            values = [substitute(each, item, first) for each in unknowns.values]
             found = gather("rows", part, every(part), TRUE, row(a.get(mask, part, Shape()), values))
         found = a.choice(a.all_of(*conditions), found, NO_ROWS)
         for item, source in reversed(loops):
             found = gather("rows", item, source, TRUE, found)
         return found
 
-    def _extremes(self, action: Action, argument: Local, scope: Scope) -> tuple[Term, Term]:
-        lows, highs = (
-            [self._lowering.value(each, scope) for each in side] for side in _limits(action, argument)
+
+class _Unknowns:
+    """The actor and the arguments of an action, in terms of the loops that run through them."""
+
+    def __init__(self, lowering: Lowering, action: Action, form: Format) -> None:
+        self._lowering, self._action, locals = lowering, action, action.locals
+        #: For a range, its lower limit.
+        self.values = [
+            ZERO if it.type == INT else item_for(it, lowering.layout.size(it.type)) for it in locals
+        ]
+        # The limits of an integer never depend on another.
+        self._scope = lowering.scope(action.effect, self.values)
+        #: Each a variable and its set, the outermost first.
+        self.loops: list[tuple[Term, Term]] = []
+        for at in form.varied:
+            if locals[at].type == INT:
+                self.values[at] = self._tried(locals[at])
+            else:
+                self.loops.append((self.values[at], every(self.values[at])))
+        #: The upper limit of each range, and one move that the guards allow if they allow any.
+        self.highs, self.example = list[Term](), list(self.values)
+        for at in form.ranges:
+            low, high = self._extremes(locals[at])
+            self.values[at], self.example[at] = low, next((it for it in (low, high) if it is not NONE), ZERO)
+            self.highs.append(high)
+
+    def _tried(self, argument: Local) -> Term:
+        """An integer takes two loops: one over blocks of 64 numbers, and one within a block."""
+        low, high = _closed(*self._extremes(argument))
+        count = a.add(a.subtract(high, low), ONE)
+        most = int(max(1, min(count.high, MAX_DOMAIN)))
+        block, within = item_for(argument, mask_width(most), "block"), item_for(argument, min(most, 64))
+        # If there are too many, the interpreter says so.
+        blocks = a.choice(
+            a.less(number(MAX_DOMAIN), count), overflow(), a.divide(a.add(count, number(63)), _WORD)
         )
+        start = a.multiply(block, _WORD) if most > 64 else ZERO
+        self.loops += (
+            (block, a.below(blocks, every(block).width)),
+            (within, a.below(a.subtract(count, start), 1)),
+        )
+        return a.add(a.add(low, start), within)
+
+    def _extremes(self, argument: Local) -> tuple[Term, Term]:
+        sides = _limits(self._action, argument)
+        lows, highs = ([self._lowering.value(each, self._scope) for each in side] for side in sides)
         return a.maximum(*lows) if lows else NONE, reduce(a.minimum, highs) if highs else NONE
 
 

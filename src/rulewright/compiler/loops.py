@@ -75,8 +75,10 @@ class Loop(NamedTuple):
             return a.resized(source, body.width)
         if body.depends_on(item) or kind == "rows":
             return None
-        if kind in ("add", "merge") and (body is not ONE or kind == "merge" or where is TRUE):
-            rounds = a.size(source) if where is TRUE else gather("add", item, source, where, ONE)
+        if kind == "add" and body is ONE:
+            return a.size(source) if where is TRUE else None
+        if kind in ("add", "merge"):
+            rounds = gather("add", item, source, where, ONE)
             return a.multiply(rounds, body) if kind == "add" else a.scale(body, rounds)
         return a.choice(a.nonempty(source), body, default) if where is TRUE else None
 

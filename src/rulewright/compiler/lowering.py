@@ -26,6 +26,7 @@ from rulewright.compiler.terms import (
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
 from rulewright.ir.analysis import function, grid_of
+from rulewright.ir.source import SpecError
 from rulewright.ir.types import Type
 from rulewright.semantics.interpreter import MAX_DOMAIN, Interpreter, Value
 
@@ -91,7 +92,10 @@ class Lowering:
             return overflow(width)
 
     def _given(self, expr: ir.Expr) -> Term:
-        return self._settings.get(expr) or self.fixed(expr.type, self.interpreter.value(expr))
+        try:
+            return self._settings.get(expr) or self.fixed(expr.type, self.interpreter.value(expr))
+        except SpecError:  # It passes a limit, which the interpreter will say if play ever reads it.
+            return overflow(self.layout.shape(expr.type).width)
 
     def call(self, name: str, args: Sequence[Term] = (), now: int = memory.NOW) -> Term:
         body = self.spec.definitions[name].body

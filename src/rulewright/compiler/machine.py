@@ -1,6 +1,7 @@
 """Compiling modules with wasmtime, keeping them, and running them."""
 
 import ctypes
+import gc
 import os
 import sys
 import threading
@@ -86,7 +87,8 @@ class Program:
         self._args = store._context(), ctypes.byref(start._func), *no_values, ctypes.byref(self._trap)
 
     def run(self) -> None:
-        _call(*self._args)
+        if _call(*self._args):
+            raise RuntimeError("wasmtime has failed to run a module")
         if self._trap:
             _ffi.wasm_trap_delete(self._trap)
             ctypes.memset(ctypes.byref(self._trap), 0, ctypes.sizeof(self._trap))
@@ -149,6 +151,9 @@ _latest: list[Machine] = []
 
 
 def shared_machine() -> Machine:
-    if not _latest or _latest[0].is_worn:
-        _latest[:] = [Machine()]
+    if _latest and _latest[0].is_worn:
+        _latest.clear()
+        gc.collect()  # A process may map only so many pieces of code, and the collector knows nothing of them.
+    if not _latest:
+        _latest.append(Machine())
     return _latest[0]

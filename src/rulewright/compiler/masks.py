@@ -6,6 +6,8 @@ from rulewright.compiler.terms import FALSE, ONE, TRUE, ZERO, Term, constant, nu
 
 #: A condition of this size is worth skipping when no candidate is left.
 _WORTH_SKIPPING = 24
+#: A condition is taken apart as a tree, so a larger one could take for ever.
+_LARGEST = 2000
 #: A loop over a constant is written out if that folds it to this many parts a round, as a table of lines does.
 _MOST_ITEMS, _MOST_PARTS, _FOLDED = 32, 1500, 14
 
@@ -48,7 +50,7 @@ def _folded(loop: Loop) -> Term | None:
 
 def _select(among: Term, item: Term, condition: Term) -> Term | None:
     """The members of a set that meet a condition, or None if they would have to be tried one by one."""
-    selected = _selected(among, item, condition)
+    selected = _selected(among, item, condition) if condition.size <= _LARGEST else None
     if selected and (condition.is_costly or condition.size >= _WORTH_SKIPPING):
         return a.choice(a.nonempty(among), selected, constant(0, among.width))
     return selected

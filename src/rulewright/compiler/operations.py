@@ -22,7 +22,7 @@ from rulewright.compiler.layout import NONE
 from rulewright.compiler.terms import Term
 from rulewright.compiler.vectors import NARROW, Stored, Vector, part, words_of
 from rulewright.compiler.wasm import Word, at, word
-from rulewright.compiler.writer import Writer, burn
+from rulewright.compiler.writer import Writer
 
 
 def operation(writer: Writer, term: Term) -> Vector:
@@ -101,7 +101,7 @@ def operation(writer: Writer, term: Term) -> Vector:
         case "has":
             return [vectors.has(value(args[0]), number(args[1]))]
         case "size":
-            return [vectors.reduced(operator.add, lambda each: each.bit_count, value(args[0]))]
+            return [vectors.size(value(args[0]))]
         case "remove":
             return vectors.remove(*map(value, args))
         case "scale":
@@ -117,7 +117,7 @@ def operation(writer: Writer, term: Term) -> Vector:
         case "spread":
             return BoardCode(vectors, term.value).spread(words_of(value(args[0])))
         case "reachable" | "connected" | "spare" | "distance":
-            burn(code, term.value.cells * args[-1].width)
+            code.burn(term.value.cells * args[-1].width)
             board, operands = BoardCode(vectors, term.value), [words_of(value(arg)) for arg in args]
             if term.op == "distance":
                 return [board.distance(operands[0][0], operands[1][0], operands[2])]

@@ -6,8 +6,9 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from rulewright.compiler import memory
-from rulewright.compiler.builds import IS_LEGAL, Build
+from rulewright.compiler.builds import Build
 from rulewright.compiler.layout import Overflow, members
+from rulewright.compiler.memory import IS_LEGAL
 from rulewright.compiler.settings import settings_of
 from rulewright.ir.source import SpecError
 from rulewright.ir.spec import Action, Guard, Spec, Theorem

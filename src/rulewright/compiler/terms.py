@@ -30,6 +30,9 @@ Op: TypeAlias = Literal[
 CHEAP = 60
 _COSTLY: frozenset[Op] = frozenset(["loop", "reachable", "distance", "connected", "spare", "overflow"])
 
+#: The passes recurse, and this keeps them within Python's stack.
+_DEEPEST = 250
+
 TRUTH = Shape(1, 0, 1)
 
 
@@ -37,6 +40,7 @@ class Term:
     __slots__ = (
         "__weakref__",
         "args",
+        "depth",
         "free",
         "high",
         "is_costly",
@@ -55,6 +59,9 @@ class Term:
         self.free: frozenset[str] = frozenset([value] if op == "variable" else ())
         #: The number of its parts, with shared ones counted each time.
         self.size: int = 1
+        self.depth: int = 1 + max([0, *(arg.depth for arg in args)])
+        if self.depth > _DEEPEST:
+            raise layout.Overflow
         self.is_costly: bool = op in _COSTLY
         for arg in args:
             if not arg.free <= self.free:

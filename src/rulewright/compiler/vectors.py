@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from rulewright.compiler.layout import MOST_COPIES, words
 from rulewright.compiler.wasm import Code, Operand, Place, Word, select, word
+from rulewright.semantics.limits import MAX_ITEMS
 
 NARROW = 8
 
@@ -117,7 +118,7 @@ class Vectors:
             yield from zip(map(word, range(width)), *map(words_of, vectors), strict=True)
         else:
             places = [self.stored(each).place for each in vectors]
-            with self.code.counting(width) as index:
+            with self.code.metered(width), self.code.counting(width) as index:
                 yield index, *(place[index].load() for place in places)
 
     def indexed(self, function: Callable[..., Word], *vectors: Vector) -> Vector:
@@ -162,6 +163,9 @@ class Vectors:
         item = self.code.let(item)
         return (self.word_at(items, item >> 6) >> item & 1).is_set
 
+    def size(self, items: Vector) -> Word:
+        return self.reduced(operator.add, lambda each: each.bit_count, items)
+
     def insert(self, items: Vector, item: Word, condition: Operand = 1) -> None:
         item = self.code.let(item)
         self.update(items, item >> 6, operator.or_, word(condition) << item)
@@ -204,6 +208,8 @@ class Vectors:
 
     def check(self, items: Vector) -> None:
         self.code.overflow_if(self.any_bit(items) & _TOO_MANY)
+        if 4 * width_of(items) * MOST_COPIES > MAX_ITEMS:
+            self.code.overflow_if(word(MAX_ITEMS).is_less(self.total(items)))
 
     def add_copies(self, items: Vector, item: Word, count: Word) -> None:
         item = self.code.let(item)
@@ -227,7 +233,8 @@ class Vectors:
             self.code.overflow_if(products & (_TOO_MANY | ~halves))
             return counts * times
 
-        return self.mapped(scaled, items)
+        self.check(result := self.kept(self.mapped(scaled, items)))
+        return result
 
     def count(self, items: Vector, item: Word) -> Word:
         item = self.code.let(item)

@@ -10,11 +10,14 @@ from itertools import count
 from typing import TypeAlias
 
 from rulewright.compiler.layout import Overflow
+from rulewright.compiler.memory import FUEL
 
 Operand: TypeAlias = "Word | int"
 
 #: Beyond this many statements in a module, compiling would take longer than most work does in the interpreter.
 _MOST_STATEMENTS = 45_000
+#: Fewer statements than this are not worth counting. The loop or the search around them pays.
+_FREE = 100
 
 
 class Word:
@@ -242,6 +245,7 @@ class Code:
         return place if place.base is _OWN else Place(self.let(place.base), place.offset, place.memory)
 
     def set(self, local: Word, value: Operand) -> None:
+        assert local.is_atom
         if (text := word(value).text) != local.text:
             self.say(f"(local.set {local.text.removeprefix('(local.get ')[:-1]} {text})")
 
@@ -259,7 +263,7 @@ class Code:
 
         done = 0 if width <= 32 else width // 16 * 16
         if done:
-            with self.counting(done, step=16) as first:
+            with self.metered(done // 16), self.counting(done, step=16) as first:
                 pairs(first, 8)
         pairs(done, (width - done) // 2)
         if width % 2:
@@ -271,6 +275,20 @@ class Code:
     def overflow_if(self, test: Operand) -> None:
         if word(test).known != 0:
             self.say(f"(if {word(test).test} (then unreachable))")
+
+    def burn(self, fuel: Operand) -> None:
+        self.store(at(FUEL), left := self.let(at(FUEL).load() - fuel))
+        self.overflow_if(left.is_less(0))
+
+    @contextmanager
+    def metered(self, rounds: Operand = 1) -> Iterator[None]:
+        """What is written within runs so many times at most, and each of its statements is paid for beforehand."""
+        start = len(self._lines)
+        yield
+        end = len(self._lines)
+        if not isinstance(rounds, int) or rounds * (end - start) > _FREE:
+            self.burn(word(rounds) * (end - start))
+            self._lines[start:] = self._lines[end:] + self._lines[start:end]
 
     def return_if(self, test: Word) -> None:
         self.say(f"(if {test.test} (then return))")
@@ -288,6 +306,7 @@ class Code:
     @contextmanager
     def otherwise(self) -> Iterator[None]:
         """Straight after `when`."""
+        assert self._lines[-1] == "end"
         self._lines[-1] = "else"
         yield
         self.say("end")

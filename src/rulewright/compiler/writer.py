@@ -12,21 +12,15 @@ from contextlib import contextmanager
 from functools import reduce
 from typing import NamedTuple
 
-from rulewright.compiler import memory
 from rulewright.compiler.loops import Loop
 from rulewright.compiler.terms import Term
 from rulewright.compiler.vectors import Stored, Vector, Vectors, words_of
-from rulewright.compiler.wasm import Code, Module, Word, at
+from rulewright.compiler.wasm import Code, Module, Word
 
 #: Python's stack is limited, so deeper parts become functions of their own.
 _MOST_DEPTH = 30
 #: A branch that the processor cannot foresee costs more than working out a term of this size in vain.
 _TRIFLE = 12
-
-
-def burn(code: Code, fuel: Word | int) -> None:
-    code.store(at(memory.FUEL), left := code.let(at(memory.FUEL).load() - fuel))
-    code.overflow_if(left.is_less(0))
 
 
 class _Function(NamedTuple):
@@ -66,7 +60,8 @@ class Shared:
             last = Stored(self.module.room(len(question)), len(question))
             code.return_if(reduce(operator.and_, map(Word.equals, question, words_of(last))))
             writer = Writer(self, code, dict(zip(sorted(term.free), code.parameters, strict=True)))
-            writer.vectors.assign(result, self.operation(writer, term))
+            with code.metered():
+                writer.vectors.assign(result, self.operation(writer, term))
             writer.vectors.assign(last, question)
 
 
@@ -145,16 +140,15 @@ class Writer:
         code, source, outer = self.code, loop.source, self._item
         for each in self._steady_parts(loop):
             self.known[each] = self.vectors.kept(self.value(each))
-        cost = min(loop.where.size + loop.body.size, 100)
         if source.is_constant and not source.value & source.value + 1:
-            burn(code, source.value.bit_count() * cost)
-            items = code.counting(source.value.bit_count())
+            count = source.value.bit_count()
+            items = code.counting(count)
         else:
             members = self.vectors.kept(self.value(source))
-            burn(code, self.vectors.reduced(operator.add, lambda each: each.bit_count, members) * cost)
+            count = code.let(self.vectors.size(members))
             items = self.vectors.members(members)
         hidden, self._item = self.variables, loop.item
-        with items as item, self.scope():
+        with code.metered(count), items as item, self.scope():
             self.variables = hidden | {loop.item.value: item}
             yield item
         self.variables, self._item = hidden, outer

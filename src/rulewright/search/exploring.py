@@ -48,7 +48,7 @@ class Exploration:
     ) -> None:
         """It stops at `limit` states, and goes no further than `depth` moves."""
         _refuse_unbounded_arguments(rules)
-        self.rules, self.depth = rules, depth
+        self.rules, self.depth, self._wanted = rules, depth, limit
         self.theorems = [
             each for each in every_claim(rules.spec).values() if checks_theorems and each.kind != "secret"
         ]
@@ -56,7 +56,6 @@ class Exploration:
         if isinstance(rules, NativeRules):
             with suppress(Overflow):
                 self.states = NativeGraph(rules, limit, self.theorems)
-        self.is_short_of_memory = self.limit < limit
         #: How many moves it takes to reach the state that is being visited.
         self._distance = 0
         #: For each broken theorem, the state where it breaks and, if a move breaks it, that move.
@@ -65,6 +64,10 @@ class Exploration:
     @property
     def limit(self) -> int:
         return self.states.limit
+
+    @property
+    def is_short_of_memory(self) -> bool:
+        return self.limit < self._wanted
 
     @property
     def visited(self) -> int:
@@ -96,7 +99,7 @@ class Exploration:
         try:
             yield from self._search()
         except Overflow:
-            self.states, self._distance, self._broken = Graph(self.rules, self.limit), 0, {}
+            self.states, self._distance, self._broken = Graph(self.rules, self._wanted), 0, {}
             yield from self._search()
 
     def _search(self) -> Iterator[None]:

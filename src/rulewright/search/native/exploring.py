@@ -14,7 +14,6 @@ from rulewright.compiler.machine import Machine
 from rulewright.compiler.rules import NativeRules
 from rulewright.compiler.vectors import Stored
 from rulewright.compiler.wasm import Place, Word, at, word
-from rulewright.compiler.writer import burn
 from rulewright.ir.spec import Theorem
 from rulewright.search.graphs import Graph
 from rulewright.search.policies import STRIDE
@@ -122,7 +121,7 @@ class _Explorer(Driver):
             code.store(at(_ENDS)[number - first], _MOVES_BEFORE.load() + self._moves)
             code.store(_MOVES, self._moves)
             code.store(_NEXT, number + 1)
-            burn(code, 100)
+            code.burn(100)
 
     def _suspect_if(self, test: Word) -> None:
         self.code.set(self._is_suspect, self._is_suspect | test)

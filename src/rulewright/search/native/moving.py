@@ -9,18 +9,17 @@ from operator import and_
 from typing import Any, NamedTuple
 
 from rulewright.compiler import layout, listing, memory
-from rulewright.compiler.builds import IS_LEGAL, Build
+from rulewright.compiler.builds import Build
 from rulewright.compiler.emit import Driver
 from rulewright.compiler.layout import Overflow, words
 from rulewright.compiler.listing import format_of
 from rulewright.compiler.vectors import Stored, words_of
 from rulewright.compiler.wasm import Code, Operand, Place, Word, at, select, word
-from rulewright.compiler.writer import burn
 from rulewright.search.policies import MIXING, STRIDE, Luck, Weighted
 from rulewright.semantics.moves import OPEN_RANGE
 
 #: The first words of the orders. A program keeps the first three up to date, so that an overflow loses nothing.
-LUCK, DONE, STOPPED, WANTED, _SPREAD, _STREAK, _END, _STYLES = (at(memory.ORDERS)[each] for each in range(8))
+LUCK, DONE, STOPPED, QUOTA, _SPREAD, _STREAK, _END, _STYLES = (at(memory.ORDERS)[each] for each in range(8))
 #: The words of each of the policy's two styles. After them comes the weight of each action.
 _HABIT, _EDGES, _WEIGHTS = range(3)
 REPORT = at(memory.REPORT)
@@ -57,7 +56,7 @@ class Mover(Driver):
         self.luck, self._end_of_rows = self.code.local(), self.code.local()
         #: Where the orders go on after the policy.
         self.orders = _STYLES[2 * (_WEIGHTS + len(self._actions))]
-        self.code.store(at(memory.WANTED), 1 << listing.SPELT_OUT | 1 << IS_LEGAL)
+        self.code.store(at(memory.WANTED), 1 << memory.SPELT_OUT | 1 << memory.IS_LEGAL)
 
     def begin(self, luck: Word) -> None:
         self.code.set(self.luck, luck)
@@ -142,7 +141,7 @@ class Mover(Driver):
         self.vectors.assign(Stored(at(memory.ARGS), len(values)), values)
         for number in self.code.cases(action, len(self._actions)):
             self.run(self._steps[number])
-        burn(self.code, 100)
+        self.code.burn(100)
 
     def _action(self, style: Place) -> tuple[Word, Word]:
         """Draws one by its weight. Gives the address of its first row, and the odds of all its moves."""
@@ -225,13 +224,13 @@ class Play:
         self.most_records = memory.REPORT_SIZE // record.size if record else 0
 
     def __call__(
-        self, settings: bytes, state: bytes, policy: Weighted, luck: Luck, wanted: int, orders: bytes = b""
+        self, settings: bytes, state: bytes, policy: Weighted, luck: Luck, quota: int, orders: bytes = b""
     ) -> Progress:
         machine, record = self._build.machine, self._record
         numbers = [
             0,
             0,
-            wanted,
+            quota,
             -1 if policy.spread is None else policy.spread,
             _threshold(policy.streak),
             policy.end,

@@ -10,7 +10,7 @@ from rulewright.compiler.builds import Build
 from rulewright.compiler.layout import words
 from rulewright.compiler.vectors import Stored
 from rulewright.compiler.wasm import at, word
-from rulewright.search.native.moving import DONE, LUCK, REPORT, STOPPED, WANTED, Mover, Play, mixed
+from rulewright.search.native.moving import DONE, LUCK, QUOTA, REPORT, STOPPED, Mover, Play, mixed
 from rulewright.search.policies import STRIDE, Luck, Weighted
 from rulewright.semantics.moves import CHANCE, Move
 from rulewright.semantics.rules import State
@@ -38,7 +38,7 @@ class Player:
         hints, first_hint = mover.orders.load(), mover.orders[1]
         mover.begin(LUCK.load())
         with code.block() as over:
-            with code.counting(WANTED.load()) as done:
+            with code.counting(QUOTA.load()) as done:
                 mover.list_moves(over)
                 is_hinted = code.local(0)
                 with code.when(done.is_less(hints)):
@@ -100,7 +100,7 @@ class Sieve:
                 code.store(DONE, DONE.load() + 1)
                 old = Stored(code.pin(known[mover.move[0] * width]), width)
                 code.return_if(mover.vectors.reduced(or_, lambda new, old: new & ~old, reached, old))
-            code.leave(end, mover.is_low_on_fuel | DONE.load().is_zero | WANTED.load().is_less(DONE.load()))
+            code.leave(end, mover.is_low_on_fuel | DONE.load().is_zero | QUOTA.load().is_less(DONE.load()))
         self._play, self._mask_size = Play(mover), 8 * width
 
     def sift(

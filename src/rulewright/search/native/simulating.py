@@ -11,7 +11,7 @@ from rulewright.compiler.vectors import Stored
 from rulewright.compiler.wasm import at
 from rulewright.ir.analysis import body_of, variables_read, variables_set
 from rulewright.ir.spec import Theorem
-from rulewright.search.native.moving import DONE, LUCK, REPORT, WANTED, Mover, Play, mixed
+from rulewright.search.native.moving import DONE, LUCK, QUOTA, REPORT, Mover, Play, mixed
 from rulewright.search.policies import STRIDE, UNIFORM, Luck
 
 
@@ -28,7 +28,7 @@ class Simulator:
     def __init__(self, rules: NativeRules, invariants: Sequence[Theorem], cap: int) -> None:
         self._rules, build, mover = rules, rules.build, Mover(rules.build, traces=False)
         code, size, last_action = mover.code, 2 + build.outcome.width, mover.move[0]
-        with code.counting(WANTED.load()) as done:
+        with code.counting(QUOTA.load()) as done:
             code.return_if(mover.is_low_on_fuel)
             mover.begin(mixed(code, LUCK.load() + STRIDE))
             length = code.local(0)
