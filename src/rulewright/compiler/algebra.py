@@ -52,7 +52,14 @@ def all_of(*conditions: Term) -> Term:
 
 
 def either(*conditions: Term) -> Term:
-    return _logic("or", conditions, FALSE, TRUE)
+    found = _logic("or", conditions, FALSE, TRUE)
+    if found.op != "or":
+        return found
+    # What all the cases ask for is taken out, where a loop can narrow its set by it.
+    cases = [parts("and", each) for each in found.args]
+    if not (common := [each for each in cases[0] if all(each in case for case in cases[1:])]):
+        return found
+    return all_of(*common, either(*(all_of(*(it for it in case if it not in common)) for case in cases)))
 
 
 def _logic(op: Op, conditions: Sequence[Term], neutral: Term, deciding: Term) -> Term:
@@ -254,6 +261,8 @@ def without(left: Term, right: Term) -> Term:
         return both(left, constant(~right.value, left.width))
     if left is right or left.is_zero:
         return constant(0, left.width)
+    if right.op in ("both", "without") and right.args[0] is left:
+        return (without if right.op == "both" else both)(left, right.args[1])
     return node("without", (left, right), Shape(left.width))
 
 
