@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 
 @pytest.mark.slow
 def test_the_quick_tests_and_the_manual_work_with_the_lowest_versions(tmp_path):
-    bounds = re.findall(r'"([\w-]+)>=([\d.]+)"', (ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    bounds = re.findall(r'"([\w-]+)>=([\d.]+)[",]', (ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     assert {"hypothesis", "sphinx", "z3-solver"} <= dict(bounds).keys()
     lowest = tmp_path / "lowest.txt"
     lowest.write_text("".join(f"{name}=={version}\n" for name, version in bounds), encoding="utf-8")

@@ -9,8 +9,10 @@ from random import Random
 
 import pytest
 
+from rulewright import compiler
 from rulewright.compiler import control, operations, rules_for, tuned_rules, vectors
 from rulewright.compiler.layout import LEAST, MOST, Overflow
+from rulewright.compiler.settings import settings_of
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
 from rulewright.ir.analysis import body_of
@@ -45,6 +47,8 @@ def no_collector():
     """It would go through the trees of a large spec again and again, which takes a third of the time."""
     gc.disable()
     yield
+    for cache in (rules_for, tuned_rules, compiler.rules._builds, settings_of):
+        cache.cache_clear()
     gc.enable()
 
 

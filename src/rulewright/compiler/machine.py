@@ -108,7 +108,8 @@ class Machine:
         self.lock, self._store = threading.RLock(), wasmtime.Store(_ENGINE)
         self._store.set_limits(instances=2**31)
         size = wasmtime.MemoryType(wasmtime.Limits(memory.PAGES, memory.PAGES))
-        self._memory = wasmtime.Memory(self._store, size)
+        with _allocating():
+            self._memory = wasmtime.Memory(self._store, size)
         self.memory = memoryview(self._memory.get_buffer_ptr(self._store)).cast("B")
         self._free, self._modules = memory.MODULES, 0
         self.settings = b""

@@ -31,9 +31,9 @@ class NativeRules(Rules):
         self.build, self.settings = build, settings
         self._json = Lazy(self._marshalled, limit=5000)
         # Searches and tests ask about one state several times over.
-        self._winners = Lazy(self._find_winners, limit=1000)
-        self._legal = Lazy(self._find_legal_moves, limit=100)
-        self._broken = Lazy(self._find_broken_guards, limit=1000)
+        self._winners = Lazy(self._find_winners, limit=200)
+        self._legal = Lazy(self._find_legal_moves, limit=8)
+        self._broken = Lazy(self._find_broken_guards, limit=200)
 
     def __reduce__(self) -> tuple[object, tuple[Setup]]:
         return rules_for, (self.setup,)

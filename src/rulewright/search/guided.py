@@ -72,10 +72,8 @@ def guided_games(
             luck, sifted = promising_luck(trace, player, random, cap, known, sifting)
         rollout(trace, player, luck, cap, visits=MOST_VISITS, hints=hints, traces=known is not None)
         if known is not None:
-            for action, points in {
-                *zip(map(attrgetter("action"), trace.moves[kept:]), trace.points[kept:], strict=True)
-            }:
-                known[action] = known.get(action, 0) | points
+            for move, points in zip(trace.moves[kept:], trace.points[kept:], strict=True):
+                known[move.action] = known.get(move.action, 0) | points
         trial = Trial(trace, policy, len(trace.moves) - kept, sifted)
         trial.worth = worth(trial)
         corpus.append(trial)

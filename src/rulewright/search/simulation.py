@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import chain
 from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -143,14 +142,16 @@ class _Simulation:
     def _up_to_a_fault(self, luck: Luck) -> Trace:
         """A game, as far as the invariants hold and chance can be drawn."""
         rules, trace, length = self._rules, Trace(self._rules), 0
-        for _ in chain([None], stretches(trace, UNIFORM, luck, MOVE_CAP)):
-            for length in range(length, len(trace.states)):  # noqa: B020 (the last state is looked at again, with its move)
-                state, moves = trace.states[length], trace.moves[length : length + 1]
-                if self._monitor.in_state(state) or any(
-                    it.by == CHANCE and rules.odds(state, it) <= 0 for it in moves
-                ):
-                    return trace.prefix(length)
-        return trace
+        playing = stretches(trace, UNIFORM, luck, MOVE_CAP)
+        # No more is played than is needed, for a game that has gone wrong may run into a limit.
+        while not self._monitor.in_state(trace.states[length]):
+            if length == len(trace.moves):
+                next(playing, None)
+            move = trace.moves[length] if length < len(trace.moves) else None
+            if not move or (move.by == CHANCE and rules.odds(trace.states[length], move) <= 0):
+                break
+            length += 1
+        return trace.prefix(length)
 
 
 _simulation = lru_cache(maxsize=4)(_Simulation)

@@ -105,18 +105,7 @@ class Mover(Driver):
         style = code.pin(_STYLES[is_second * (_WEIGHTS + len(self._actions))])
         address, odds = self._action(style)
         code.set(action, Place(address)[listing.ACTION].load())
-        position, of_chance = code.local(0), [each.is_chance for each in self._actions]
-        with code.when(
-            self.vectors.word_at([word(each) for each in of_chance], action) if any(of_chance) else word(0)
-        ):
-            with code.when(self._happens(_STREAK)):
-                rank = self._below(odds.apply("div_u", 5) + 1)
-                code.set(position, select(_END.load().equals(1), rank, odds - 1 - rank))
-                code.overflow_if(odds.is_zero)
-            with code.otherwise():
-                code.set(position, self._below(odds))
-        with code.otherwise(), code.when(self._happens(style[_HABIT]).is_zero):
-            code.set(position, self._below(odds))
+        position = self._position(action, odds, style)
         row = Place(address)
         with code.repeat() as end:
             code.leave(end, position.is_less(weight := code.let(row[listing.WEIGHT].load())))
@@ -127,14 +116,11 @@ class Mover(Driver):
             for index, value in enumerate(values):
                 code.set(value, row[listing.VALUES + index].load() if index < count else 0)
             if form.masked is not None:
-                code.set(
-                    values[form.masked],
-                    values[form.masked] + self._nth_bit(row[listing.MASK].load(), position),
-                )
-            for index, value in enumerate(values[each] for each in form.ranges):
-                code.set(
-                    value, self._number(value, code.let(row[listing.VALUES + count + index].load()), style)
-                )
+                offset = self._nth_bit(row[listing.MASK].load(), position)
+                code.set(values[form.masked], values[form.masked] + offset)
+            for index, each in enumerate(form.ranges):
+                high = code.let(row[listing.VALUES + count + index].load())
+                code.set(values[each], self._number(values[each], high, style))
 
     def make(self) -> None:
         action, *values = self.move
@@ -166,6 +152,20 @@ class Mover(Driver):
             code.leave(end, position.is_less(Place(group).load()))
             code.set(group, group + 24)
         return code.local(Place(group)[1].load()), code.let(Place(group)[2].load())
+
+    def _position(self, action: Word, odds: Word, style: Place) -> Word:
+        """Where the move lies among those of its action, each of which takes as much room as its odds."""
+        code, position = self.code, self.code.local(0)
+        with code.when(self.vectors.word_at([word(each.is_chance) for each in self._actions], action)):
+            code.overflow_if(odds.is_zero)
+            with code.when(self._happens(_STREAK)):
+                rank = self._below(odds.apply("div_u", 5) + 1)
+                code.set(position, select(_END.load().equals(1), rank, odds - 1 - rank))
+            with code.otherwise():
+                code.set(position, self._below(odds))
+        with code.otherwise(), code.when(self._happens(style[_HABIT]).is_zero):
+            code.set(position, self._below(odds))
+        return position
 
     def _nth_bit(self, mask: Word, rank: Word) -> Word:
         """By halving, which needs no branch."""
@@ -199,6 +199,7 @@ class Mover(Driver):
         return mixed(self.code, self.luck)
 
     def _below(self, limit: Operand) -> Word:
+        """The upper word of the product of a draw and the limit, from the two halves of the draw."""
         limit, drawn = self.code.let(limit), self._draw()
         self.code.overflow_if(limit - 1 >> 32)
         return self.code.let((drawn >> 32) * limit + ((drawn & 2**32 - 1) * limit >> 32) >> 32)
@@ -227,20 +228,11 @@ class Play:
         self, settings: bytes, state: bytes, policy: Weighted, luck: Luck, quota: int, orders: bytes = b""
     ) -> Progress:
         machine, record = self._build.machine, self._record
-        numbers = [
-            0,
-            0,
-            quota,
-            -1 if policy.spread is None else policy.spread,
-            _threshold(policy.streak),
-            policy.end,
-        ]
+        spread = -1 if policy.spread is None else policy.spread
+        numbers = [0, 0, quota, spread, _threshold(policy.streak), policy.end]
         for style in (policy, policy.second or policy):
-            numbers += (
-                _threshold(style.habit),
-                _threshold(style.edges),
-                *map(style.weight, self._build.spec.actions),
-            )
+            numbers += _threshold(style.habit), _threshold(style.edges)
+            numbers += map(style.weight, self._build.spec.actions)
         with machine.lock:
             machine.set_up(settings)
             machine.write(_START, state)
