@@ -132,9 +132,8 @@ def own_games(rounds, others, baseline):
 
 def exploring(baseline):
     heading("`explore` of Hex 4 × 4, once", "Stopped at", "States/s", "Memory")
-    for name, source, limit in (("This version", None, 10_000_000), ("Baseline", baseline, 500_000))[
-        : 1 + bool(baseline)
-    ]:
+    runs = [("This version", None, 10_000_000), ("This version", None, 2_000_000)]
+    for name, source, limit in runs + [("Baseline", baseline, 2_000_000)] * bool(baseline):
         flags = "--project", (source or ROOT) / "examples", "--param", "rows=4", "--max-states", limit
         states, rate, megabytes = players.explored("hex", *flags, source=source and source / "src")
         row(name, f"{states:,} states", rounded(rate), f"{megabytes:.0f} MB")

@@ -19,8 +19,8 @@ from rulewright.semantics.traces import Trace
 
 #: How many of the best games are kept as parents.
 _CORPUS = 100
-#: How many moves native code may try before each game that Python looks at. That takes about as long again.
-_SIFTING = 6000
+#: How many moves native code may try before each game that Python looks at.
+_SIFTING = 9000
 #: How many of the last comparisons are taken to decide a game.
 _DECISIVE = 8
 
@@ -58,7 +58,7 @@ def guided_games(
 
     Given the points that each action is `known` to reach, it traces the games, looks out for new points, and adds them.
     """
-    corpus, sifting = list[Trial](), int(_SIFTING / cost_of_a_move(rules.setup))
+    corpus, sifting = list[Trial](), int(_SIFTING / cost_of_a_move(rules.setup) ** 0.5)
     while True:
         trace, hints, kept = Trace(rules), list[Move](), 0
         policy = (not corpus and first) or random_policy(rules.spec, random)

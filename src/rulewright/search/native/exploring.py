@@ -173,19 +173,24 @@ class _Explorer(Driver):
         slot, number = code.local(0), code.local()
         for _, each in vectors.in_step(Stored(state, width)):
             code.set(slot, (slot.apply("rotl", 26) ^ each) * STRIDE)
-        code.set(slot, (slot ^ slot >> 32) * STRIDE >> 64 - self._bits)
+        hashed, spare = code.let((slot ^ slot >> 32) * STRIDE), 2**32 - 2 ** self._limit.bit_length()
+        code.set(slot, hashed >> 64 - self._bits)
+        # The bits that a number leaves free hold more of the hash, which spares most looks at other states.
+        tag = code.let(hashed & spare)
         with code.repeat() as end:
-            entry = Place(slot << 2, memory=1)
-            code.set(number, entry.load("load32_u") - 1)
-            with code.when(number.is_less(0)):
+            place = Place(slot << 2, memory=1)
+            entry = code.let(place.load("load32_u"))
+            with code.when(entry.is_zero):
                 code.set(number, _FOUND.load())
                 self._stop_if(number.equals(self._limit))
                 code.copy(self.states[number * width], state, width)
-                code.store(entry, number + 1, "store32")
+                code.store(place, number + 1 | tag, "store32")
                 code.store(_FOUND, number + 1)
                 code.leave(end)
-            known = Stored(code.pin(self.states[number * width]), width)
-            code.leave(end, vectors.reduced(or_, xor, known, Stored(state, width)).is_zero)
+            with code.when((entry & spare).equals(tag)):
+                code.set(number, entry - tag - 1)
+                known = Stored(code.pin(self.states[number * width]), width)
+                code.leave(end, vectors.reduced(or_, xor, known, Stored(state, width)).is_zero)
             code.set(slot, slot + 1 & (1 << self._bits) - 1)
         return number
 
