@@ -1,11 +1,13 @@
 """Rulewright makes board-game rules exact. `docs/api.md` lists what programs may rely on."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from rulewright.support.errors import IllegalMove, RulewrightError, unknown
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 __all__ = ["Game", "IllegalMove", "RulewrightError", "StartedGame", "start"]
 
@@ -27,7 +29,7 @@ class StartedGame(Game, Protocol):
     def copy(self) -> "StartedGame":
         """A game at the same position, which goes its own way from here."""
 
-    def odds(self) -> list[tuple[dict[str, Any], Fraction]]:
+    def odds(self) -> list[tuple[dict[str, Any], "Fraction"]]:
         """Each move that chance can make now, with its probability."""
 
     def view(self, player: int | str) -> dict[str, Any]:

@@ -18,7 +18,6 @@ import typer
 from rulewright.cli.terminal import INTERRUPTED
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import FINDINGS
-from rulewright.support.publishing import InTheWay, Outlet
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -120,6 +119,7 @@ def save_unasked(path: Path, text: str) -> str | None:
     If that fails, the report still matters more: only warn.
     """
     from rulewright.formats.records import is_as_saved
+    from rulewright.support.publishing import InTheWay, Outlet
 
     outlet = Outlet(FINDINGS, "findings", is_as_saved)
     for file in chain([path], (path.with_stem(f"{path.stem}.{number}") for number in count(2))):

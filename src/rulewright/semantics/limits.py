@@ -10,12 +10,11 @@ from rulewright.ir.source import Diagnostic, Span, SpecError
 MAX_DIGITS = 100_000
 MAX_ITEMS = 1_000_000
 
-_TOO_HIGH: int = 10**MAX_DIGITS
-
 
 def multiplied(span: Span, left: int, right: int) -> int:
     """A sum needs no such check, for it gains a digit at most."""
-    if abs(product := left * right) >= _TOO_HIGH:
+    product = left * right
+    if product.bit_length() > 3 * MAX_DIGITS and abs(product) >= 10**MAX_DIGITS:
         _refuse(span, f"this number would have more than {MAX_DIGITS:,} digits")
     return product
 
