@@ -201,6 +201,7 @@ def main():
         "--game", type=Path, action="append", default=[], help="PROJECT/GAME, to measure as well"
     )
     parser.add_argument("--baseline", type=Path, help="a checkout of another version, to compare with")
+    parser.add_argument("--readings", action="store_true", help="also time the proofs under other readings")
     options = parser.parse_args()
     baseline = options.baseline and options.baseline.absolute()
     print(f"{processor()}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}.")
@@ -212,7 +213,7 @@ def main():
         own_games(options.rounds, [each.absolute() for each in options.game], baseline)
     if options.only != "play":
         heading("Proofs and books, once", "Cache", "By the clock", "Memory, all processes")
-        for cells in verifying.rows():
+        for cells in verifying.rows(of_readings=options.readings):
             row(*cells)
 
 

@@ -35,7 +35,7 @@ def measured(folder, *args, status=0):
     return f"{time.perf_counter() - start:.1f} s", f"{peak / 1e6:.0f} MB"
 
 
-def rows():
+def rows(*, of_readings):
     with tempfile.TemporaryDirectory() as folder:
         yield "`verify`", "empty", *measured(folder, "verify")
         for game in GAMES:
@@ -45,9 +45,10 @@ def rows():
     for game in GAMES:
         with tempfile.TemporaryDirectory() as folder:
             yield f"`prove {game}`", "empty", *measured(folder, "prove", game)
-            args = "prove", game, "--all-readings"
-            yield f"`{' '.join(args)}`", "the run above", *measured(folder, *args)
-    for game, reading in BREAKING:
+            if of_readings:
+                args = "prove", game, "--all-readings"
+                yield f"`{' '.join(args)}`", "the run above", *measured(folder, *args)
+    for game, reading in BREAKING if of_readings else ():
         with tempfile.TemporaryDirectory() as folder:
             args = "prove", game, "--reading", reading
             yield f"`{' '.join(args)}`", "empty", *measured(folder, *args, status=1)
