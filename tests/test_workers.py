@@ -7,6 +7,8 @@ from operator import call
 
 import pytest
 
+from rulewright.search.simulation import simulate
+from rulewright.semantics.setup import Setup
 from rulewright.support.errors import RulewrightError
 from rulewright.workers.pool import Workers
 
@@ -80,7 +82,7 @@ def test_no_worker_outlives_its_parent_but_each_may_tidy_up(send, number):
         assert (parent.returncode, errors) == (130, "")
 
 
-def test_a_cluster_gives_the_same_results_and_survives_a_death(tmp_path):
+def test_a_cluster_gives_the_same_results_and_survives_a_death(tmp_path, medici):
     distributed = pytest.importorskip("distributed")
     tasks = [DIES_ONCE.format(n=n, path=str(tmp_path / "died")) if n == 3 else str(n) for n in range(8)]
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
@@ -89,6 +91,14 @@ def test_a_cluster_gives_the_same_results_and_survives_a_death(tmp_path):
         Workers(cluster=cluster.scheduler_address) as workers,
     ):
         assert list(workers.map(eval, tasks)) == list(range(8))
+        here, there = (
+            [
+                (it.lengths, it.endings)
+                for it in simulate(Setup(medici), 50, seed=1, invariants=True, workers=each)
+            ]
+            for each in (Workers(1), workers)
+        )
+        assert here == there
     assert (tmp_path / "died").exists()
 
 
