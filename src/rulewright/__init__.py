@@ -35,6 +35,9 @@ class StartedGame(Game, Protocol):
     def view(self, player: int | str) -> dict[str, Any]:
         """What one player sees: all that `observe` gives, and their own private views."""
 
+    def seen_by_players(self) -> Any:
+        """What each player has seen of the last move. None if there is none, or the rules conceal and show nothing."""
+
 
 def start(
     game: str,

@@ -7,18 +7,27 @@ and never runs it, so nothing here has a body: `docs/language.md` gives the mean
 # mypy: disable-error-code="empty-body"
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypeVar, dataclass_transform
 
 __all__ = [
+    "DIAGONAL",
+    "ORTHOGONAL",
+    "AtMost",
     "Between",
     "Chance",
+    "Corners",
+    "Direction",
+    "Edges",
     "Enum",
     "Grid",
+    "History",
     "Index",
+    "IntEnum",
     "Multiset",
     "OneOf",
     "Partial",
+    "Places",
     "Record",
     "Ruling",
     "State",
@@ -26,13 +35,20 @@ __all__ = [
     "afterwards",
     "assumption",
     "auto",
+    "between",
     "clauses",
+    "closure",
+    "conceal",
     "connected",
     "distance",
+    "fewest_steps",
+    "fixpoint",
     "game",
     "glossary",
     "helper",
     "invariant",
+    "line",
+    "longest_trail",
     "neighbours",
     "observable",
     "odds",
@@ -40,18 +56,25 @@ __all__ = [
     "outcome",
     "parameter",
     "ranking",
+    "ray",
     "reachable",
     "reading",
     "require",
     "rule",
     "secret",
+    "show",
+    "step",
+    "supposing",
     "then",
+    "touching",
     "transition",
 ]
 
 _T = TypeVar("_T")
 _K = TypeVar("_K")
 _Cell = TypeVar("_Cell", bound="Grid")
+_Place = TypeVar("_Place", bound="_Named")
+_Spot = TypeVar("_Spot", bound="Grid | _Named")
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _Functions: TypeAlias = Sequence[Callable[..., object]]
 
@@ -81,6 +104,42 @@ class Grid(metaclass=_Domain):
     def __init__(self, row: int, column: int) -> None: ...
 
 
+#: Rows down, and columns to the right.
+Direction: TypeAlias = tuple[int, int]
+ORTHOGONAL: tuple[Direction, Direction, Direction, Direction]
+DIAGONAL: tuple[Direction, Direction, Direction, Direction]
+ORTHOGONAL, DIAGONAL = ((-1, 0), (0, 1), (1, 0), (0, -1)), ((-1, 1), (1, 1), (1, -1), (-1, -1))
+
+
+class _Names(_Domain):
+    def __getattr__(cls: type[_T], name: str) -> _T:
+        raise AttributeError(name)
+
+
+class _Named(metaclass=_Names):
+    pass
+
+
+class Places(_Named):
+    """The spaces of a board of any shape. One of the three texts draws it, and so names them."""
+
+    hexagons: ClassVar[str]
+    squares: ClassVar[str]
+    links: ClassVar[str]
+
+
+class Corners(_Named):
+    """The corners `of` some hexagons or squares."""
+
+    of: ClassVar[type[Places]]
+
+
+class Edges(_Named):
+    """The sides `of` some hexagons or squares, or the links of a network."""
+
+    of: ClassVar[type[Places]]
+
+
 @dataclass_transform(frozen_default=True)
 class Record(metaclass=_Domain):
     """A value with named fields."""
@@ -89,7 +148,7 @@ class Record(metaclass=_Domain):
 class Multiset(Generic[_T]):
     """A collection that may hold a value several times. Subtraction stops at none."""
 
-    def __init__(self, items: Iterable[_T] = ()) -> None: ...
+    def __init__(self, items: Iterable[_T] | dict[_T, int] = ()) -> None: ...
     def __iter__(self) -> Iterator[_T]: ...
     def __len__(self) -> int: ...
     def __le__(self, other: Self) -> bool: ...
@@ -97,6 +156,16 @@ class Multiset(Generic[_T]):
     def __contains__(self, item: _T | None) -> bool: ...
     def __add__(self, other: Self) -> Self: ...
     def __sub__(self, other: Self) -> Self: ...
+    def __mul__(self, times: int) -> Self: ...
+    def __rmul__(self, times: int) -> Self: ...
+    def count(self, item: _T) -> int: ...
+
+
+class History(Generic[_T]):
+    """The positions, or other values, that have occurred so far."""
+
+    def __contains__(self, item: _T) -> bool: ...
+    def plus(self, item: _T) -> Self: ...
     def count(self, item: _T) -> int: ...
 
 
@@ -112,6 +181,12 @@ class Between:
     """In `Annotated[int, Between(low, high)]`: an inclusive range. `None` leaves a side open."""
 
     def __init__(self, low: int | None, high: int | None) -> None: ...
+
+
+class AtMost:
+    """In `Annotated[list[T], AtMost(count)]`: the claim that the list never has more items."""
+
+    def __init__(self, count: int) -> None: ...
 
 
 class OneOf:
@@ -147,6 +222,7 @@ def game(
     chapters: Sequence[str],
     credits: str = "",
     may_not_end: bool = False,
+    move_cap: int = 3000,
 ) -> None:
     """Declare a game, in its `__init__.py`. If it `may_not_end`, a failure of `game-ends` is no finding."""
 
@@ -203,8 +279,16 @@ def observable(function: _Function) -> _Function:
 # Statements
 
 
-def require(condition: object) -> None:
-    """A guard: the move is legal only if the condition holds."""
+def require(condition: object, *, openly: bool = False) -> None:
+    """A guard: the move is legal only if the condition holds. `openly`, everybody is meant to learn that it did."""
+
+
+def conceal(*arguments: object) -> None:
+    """Nobody sees these arguments of the move, but a player who makes it."""
+
+
+def show(*, to: object = ..., **things: object) -> None:
+    """A player or a set of them, or else everybody, learns these values."""
 
 
 def odds(weight: int) -> None:
@@ -215,23 +299,63 @@ def then(effect: None) -> None:
     """Take a further step, from the state that this one leads to."""
 
 
-# SetupChooser
+def supposing(effect: None, value: _T) -> _T:
+    """The value in the state that the effect would lead to."""
 
 
-def neighbours(cell: _Cell) -> set[_Cell]:
+# Boards
+
+
+def neighbours(cell: _Spot) -> set[_Spot]:
     """The cells one step away."""
 
 
-def connected(cells: set[_Cell]) -> bool:
+def connected(cells: set[_Spot]) -> bool:
     """Whether steps within the set lead from each of its cells to every other. True of the empty set."""
 
 
-def reachable(sources: set[_Cell], through: set[_Cell]) -> set[_Cell]:
+def reachable(sources: set[_Spot], through: set[_Spot]) -> set[_Spot]:
     """The cells of `through` that are sources, or that steps within `through` lead to from such a cell."""
 
 
-def distance(start: _Cell, end: _Cell, through: set[_Cell]) -> int | None:
+def distance(start: _Spot, end: _Spot, through: set[_Spot]) -> int | None:
     """The number of cells on the shortest way within `through` from beside `start` to beside `end`."""
+
+
+def touching(kind: type[_Place], place: _Named) -> set[_Place]:
+    """The spaces, corners or edges that lie at a place of the same board."""
+
+
+def step(cell: _Cell, direction: Direction) -> _Cell | None:
+    """The next cell in the direction, or None beyond the edge of the board."""
+
+
+def ray(cell: _Cell, direction: Direction, until: set[_Cell] = ...) -> set[_Cell]:
+    """The cells that follow in the direction, up to the edge, or up to and with the first of `until`."""
+
+
+def line(cell: _Cell, direction: Direction, through: set[_Cell]) -> set[_Cell]:
+    """The cell, and those of `through` that go on from it without a gap, in the direction and against it."""
+
+
+def between(one: _Cell, other: _Cell) -> set[_Cell]:
+    """The cells between two on one row, column or diagonal. For any others there are none."""
+
+
+def closure(sources: set[_T], steps: Callable[[_T], Iterable[_T]]) -> set[_T]:
+    """The sources, and all that any number of steps lead to from them."""
+
+
+def fewest_steps(sources: set[_T], targets: set[_T], steps: Callable[[_T], Iterable[_T]]) -> int | None:
+    """How many steps it takes from a source to a target, or None if none lead there."""
+
+
+def fixpoint(start: set[_T], more: Callable[[set[_T]], set[_T]]) -> set[_T]:
+    """Adds to the set what the function gives for it, again and again, until nothing is new."""
+
+
+def longest_trail(edges: set[_T], stops: set[Any] = ..., ends: Callable[[_T], tuple[Any, Any]] = ...) -> int:
+    """The most edges in a walk that uses none twice. It may end at one of the stops, but not pass through."""
 
 
 # Proofs
@@ -258,8 +382,8 @@ def ranking(*, uses: _Functions | None = None) -> Callable[[_Function], _Functio
 def secret(
     *,
     kept_in: Sequence[Any],
-    made_by: _Functions,
-    until: Callable[[], bool],
+    made_by: _Functions = ...,
+    until: Callable[[], bool] = ...,
     uses: _Functions | None = None,
     title: str = "",
 ) -> Callable[[_Function], _Function]:

@@ -126,8 +126,7 @@ def test_generated_tallies_and_graphs(toy, monkeypatch, seed):
     setup = any_setup(toy(*game_with_claims(seed)), Random(seed))
     for limit, depth in ((300, None), (7, None), (300, 1)):
         assert explored(rules_for(setup), limit, depth)[0] == explored(Rules(setup), limit, depth)[0]
-    monkeypatch.setattr(simulation, "MOVE_CAP", 10)
-    compare_tallies(monkeypatch, setup, 12)
+    compare_tallies(monkeypatch, Setup(replace(setup.spec, move_cap=10), setup.params, setup.readings), 12)
 
 
 def test_play_goes_on_in_the_interpreter_when_a_number_outgrows_a_word(toy, monkeypatch):

@@ -1,6 +1,7 @@
 """How a variable has changed, in words."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from rulewright.book.tracing import Change
@@ -50,6 +51,8 @@ def _parts(words: Words, whole: _Part) -> Iterator[_Part]:
             for at, old, new in zip(domain, whole.before, whole.after, strict=True):
                 if old != new:
                     yield from _parts(words, _Part((*whole.keys, named(words, key, at)), item, old, new))
+        case types.ListType():
+            yield whole
         # A finite record is one thing, such as a card.
         case types.RecordType(names=names, items=items) if names and not types.is_finite(whole.type):
             for name, item, old, new in zip(names, items, whole.before, whole.after, strict=True):
@@ -66,6 +69,13 @@ def _difference(words: Words, part: _Part) -> str:
     if after is None:
         return words.say("{things} removed", things=named(words, type, before))
     match type:
+        case types.HistoryType():
+            return words.say("{count} so far", count=len(after))
+        case types.ListType(item=item):
+            old, new = (each[1][: each[0]] for each in (before, after))
+            kept = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False))))
+            if kept == min(len(old), len(new)):
+                return _exchange(words, types.HistoryType(item), new[kept:], old[kept:])
         case types.SetType():
             return _exchange(words, type, after - before, before - after)
         case types.MultisetType():

@@ -9,9 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 import networkx as nx
 
-from rulewright.ir import types
 from rulewright.search.policies import UNIFORM, Policy, random_policy
-from rulewright.search.rollouts import MOVE_CAP, rollout
+from rulewright.search.rollouts import rollout
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.traces import Trace
@@ -81,7 +80,7 @@ def flow_of(rules: Rules) -> Flow:
     most = max(_WORK // cost, 1)
     for games in count(1):
         policy = UNIFORM if games % 2 else random_policy(rules.spec, random)
-        survey.play(rules, policy, random, min(MOVE_CAP, most - survey.moves))
+        survey.play(rules, policy, random, min(rules.spec.move_cap, most - survey.moves))
         is_settled = _OVER in survey.offers and (survey.moves - survey.last_discovery) * cost > _PATIENCE
         if is_settled or survey.moves in (0, most):
             break
@@ -90,10 +89,8 @@ def flow_of(rules: Rules) -> Flow:
 
 def _cost_of_a_move(rules: Rules) -> int:
     """The moves whose legality has to be tested, and a share for the move itself."""
-    domain = rules.setup.interpreter.domain
     return 500 + sum(
-        prod(len(domain(each.type)) for each in action.arguments if types.is_finite(each.type))
-        for action in rules.spec.actions.values()
+        prod(len(rules.choices(each)) for each in action.arguments) for action in rules.spec.actions.values()
     )
 
 

@@ -11,7 +11,7 @@ from rulewright.semantics.words import Translate, capitalised, spaced
 
 #: The endings of regular nouns. In other languages, a term has only the forms that are listed.
 _ENDINGS = {"en": "s|es", "de": "e|en|n|s|es|er|ern"}
-_COLLECTIONS = (types.SetType, types.MultisetType, types.MapType)
+_COLLECTIONS = (types.SetType, types.MultisetType, types.MapType, types.ListType)
 
 
 class Term(NamedTuple):

@@ -163,6 +163,8 @@ class Witness(Interpreter):
         return value
 
     def value(self, expr: ir.Expr, frame: Frame = Frame({})) -> Value:  # noqa: B008
+        if isinstance(expr, ir.Supposing):  # None of it happens.
+            return self._rules.setup.interpreter.value(expr, frame)
         first = len(self._facts)
         value = super().value(expr, frame)
         if len(self._facts) > first:

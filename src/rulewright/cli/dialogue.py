@@ -3,15 +3,16 @@
 import os
 import re
 import shutil
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from random import Random
 from textwrap import fill
 
 from rulewright.cli.output import Status, counted, say
 from rulewright.compiler import rules_for
-from rulewright.formats.notation import parse_move, typed_arguments, usage
+from rulewright.formats.notation import named_actor, parse_move, typed_arguments, usage
 from rulewright.formats.records import Record, read_record, record_of
 from rulewright.formats.replay import explain
 from rulewright.formats.starts import record_from, warn_of_broken_invariants
@@ -19,8 +20,11 @@ from rulewright.ir.spec import Spec
 from rulewright.pictures import as_text
 from rulewright.search.hotseat import Hotseat
 from rulewright.semantics.codec import Json, brief
-from rulewright.semantics.moves import Move, Range, describe_actor, describe_winners
+from rulewright.semantics.families import Family, listed
+from rulewright.semantics.moves import CHANCE, Move, Range, describe_actor, describe_winners
 from rulewright.semantics.setup import Setup
+from rulewright.semantics.sights import sights_of
+from rulewright.semantics.traces import Turn
 from rulewright.support.errors import IllegalMove, RulewrightError, located, unknown
 
 HELP = """\
@@ -40,10 +44,18 @@ _LISTED = 60
 
 class Dialogue:
     def __init__(
-        self, spec: Spec, params: dict[str, Json], readings: dict[str, str], random: Random, *, rolls: bool
+        self,
+        spec: Spec,
+        params: dict[str, Json],
+        readings: dict[str, str],
+        random: Random,
+        *,
+        rolls: bool,
+        player: str | None = None,
     ) -> None:
         self.spec, self.params, self.readings = spec, params, readings
-        self.hotseat = Hotseat(rules_for(Setup(spec, params, readings)), random, rolls=rolls)
+        self._player = player
+        self.hotseat = self._seated(Setup(spec, params, readings), random, rolls)
         self.is_over = False
         self._saved: dict[Path, bytes] = {}
         self._commands: dict[str, Callable[[str], object]] = {
@@ -58,6 +70,13 @@ class Dialogue:
             "load": self._load,
             "quit": self._quit,
         }
+
+    def _seated(self, setup: Setup, random: Random, rolls: bool) -> Hotseat:
+        rules = rules_for(setup)
+        player = None if self._player is None else named_actor(rules, self._player)
+        if player == CHANCE:
+            raise RulewrightError("--as takes a player. To play chance, give --choose-chance.")
+        return Hotseat(rules, random, rolls=rolls, player=player)
 
     def answer(self, line: str) -> None:
         word, _, rest = line.strip().partition(" ")
@@ -76,14 +95,14 @@ class Dialogue:
             _paragraphs(f"error: {error}", Status.FINDING)
 
     def completions(self) -> list[str]:
-        moves = {move.action for move in self.hotseat.legal}
+        moves = {move.action for move in self.hotseat.choices}
         return [*(f"{each} " for each in sorted(moves)), *(f"/{each} " for each in self._commands)]
 
     def load(self, file: Path, before: int | None) -> None:
         record = read_record(file)
         with located(file):
             setup = record.setup(self.spec, self.params, self.readings)
-            hotseat = Hotseat(rules_for(setup), self.hotseat.random, rolls=self.hotseat.rolls)
+            hotseat = self._seated(setup, self.hotseat.random, self.hotseat.rolls)
             objection = hotseat.follow(record, before)
         self.hotseat = hotseat
         warn_of_broken_invariants(file, hotseat.rules)
@@ -93,10 +112,10 @@ class Dialogue:
 
     def show(self) -> None:
         """Let chance move, and then show the position and what can be done in it."""
-        for move in self.hotseat.roll():
-            say(self._written(move))
+        for turn in self.hotseat.roll():
+            self._report(turn)
         rules, state = self.hotseat.rules, self.hotseat.state
-        say(f"\n{as_text(rules, state)}\n")
+        say(f"\n{as_text(rules, state, self.hotseat.player)}\n")
         if (winners := rules.winners(state)) is not None:
             say(f"The game is over, won by {describe_winners(rules.setup, winners)}.", Status.HOLDS)
         elif not self.hotseat.legal:
@@ -105,7 +124,7 @@ class Dialogue:
 
     def _list_moves(self, most: int | None) -> None:
         setup = self.hotseat.rules.setup
-        for (by, name), moves in groupby(self.hotseat.legal, lambda move: (move.by, move.action)):
+        for (by, name), moves in groupby(listed(self.hotseat.choices), lambda move: (move.by, move.action)):
             choices = [typed_arguments(setup, move) for move in moves]
             say(f"{describe_actor(setup, by)}: {usage(self.spec.actions[name])}")
             if any(choices):
@@ -116,21 +135,39 @@ class Dialogue:
                 say(fill(text, _width() - 2, break_on_hyphens=False).replace("\0", " "), depth=1)
 
     def _written(self, move: Move) -> str:
-        setup = self.hotseat.rules.setup
-        return f"{describe_actor(setup, move.by)}: {move.action} {typed_arguments(setup, move)}".rstrip()
+        setup, is_known = self.hotseat.rules.setup, self.hotseat.player in (None, move.by)
+        args = typed_arguments(setup, move, () if is_known else self.spec.actions[move.action].concealed)
+        return f"{describe_actor(setup, move.by)}: {move.action} {args}".rstrip()
+
+    def _report(self, turn: Turn) -> None:
+        rules, audiences = self.hotseat.rules, defaultdict[str, dict[int, None]](dict)
+        say(self._written(turn.move))
+        for player, sight in enumerate(sights_of(rules, turn.before, turn.move)):
+            for thing in sight.shown if self.hotseat.player in (None, player) else ():
+                audiences[" ".join(f"{name}: {brief(data, 10_000)}" for name, data in thing.items())][
+                    player
+                ] = None
+        for text, players in audiences.items():
+            is_public = len(players) == len(rules.players)
+            say(f"shown to {'all' if is_public else describe_winners(rules.setup, players)}, {text}", depth=1)
 
     def _parse(self, text: str) -> Move:
-        return parse_move(self.hotseat.rules, self.hotseat.state, text)
+        move = parse_move(self.hotseat.rules, self.hotseat.state, text, self.hotseat.player)
+        if self.hotseat.player not in (None, move.by) and (move.by != CHANCE or self.hotseat.rolls):
+            raise RulewrightError(f"you play as {self._player} only")
+        return move
 
     def _only_move(self) -> Move:
-        match self.hotseat.legal:
-            case [move] if not any(isinstance(arg, Range) for arg in move.args):
+        match list(islice(listed(self.hotseat.choices), 2)):
+            case [move] if not isinstance(move, Family) and not any(
+                isinstance(arg, Range) for arg in move.args
+            ):
                 return move
         raise RulewrightError("type a move, or /help")
 
     def _play(self, move: Move) -> None:
         self.hotseat.play(move)
-        say(self._written(move))
+        self._report(self.hotseat.turns[-1])
         self.show()
 
     def _why(self, text: str) -> None:
@@ -142,8 +179,8 @@ class Dialogue:
     def _undo(self, text: str) -> None:
         if text:
             raise RulewrightError("/undo takes one move back, and needs no number")
-        for move in reversed(self.hotseat.undo()):
-            say(f"Took back {self._written(move)}")
+        for turn in reversed(self.hotseat.undo()):
+            say(f"Took back {self._written(turn.move)}")
         self.show()
 
     def _show_observables(self, _: str) -> None:
@@ -151,7 +188,7 @@ class Dialogue:
         for name, data in rules.observe(state).items():
             say(f"{name}: {brief(data, 10_000)}")
         for name, function in self.spec.views.items():
-            for player in rules.players:
+            for player in rules.players if self.hotseat.player is None else [self.hotseat.player]:
                 data = rules.evaluate(function, state, player)
                 say(f"{name}, for {describe_actor(rules.setup, player)}: {brief(data, 10_000)}")
 

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -22,8 +22,19 @@ from rulewright.support.files import FINDINGS
 
 if TYPE_CHECKING:
     from rulewright.search.exploring import Exploration, Survey
+    from rulewright.semantics.setup import Setup
 
 _STATES, _STATES_TO_A_DEPTH = 250_000, 2_000_000
+#: With a depth and no limit of the user's: the bytes of the table, and the states of all parts together.
+_ROOM, _STATES_IN_PARTS = 2**30, 20_000_000
+
+
+class _Extent(NamedTuple):
+    states: int
+    by_depth: list[int] | None
+    is_finished: bool
+    is_complete: bool
+    is_in_parts: bool = False
 
 
 def explore(
@@ -34,7 +45,7 @@ def explore(
             "--max-states",
             metavar="N",
             min=1,
-            help=f"Stop when this many states are found. [default: {_STATES:,}; with --depth, {_STATES_TO_A_DEPTH:,}]",
+            help=f"Stop when this many states are found. [default: {_STATES:,}; with --depth, {_STATES_IN_PARTS:,}]",
         ),
     ] = None,
     depth: Annotated[
@@ -52,16 +63,33 @@ def explore(
     """Visit every reachable state of a small game, or of any game up to a depth."""
     from rulewright.compiler import tuned_rules
     from rulewright.search.claims import not_claimed
-    from rulewright.search.exploring import Exploration
+    from rulewright.search.counting import Count
+    from rulewright.search.exploring import Exploration, Survey
 
     setup = options.setup_of(*options.chosen(game, project, param, reading), start)
-    limit = limit or (_STATES_TO_A_DEPTH if depth else _STATES)
-    exploration, is_interrupted = Exploration(tuned_rules(setup), limit, depth), True
+    rules, may_split, count = tuned_rules(setup), bool(depth and not limit), None
+    if may_split:
+        opening = rules.opening()
+        limit = min(_STATES_TO_A_DEPTH, _ROOM // (len(opening) + 1 if isinstance(opening, bytes) else 1))
+    exploration, is_interrupted = Exploration(rules, limit or _STATES, depth), True
     with suppress(KeyboardInterrupt), progress() as show:
         for _ in exploration.search():
             show(f"{exploration.visited:,} of {counted(len(exploration.states), 'state')} visited")
+        if may_split and not exploration.is_finished:
+            known, count = exploration.by_depth(), Count(exploration, _STATES_IN_PARTS)
+            for _ in count.search():
+                show(f"{counted(count.visited + exploration.visited, 'state')} visited, part by part")
         is_interrupted = False
-    survey = exploration.survey(in_haste=is_interrupted)
+    by_depth: list[int] | None
+    if count:
+        by_depth, survey = count.by_depth if count.is_finished else known, Survey(None, count.counterexamples)
+        extent = _Extent(count.visited, by_depth, count.is_finished, is_complete=False, is_in_parts=True)
+    else:
+        by_depth, survey = (
+            exploration.by_depth() if depth else None,
+            exploration.survey(in_haste=is_interrupted),
+        )
+        extent = _Extent(len(exploration.states), by_depth, exploration.is_finished, exploration.is_complete)
     declared = not_claimed(setup)
     files = {
         id: save_unasked(FINDINGS / "explore" / game / f"{id}.json", record.dumps())
@@ -70,33 +98,36 @@ def explore(
     # The number of games can have more digits than Python prints unasked.
     sys.set_int_max_str_digits(0)
     if as_json:
-        print_json(_as_json(exploration, survey, declared))
+        print_json(_as_json(setup, extent, survey, declared))
     else:
-        _print_counts(exploration, survey, is_interrupted=is_interrupted)
+        _print_counts(exploration, extent, survey, depth, is_interrupted=is_interrupted)
         say_where_play_began(setup)
         for id, record in survey.counterexamples.items():
             excuse = ", as the spec declares" if id in declared else ""
             text = f"{id} fails{excuse}, after {counted(len(record.moves), 'move')}"
             say(f"{text}: {files[id]}" if files[id] else text, None if id in declared else Status.FINDING)
-        held = [each.id for each in exploration.theorems if each.id not in survey.counterexamples]
+        held = [
+            each.id
+            for each in exploration.theorems
+            if each.id not in survey.counterexamples and not (count and each.kind == "ranking")
+        ]
         if held and not is_interrupted:
-            say(f"True {'throughout' if exploration.is_complete else 'so far'}: {', '.join(held)}")
-    otherwise = Status.HOLDS if exploration.is_finished else Status.UNDECIDED
+            say(f"True {'throughout' if extent.is_complete else 'so far'}: {', '.join(held)}")
+    otherwise = Status.HOLDS if extent.is_finished else Status.UNDECIDED
     finish(
         Status.FINDING if survey.counterexamples.keys() - declared else otherwise,
         is_interrupted=is_interrupted,
     )
 
 
-def _as_json(exploration: "Exploration", survey: "Survey", declared: set[str]) -> dict[str, object]:
+def _as_json(setup: "Setup", extent: _Extent, survey: "Survey", declared: set[str]) -> dict[str, object]:
     from rulewright.semantics.moves import encode_actor
 
-    setup = exploration.rules.setup
     return {
-        "states": len(exploration.states),
+        "states": extent.states,
         "games": None if survey.games is None else survey.games.total(),
-        "complete": exploration.is_complete,
-        **({"by_depth": exploration.by_depth()} if exploration.depth else {}),
+        "complete": extent.is_complete,
+        **({} if extent.by_depth is None else {"by_depth": extent.by_depth, "in_parts": extent.is_in_parts}),
         "results": [
             {"winners": [encode_actor(setup, each) for each in winners], "games": count}
             for winners, count in survey.results
@@ -108,11 +139,20 @@ def _as_json(exploration: "Exploration", survey: "Survey", declared: set[str]) -
     }
 
 
-def _print_counts(exploration: "Exploration", survey: "Survey", *, is_interrupted: bool) -> None:
+def _print_counts(
+    exploration: "Exploration", extent: _Extent, survey: "Survey", depth: int | None, *, is_interrupted: bool
+) -> None:
     from rulewright.semantics.moves import describe_winners
 
     setup, games = exploration.rules.setup, survey.games
-    if exploration.is_complete:
+    if extent.is_in_parts and depth:
+        visits = f"{counted(extent.states, 'state')}, some of them more than once"
+        if extent.is_finished:
+            say(f"{setup.spec.title}: {visits}, within {counted(depth, 'move')}")
+        else:
+            cause = "by Ctrl-C" if is_interrupted else "at its limit"
+            say(f"{setup.spec.title}: stopped {cause}, after visiting {visits}", Status.UNDECIDED)
+    elif exploration.is_complete:
         total = "play that can go on for ever" if games is None else counted(games.total(), "game")
         say(f"{setup.spec.title}: {counted(len(exploration.states), 'state')}, {total}")
     elif exploration.is_finished and exploration.depth:
@@ -123,11 +163,11 @@ def _print_counts(exploration: "Exploration", survey: "Survey", *, is_interrupte
         limit = f"at the limit of {counted(exploration.limit, 'state')} ({why})"
         cause = "by Ctrl-C" if is_interrupted else limit
         say(f"{setup.spec.title}: stopped {cause}, after visiting {exploration.visited:,}", Status.UNDECIDED)
-    if exploration.depth:
+    if extent.by_depth is not None:
         say()
         table(
             ["Moves", "Sequences"],
-            ([str(at), f"{count:,}"] for at, count in enumerate(exploration.by_depth(), 1)),
+            ([str(at), f"{count:,}"] for at, count in enumerate(extent.by_depth, 1)),
         )
         say()
     if survey.results:

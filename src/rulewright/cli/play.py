@@ -26,6 +26,12 @@ def play(
     choose_chance: Annotated[
         bool, typer.Option("--choose-chance", help="Make the moves of chance yourself.")
     ] = False,
+    player: Annotated[
+        str | None,
+        typer.Option(
+            "--as", metavar="PLAYER", help="See only what this player sees. The others move at random."
+        ),
+    ] = None,
     seed: Annotated[
         int | None, typer.Option("--seed", metavar="N", help="The same seed gives the same luck.")
     ] = None,
@@ -43,7 +49,7 @@ def play(
     if sys.stdin is None:
         raise RulewrightError("play reads its moves from standard input, which is closed")
     spec, params, readings = options.chosen(game, project, param, reading)
-    dialogue = Dialogue(spec, params, readings, Random(seed), rolls=not choose_chance)
+    dialogue = Dialogue(spec, params, readings, Random(seed), rolls=not choose_chance, player=player)
     if record is not None:
         dialogue.load(record, before)
     say(f"{spec.title}. Type a move, or /help.")

@@ -92,7 +92,10 @@ def _print(setup: "Setup", report: dict[str, Any]) -> None:
         f"from {lengths['min']:,} to {lengths['max']:,}"
     )
     say()
-    table(["Ending", *_SHARE_HEADINGS], ([_ending(each), *_share(each)] for each in report["endings"]))
+    table(
+        ["Ending", *_SHARE_HEADINGS],
+        ([_ending(each, setup.spec.move_cap), *_share(each)] for each in report["endings"]),
+    )
     if report["wins"]:
         say()
         rows = [[f"{each['name']} wins alone", *_share(each["alone"])] for each in report["wins"]]
@@ -122,10 +125,8 @@ def _share(share: dict[str, Any]) -> list[str]:
     return [f"{share['games']:,}", f"{share['share']:.1%}", f"{low:.1%} to {high:.1%}"]
 
 
-def _ending(ending: dict[str, Any]) -> str:
-    from rulewright.search.rollouts import MOVE_CAP
-
+def _ending(ending: dict[str, Any], cap: int) -> str:
     if ending["kind"] == "unfinished":
-        return f"unfinished at the cap of {MOVE_CAP:,} moves"
+        return f"unfinished at the cap of {cap:,} moves"
     when = f"after {ending['last_action']}" if ending["last_action"] else "at the start"
     return f"{ending['kind'].replace('-', ' ')} {when}"

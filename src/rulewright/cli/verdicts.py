@@ -66,6 +66,8 @@ def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, o
 
     def excuses(verdict: "Verdict") -> str:
         moves = ", ".join(verdict.released_by)
+        if verdict.theorem.is_exact:
+            return moves and f", but for what the rules show or require openly in {moves}"
         return moves and f", with `until` excusing moves of {moves}"
 
     table(

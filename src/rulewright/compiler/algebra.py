@@ -138,8 +138,10 @@ def multiply(left: Term, right: Term) -> Term:
 
 
 def divide(left: Term, right: Term) -> Term:
-    if not right.is_constant or right.number < 1:
+    if right.low < 1:
         return overflow()
+    if not right.is_constant:
+        return node("divide", (left, right), Shape(1, min(left.low, 0), max(left.high, 0)))
     low, high = (each if isinf(each) else each // right.number for each in (left.low, left.high))
     if low == high:
         return number(int(low))
@@ -147,8 +149,10 @@ def divide(left: Term, right: Term) -> Term:
 
 
 def modulo(left: Term, right: Term) -> Term:
-    if not right.is_constant or right.number < 1:
+    if right.low < 1:
         return overflow()
+    if not right.is_constant:
+        return node("modulo", (left, right), Shape(1, 0, right.high - 1))
     if left.is_constant or right is ONE:
         return ZERO if right is ONE else number(left.number % right.number)
     if left.low >= 0 and left.high < right.number:

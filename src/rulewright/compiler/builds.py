@@ -71,7 +71,7 @@ class Build:
         self.state_after = Lazy[str, Question](lambda name: Question(self.machine, partial(self._step, name)))
         self.value_of = Lazy[str, Question](lambda name: self._asking(partial(self._definition, name)))
         #: By the name of an action.
-        self.broken_guards = Lazy[str, Question](lambda name: self._asking(partial(self._broken, name)))
+        self.broken_guards = Lazy[str, Question](lambda name: self._asking(partial(self.broken, name)))
         self.odds = Lazy[str, Question](lambda name: self._asking(partial(self._odds, name)))
         self.points = Lazy[str, Question](lambda name: Question(self.machine, partial(self._points, name)))
         self.opening_points = Question(self.machine, partial(self._points, None))
@@ -117,7 +117,8 @@ class Build:
             formula, self.lowering.scope(action.effect, self.lowering.arguments(action.locals))
         )
 
-    def _broken(self, name: str) -> Term:
+    def broken(self, name: str) -> Term:
+        """The set of the positions of the guards that the move among the arguments breaks."""
         action = self.spec.actions[name]
         return _false_among([self._of_a_move(action, guard.condition) for guard in action.guards])
 

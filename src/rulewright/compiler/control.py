@@ -177,3 +177,20 @@ def run_loop(writer: Writer, term: Term) -> Vector:
         case _:
             assert_never(loop.kind)
     return result
+
+
+def run_repeat(writer: Writer, term: Term) -> Vector:
+    """The variable of what is carried is its address. The upper bits count rounds, so that no old answer fits."""
+    code, vectors, (item, carried, source, goes_on, body, start) = writer.code, writer.vectors, term.args
+    result, rounds = Stored(code.module.room(term.width), term.width), writer.shared.rounds
+    vectors.assign(result, writer.value(start))
+    with (
+        code.block() as end,
+        writer.scope(),
+        writer.rounds(Loop("first", item, source, goes_on, body, start)),
+    ):
+        code.store(rounds, rounds.load() + 2**32)
+        writer.variables[carried.value] = code.let(result.place.address + rounds.load())
+        code.leave(end, writer.word(goes_on).is_zero)
+        vectors.assign(result, vectors.copy(writer.value(body)))
+    return result

@@ -2,12 +2,13 @@
 
 A number is one word, and so is a value of a finite type, as its position in the type. A set has a bit for each
 item that it could hold, and a multiset has 16 bits. The words of a record or a map are those of its parts. An option of
-one word is `NONE` if it is absent, and any other has a word in front that tells.
+one word is `NONE` if it is absent, and any other has a word in front that tells. A history is its length, and then its
+values, with the words that take few values packed together.
 """
 
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import accumulate, chain, pairwise, repeat
 from math import inf, prod
 from operator import call
@@ -24,6 +25,9 @@ NONE = -(2**63)
 MOST_COPIES = 2**14 - 1
 #: The most words in a state, or in any other value.
 MOST_WORDS = 2**15
+#: A history has room for this many words, or for this many values, or for two values a word of one unpacked.
+#: That last is because a game on a larger board lasts longer.
+_HISTORY_WORDS, _HISTORY_VALUES = 1024, 160
 
 Packer: TypeAlias = Callable[[Value], bytes]
 Unpacker: TypeAlias = Callable[[bytes], Value]
@@ -39,6 +43,42 @@ class Shape(NamedTuple):
     width: int = 1
     low: float = -inf
     high: float = inf
+
+
+class Digit(NamedTuple):
+    """A word of a value, as a part of a packed word."""
+
+    offset: int
+    weight: int
+    #: The number of its values, or 0 if it may be anything, and so is the whole packed word.
+    size: int
+    #: Then None counts as 0, and each other value as one more.
+    may_be_none: bool
+
+
+class Archive(NamedTuple):
+    """How a history holds its values."""
+
+    words: list[list[Digit]]
+    #: For how many. A longer history is left to the interpreter.
+    room: int
+
+    def pack(self, data: bytes) -> bytes:
+        plain = memoryview(data).cast("q")
+
+        def worth(digit: Digit) -> int:
+            number = plain[digit.offset]
+            return digit.weight * (max(number + 1, 0) if digit.may_be_none else number)
+
+        return words(*(sum(map(worth, digits)) for digits in self.words))
+
+    def unpack(self, data: bytes) -> bytes:
+        plain = {}
+        for packed, digits in zip(memoryview(data).cast("q"), self.words, strict=True):
+            for offset, weight, size, may_be_none in digits:
+                number = packed // weight % size if size else packed
+                plain[offset] = (number - 1 if number else NONE) if may_be_none else number
+        return words(*(plain[offset] for offset in sorted(plain)))
 
 
 def words(*numbers: int) -> bytes:
@@ -64,6 +104,7 @@ class Layout:
     def __init__(self, interpreter: Interpreter) -> None:
         self._interpreter = interpreter
         self.shape: Callable[[Type], Shape] = cache(self._shape)
+        self.history: Callable[[types.HistoryType], Archive] = cache(self._history)
         self.packer: Callable[[Type], Packer] = cache(self._packer)
         self.unpacker: Callable[[Type], Unpacker] = cache(self._unpacker)
 
@@ -109,11 +150,39 @@ class Layout:
                 width = mask_width(16 * len(self._interpreter.domain(item)))
             case types.MapType(key, item):
                 width = self.size(key) * self.shape(item).width
+            case types.HistoryType():
+                width = 1 + self.history(type).room * len(self.history(type).words)
             case _:
                 assert_never(type)
         if width > MOST_WORDS:
             raise Overflow
         return Shape(width)
+
+    def _history(self, type: types.HistoryType) -> Archive:
+        whole, shared, weight = list[list[Digit]](), list[list[Digit]](), MOST
+        for offset, (size, may_be_none) in enumerate(self._ranges(type.item)):
+            if not size:
+                whole.append([Digit(offset, 1, 0, False)])
+                continue
+            if weight * size >= MOST:
+                shared, weight = [*shared, []], 1
+            shared[-1].append(Digit(offset, weight, size, may_be_none))
+            weight *= size
+        width = len(whole) + len(shared)
+        wanted = max(_HISTORY_WORDS // width, _HISTORY_VALUES, 2 * self.shape(type.item).width)
+        return Archive([*whole, *shared], max(min(wanted, MOST_WORDS // 2 // width), 1))
+
+    def _ranges(self, type: Type) -> Iterator[tuple[int, bool]]:
+        """For each word of a value, what its `Digit` says of it."""
+        item = types.required(type)
+        if item != types.INT and self.is_scalar(item):
+            yield self.size(item) + (item != type), item != type
+        elif isinstance(type, types.RecordType):
+            yield from chain(*map(self._ranges, type.items))
+        elif isinstance(type, types.MapType):
+            yield from list(self._ranges(type.item)) * self.size(type.key)
+        else:
+            yield from repeat((0, False), self.shape(type).width)
 
     def row_packer(self, parts: Sequence[Type]) -> Packer:
         packers = list(map(self.packer, parts))
@@ -153,6 +222,8 @@ class Layout:
             case types.MapType(_, item):
                 pack = self.packer(item)
                 return lambda values: b"".join(map(pack, values))
+            case types.HistoryType(item):
+                return partial(_pack_history, self.history(type), self.packer(item))
         assert_never(type)
 
     def _unpacker(self, type: Type) -> Unpacker:
@@ -185,6 +256,13 @@ class Layout:
             case types.MapType(key, item):
                 unpack, split = self.unpacker(item), splitter(8 * self.shape(item).width, self.size(key))
                 return lambda data: tuple(map(unpack, split(data)))
+            case types.HistoryType(item):
+                archive, unpack = self.history(type), self.unpacker(item)
+                split, entry = (
+                    splitter(8 * len(archive.words), archive.room),
+                    lru_cache(1024)(lambda it: unpack(archive.unpack(it))),
+                )
+                return lambda data: tuple(map(entry, split(data[8:])[: _number(data[:8])]))
         assert_never(type)
 
 
@@ -200,6 +278,13 @@ def _pack_number(number: int) -> bytes:
     if not LEAST <= number <= MOST:
         raise Overflow
     return number.to_bytes(8, "little", signed=True)
+
+
+def _pack_history(archive: Archive, pack: Packer, values: Values) -> bytes:
+    if len(values) > archive.room:
+        raise Overflow
+    entries = b"".join(archive.pack(pack(each)) for each in values)
+    return words(len(values)) + entries.ljust(8 * archive.room * len(archive.words), b"\0")
 
 
 def _pack_counts(positions: Iterable[int], length: int) -> bytes:

@@ -1,15 +1,16 @@
 """The legal moves as a table in memory. One row stands for up to 64 moves, which differ in one argument."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache, reduce
-from operator import call
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from rulewright.compiler import algebra as a
 from rulewright.compiler import layout
 from rulewright.compiler.layout import Shape, mask_width, members
-from rulewright.compiler.loops import every, gather, substitute
+from rulewright.compiler.loops import Loop, every, exists, gather, substitute
 from rulewright.compiler.lowering import Lowering, item_for
 from rulewright.compiler.memory import SPELT_OUT
 from rulewright.compiler.terms import (
@@ -26,16 +27,19 @@ from rulewright.compiler.terms import (
     parts,
 )
 from rulewright.compiler.units import wanted
-from rulewright.ir.analysis import bounds, mentions
+from rulewright.ir.analysis import bounds, mentions, open_arguments
 from rulewright.ir.nodes import Expr, Local
+from rulewright.ir.selections import closed_conditions, selection
 from rulewright.ir.spec import Action
-from rulewright.ir.types import INT
+from rulewright.ir.types import INT, OptionType, is_collection, required
+from rulewright.semantics.families import Part
 from rulewright.semantics.interpreter import MAX_DOMAIN
 from rulewright.semantics.moves import CHANCE, OPEN_RANGE, Move, Range
 from rulewright.support.lazy import Lazy
 
 #: The words of a row: the number of the action, the odds of all its moves together, and a mask with a bit for each.
-#: Then come the actor and the arguments, and last the upper limit of each range.
+#: Then come the actor and the arguments, with its pool for a set or a multiset. Last come the upper limit of each
+#: range, and both limits on the size of each set or multiset.
 ACTION, WEIGHT, MASK, VALUES = range(4)
 _WORD = number(64)
 
@@ -51,11 +55,21 @@ class Format(NamedTuple):
     ranges: list[int]
     #: The one to which the position of a bit in the mask is added.
     masked: int | None
+    #: The sets and multisets. With any, a row is a `Family`: they and the ranges only give its candidates.
+    parts: list[int]
+
+    @property
+    def extras(self) -> int:
+        return len(self.ranges) + 2 * len(self.parts)
 
 
 def format_of(action: Action, *, spelt_out: bool = False) -> Format:
     locals = action.locals
     integers = [at for at, each in enumerate(locals) if each.type == INT]
+    if collections := [at for at, each in enumerate(locals) if is_collection(each.type)]:
+        return Format(
+            [at for at in range(len(locals)) if at not in integers + collections], integers, None, collections
+        )
     ranges = [at for at in integers if not bounds(action, locals[at]).others]
     varied = sorted(range(len(locals)), key=lambda at: (at in ranges, at in integers))
     if spelt_out:
@@ -63,14 +77,15 @@ def format_of(action: Action, *, spelt_out: bool = False) -> Format:
     varied = [at for at in varied if at not in ranges]
     # The moves of a row have the same odds, and the same limits on their ranges.
     shared = [limit for at in ranges for side in _limits(action, locals[at]) for limit in side]
-    is_masked = (
-        varied[-1] and not action.odds and not any(mentions(each, locals[varied[-1]]) for each in shared)
+    last = locals[varied[-1]]
+    is_masked = varied[-1] and not action.odds and not any(mentions(each, last) for each in shared)
+    return Format(
+        varied, ranges, varied[-1] if is_masked and not isinstance(last.type, OptionType) else None, []
     )
-    return Format(varied, ranges, varied[-1] if is_masked else None)
 
 
 def _limits(action: Action, argument: Local) -> tuple[Sequence[Expr], Sequence[Expr]]:
-    limits = bounds(action, argument)
+    limits = selection(action, argument).sizes if is_collection(argument.type) else bounds(action, argument)
     return limits.lows, limits.highs
 
 
@@ -78,12 +93,14 @@ class Listing:
     def __init__(self, lowering: Lowering, actions: Sequence[Action], *, spelt_out: bool = False) -> None:
         self._lowering, self.actions = lowering, actions
         self.formats = [format_of(each, spelt_out=spelt_out) for each in actions]
-        sizes = (len(each.locals) + len(its.ranges) for each, its in zip(actions, self.formats, strict=True))
+        #: For each action, the word at which the actor and each argument start, and the one where the last ends.
+        self.offsets = [lowering.layout.offsets(it.type for it in each.locals) for each in actions]
+        sizes = (each[-1] + its.extras for each, its in zip(self.offsets, self.formats, strict=True))
         #: In words.
         self.row_width = VALUES + max(sizes, default=1)
         self._row = struct.Struct(f"<q8xQ{8 * (self.row_width - VALUES)}s")
         self._families = Lazy(self._family, limit=20_000)
-        self._unpackers = [[lowering.layout.unpacker(it.type) for it in each.locals] for each in actions]
+        self._unpackers = [lowering.layout.row_unpacker([it.type for it in each.locals]) for each in actions]
 
     @cached_property
     def count(self) -> Term:
@@ -98,45 +115,70 @@ class Listing:
             lists.append(found)
         return node("listed", (a.rows(*lists),), Shape(low=0), self.row_width)
 
+    @cached_property
+    def has_a_row(self) -> Term:
+        """It stops at the first."""
+
+        def any_in(rows: Term) -> Term:
+            if rows.op == "loop":
+                loop = Loop.of(rows)
+                return exists(loop.item, loop.source, a.all_of(loop.where, any_in(loop.body)))
+            if rows.op == "if":
+                return a.choice(rows.args[0], *map(any_in, rows.args[1:]))
+            return TRUE if rows.op == "row" else a.either(*map(any_in, rows.args))
+
+        return any_in(self.count.args[0])
+
     def moves(self, table: memoryview) -> list[Move]:
         found = list[Move]()
         for action, mask, values in self._row.iter_unpack(table):
             found += map(self._families[action, values].__getitem__, _members(mask))
         return found
 
+    def by_action(self, table: memoryview) -> Iterator[tuple[Action, Iterator[Move]]]:
+        """The same moves, lazily."""
+        for action, rows in groupby(self._row.iter_unpack(table), itemgetter(0)):
+            moves = (
+                self._families[number, values][bit] for number, mask, values in rows for bit in _members(mask)
+            )
+            yield self.actions[action], moves
+
     def _family(self, row: tuple[int, bytes]) -> dict[int, Move]:
         """The moves of the rows with this action and these values, by their bits in the mask."""
         number, values = row[0], memoryview(row[1]).cast("q").tolist()
-        form, highs = self.formats[number], values[len(self.actions[number].locals) :]
+        form, offsets = self.formats[number], self.offsets[number]
 
         def move_at(bit: int) -> Move:
             move = self.move(
                 number, [each + bit if at == form.masked else each for at, each in enumerate(values)]
             )
-            for at, high in zip(form.ranges, highs, strict=False):
-                move = move.with_arg(
-                    at - 1, Range(*(None if it == layout.NONE else it for it in (values[at], high)))
-                )
+            extras = iter(values[offsets[-1] :])
+            for at in form.ranges:
+                limits = values[offsets[at]], next(extras)
+                move = move.with_arg(at - 1, Range(*(None if it == layout.NONE else it for it in limits)))
+            for at in form.parts:
+                move = move.with_arg(at - 1, Part(move.args[at - 1], next(extras), next(extras)))
             return move
 
         return Lazy(move_at)
 
     def move(self, number: int, values: Sequence[int]) -> Move:
         action = self.actions[number]
-        by, *args = map(call, self._unpackers[number], map(layout.words, values))
+        by, *args = self._unpackers[number](layout.words(*values))
         return Move(CHANCE if action.is_chance else by, action.name, tuple(args))
 
     def _rows(self, number: int, action: Action, form: Format) -> Term:
         lowering, unknowns = self._lowering, _Unknowns(self._lowering, action, form)
         scope = lowering.scope(action.effect, unknowns.example)
+        guards = closed_conditions(action) if form.parts else [each.condition for each in action.guards]
         conditions = parts(
-            "and", a.all_of(*(lowering.value(each.condition, scope) for each in action.guards))
+            "and", a.all_of(*(lowering.value(each, scope) for each in guards), *unknowns.have_room)
         )
         odds = a.maximum(lowering.value(action.odds, scope), ZERO) if action.odds else None
 
         def row(mask: Term, values: list[Term]) -> Term:
-            words = [constant(number, 1), odds or a.size(mask), mask, *values, *unknowns.highs]
-            whole = a.join(*words, constant(0, self.row_width - len(words)))
+            words = [constant(number, 1), odds or a.size(mask), mask, *values, *unknowns.extras]
+            whole = a.join(*words, constant(0, self.row_width - sum(each.width for each in words)))
             return a.choice(a.nonempty(mask), node("row", (whole,), Shape(0)), NO_ROWS)
 
         if form.masked is None:
@@ -162,25 +204,42 @@ class _Unknowns:
 
     def __init__(self, lowering: Lowering, action: Action, form: Format) -> None:
         self._lowering, self._action, locals = lowering, action, action.locals
+        items = {
+            at: item_for(it, lowering.layout.size(required(it.type)) + isinstance(it.type, OptionType))
+            for at, it in enumerate(locals)
+            if it not in open_arguments(action)
+        }
         #: For a range, its lower limit.
         self.values = [
-            ZERO if it.type == INT else item_for(it, lowering.layout.size(it.type)) for it in locals
+            _optional(items[at]) if isinstance(it.type, OptionType) else items.get(at, ZERO)
+            for at, it in enumerate(locals)
         ]
-        # The limits of an integer never depend on another.
+        # The limits of an open argument never depend on another.
         self._scope = lowering.scope(action.effect, self.values)
         #: Each a variable and its set, the outermost first.
         self.loops: list[tuple[Term, Term]] = []
         for at in form.varied:
-            if locals[at].type == INT:
-                self.values[at] = self._tried(locals[at])
+            if at in items:
+                self.loops.append((items[at], every(items[at])))
             else:
-                self.loops.append((self.values[at], every(self.values[at])))
-        #: The upper limit of each range, and one move that the guards allow if they allow any.
-        self.highs, self.example = list[Term](), list(self.values)
-        for at in form.ranges:
+                self.values[at] = self._tried(locals[at])
+        #: The last words of a row, and one move that the guards allow if they allow any.
+        self.extras, self.example = list[Term](), list(self.values)
+        #: For a family, that each pair of limits has a number between them.
+        self.have_room = list[Term]()
+        for at in (*form.ranges, *form.parts):
             low, high = self._extremes(locals[at])
-            self.values[at], self.example[at] = low, next((it for it in (low, high) if it is not NONE), ZERO)
-            self.highs.append(high)
+            if at in form.parts:
+                self.values[at] = lowering.value(selection(action, locals[at]).pool, self._scope)
+                self.extras.append(low)
+            else:
+                self.values[at], self.example[at] = (
+                    low,
+                    next((it for it in (low, high) if it is not NONE), ZERO),
+                )
+            self.extras.append(high)
+            if form.parts and NONE not in (low, high):
+                self.have_room.append(a.negated(a.less(high, low)))
 
     def _tried(self, argument: Local) -> Term:
         """An integer takes two loops: one over blocks of 64 numbers, and one within a block."""
@@ -203,6 +262,11 @@ class _Unknowns:
         sides = _limits(self._action, argument)
         lows, highs = ([self._lowering.value(each, self._scope) for each in side] for side in sides)
         return a.maximum(*lows) if lows else NONE, reduce(a.minimum, highs) if highs else NONE
+
+
+def _optional(item: Term) -> Term:
+    """None comes first."""
+    return a.choice(a.equal(item, ZERO), NONE, a.subtract(a.maximum(item, ONE), ONE))
 
 
 def _closed(low: Term, high: Term) -> tuple[Term, Term]:

@@ -122,6 +122,13 @@ def exists(item: Term, source: Term, condition: Term) -> Term:
     return Loop("first", item, source, condition, TRUE, ZERO).simplified()
 
 
+def repeated(item: Term, carried: Term, source: Term, goes_on: Term, body: Term, start: Term) -> Term:
+    """The body is the next value of what is carried. The loop ends before a round in which it does not go on."""
+    if source.is_zero or body is carried:
+        return start
+    return node("repeat", (item, carried, source, goes_on, body, start), carried.shape)
+
+
 def every(item: Term) -> Term:
     """The set of a variable's values."""
     return constant((1 << item.number + 1) - 1, mask_width(item.number + 1))

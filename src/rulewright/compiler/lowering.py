@@ -1,16 +1,17 @@
 """The formulas of a spec as terms."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, assert_never
+from typing import Any, NamedTuple, TypeAlias, assert_never
 
 from rulewright.compiler import algebra as a
-from rulewright.compiler import memory
+from rulewright.compiler import histories, memory
 from rulewright.compiler.boards import Board
 from rulewright.compiler.layout import MOST_WORDS, Layout, Overflow, Shape, mask_of, mask_width
-from rulewright.compiler.loops import Kind, Loop, every, exists, gather, substitute
+from rulewright.compiler.loops import Kind, Loop, every, exists, gather, repeated, substitute
 from rulewright.compiler.terms import (
+    FALSE,
     NONE,
     ONE,
     TRUE,
@@ -20,15 +21,31 @@ from rulewright.compiler.terms import (
     node,
     number,
     overflow,
+    parts,
     stored,
     variable,
 )
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
-from rulewright.ir.analysis import function, grid_of
+from rulewright.ir.analysis import function, grid_of, places_touching
 from rulewright.ir.source import SpecError
 from rulewright.ir.types import Type
 from rulewright.semantics.interpreter import MAX_DOMAIN, Interpreter, Value
+
+#: The address of a state or, of one that is only supposed, the value of each variable.
+Now: TypeAlias = int | tuple[Term, ...]
+
+
+class Change(NamedTuple):
+    condition: Term
+    variable: str
+    value: Term
+
+
+class Further(NamedTuple):
+    condition: Term
+    effect: str
+    args: list[Term]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +53,7 @@ class Scope:
     """One use of a function. Its locals all have different names, so they can share one table."""
 
     names: dict[str, Term]
-    #: The address of the state that it reads.
-    now: int
+    now: Now
     #: The expressions lowered so far, by their `id`. Each is kept too, so that no other can take its `id`.
     lowered: dict[int, tuple[Term, ir.Expr]] = field(default_factory=dict)
 
@@ -52,7 +68,7 @@ class Lowering:
     def __init__(self, interpreter: Interpreter, settings: Sequence[ir.Expr] = ()) -> None:
         self.spec, self.interpreter = interpreter.spec, interpreter
         self.layout = Layout(interpreter)
-        self._scopes: dict[tuple[str, tuple[Term, ...], int], Scope] = {}
+        self._scopes: dict[tuple[str, tuple[Term, ...], Now], Scope] = {}
         self._constants: dict[str, Term] = {}
         *self._offsets, self.state_width = self.layout.offsets(it.type for it in self.spec.variables.values())
         offsets = self.layout.offsets(each.type for each in settings)
@@ -63,14 +79,16 @@ class Lowering:
         if self.state_width > MOST_WORDS:
             raise Overflow
 
-    def scope(self, name: str, args: Sequence[Term], now: int = memory.NOW) -> Scope:
+    def scope(self, name: str, args: Sequence[Term], now: Now = memory.NOW) -> Scope:
         key = name, tuple(args), now
         if key not in self._scopes:
             names = (each.name for each in function(self.spec, name).parameters)
             self._scopes[key] = Scope(dict(zip(names, args, strict=True)), now)
         return self._scopes[key]
 
-    def variable(self, name: str, now: int = memory.NOW) -> Term:
+    def variable(self, name: str, now: Now = memory.NOW) -> Term:
+        if isinstance(now, tuple):
+            return now[self.interpreter.slots[name]]
         offset = self._offsets[self.interpreter.slots[name]]
         return stored(now + 8 * offset, self.layout.shape(self.spec.variables[name].type))
 
@@ -97,7 +115,7 @@ class Lowering:
         except SpecError:  # It passes a limit, which the interpreter will say if play ever reads it.
             return overflow(self.layout.shape(expr.type).width)
 
-    def call(self, name: str, args: Sequence[Term] = (), now: int = memory.NOW) -> Term:
+    def call(self, name: str, args: Sequence[Term] = (), now: Now = memory.NOW) -> Term:
         body = self.spec.definitions[name].body
         if name not in self.spec.constants:
             return self.value(body, self.scope(name, args, now))
@@ -138,7 +156,55 @@ class Lowering:
                 return self._given(expr)
             case ir.After(value=inner):
                 return self.value(inner, Scope(scope.names, memory.AFTER))
+            case ir.Supposing(effect=effect, args=args, value=inner):
+                state = self._supposed(effect, [self.value(arg, scope) for arg in args], scope.now)
+                return self.value(inner, Scope(scope.names, state))
         assert_never(expr)
+
+    def step(self, effect: str, args: Sequence[Term], now: Now = memory.NOW) -> Iterator[Change | Further]:
+        return self._perform(self.spec.effects[effect].body, self.scope(effect, args, now), TRUE)
+
+    def _perform(
+        self, statements: Iterable[ir.Statement], scope: Scope, path: Term
+    ) -> Iterator[Change | Further]:
+        for statement in statements if path is not FALSE else ():
+            match statement:
+                case ir.Assign(variable=name, value=value):
+                    yield Change(path, name, self.value(value, scope))
+                case ir.Bind(name=name, value=value):
+                    scope.names[name] = self.value(value, scope)
+                case ir.When(test=test, yes=yes, no=no):
+                    condition = self.value(test, scope)
+                    yield from self._perform(yes, scope, a.all_of(path, condition))
+                    yield from self._perform(no, scope, a.all_of(path, a.negated(condition)))
+                case ir.Do(effect=effect, args=exprs, later=True):
+                    yield Further(path, effect, [self.value(expr, scope) for expr in exprs])
+                case ir.Do(effect=effect, args=exprs):
+                    inner = self.scope(effect, [self.value(expr, scope) for expr in exprs], scope.now)
+                    yield from self._perform(self.spec.effects[effect].body, inner, path)
+                case ir.Each(item=item, source=source, body=body):
+                    for each in map(number, range(self.layout.size(item.type))):
+                        is_taken = a.all_of(path, a.has(self.value(source, scope), each))
+                        yield from self._perform(
+                            body, Scope(scope.names | {item.name: each}, scope.now), is_taken
+                        )
+                case ir.Show():
+                    pass
+                case _:
+                    assert_never(statement)
+
+    def _supposed(self, effect: str, args: Sequence[Term], now: Now) -> tuple[Term, ...]:
+        state, parts = (
+            {name: self.variable(name, now) for name in self.spec.variables},
+            list(self.step(effect, args, now)),
+        )
+        for condition, name, value in (each for each in parts if isinstance(each, Change)):
+            state[name] = a.choice(condition, value, state[name])
+        values = tuple(state.values())
+        for condition, further, its_args in (each for each in parts if isinstance(each, Further)):
+            following = self._supposed(further, its_args, values)
+            values = tuple(a.choice(condition, *pair) for pair in zip(following, values, strict=True))
+        return values
 
     def _field(self, type: Type, record: Term, position: int) -> Term:
         assert isinstance(type, types.RecordType)
@@ -246,6 +312,19 @@ class Lowering:
                 return a.remove(x, y)
             case "count":
                 return a.count(x, y)
+            case "scale":
+                return a.scale(x, a.maximum(y, ZERO))
+            case "extended":
+                return histories.extended(layout.history(result), x, y)
+            case "occurrences":
+                position = item_for(
+                    ir.Local(expr.span, types.INT, "the position"), layout.history(operands).room
+                )
+                return histories.occurrences(layout.history(operands), x, y, position)
+            case "touching":
+                return a.get(self.fixed(types.MapType(operands, result), places_touching(expr)), x, shape)
+            case "trail":
+                return node("trail", tuple(args), Shape(1, 0, 64 * x.width))
             case "cell":
                 rows, columns = map(number, self.interpreter.shape(result))
                 return a.add(a.multiply(a.modulo(x, rows), columns), a.modulo(y, columns))
@@ -288,6 +367,9 @@ class Lowering:
 
     def _fold(self, fold: ir.Fold, scope: Scope) -> Term:
         item, source, times = self._rounds(fold, scope)
+        if fold.carried:
+            name = item_for(fold.carried, 1).value
+            scope.names[fold.carried.name] = node("carried", (), self.layout.shape(fold.type), name)
         where, body, shape = (
             self.value(fold.where, scope),
             self.value(fold.body, scope),
@@ -322,4 +404,13 @@ class Lowering:
                 is_key = a.all_of(a.has(source, item), where)
                 entry = body if is_key is TRUE else a.choice(is_key, body, self.fixed(fold.body.type, None))
                 return gather("join", item, every(item), TRUE, entry)
+            case "reduce" | "repeat":
+                assert fold.carried is not None
+                carried = scope.names[fold.carried.name]
+                if fold.kind == "repeat":
+                    return repeated(item, carried, source, where, body, default)
+                own = [each for each in parts("and", where) if each.depends_on(carried)]
+                others = a.all_of(*(each for each in parts("and", where) if each not in own))
+                taken = gather("union", item, source, others, a.bit(item, source.width))
+                return repeated(item, carried, taken, TRUE, a.choice(a.all_of(*own), body, carried), default)
         assert_never(fold.kind)

@@ -20,12 +20,54 @@ def narrowed(term: Term, done: dict[Term, Term]) -> Term:
     if not term.is_costly:
         return term
     if term not in done:
-        if term.op == "loop" and (better := _narrowed_loop(loop := Loop.of(term)) or _folded(loop)):
+        if term.op == "loop" and (
+            better := _patched(loop := Loop.of(term)) or _narrowed_loop(loop) or _folded(loop)
+        ):
             done[term] = narrowed(better, done)
         else:
             args = [narrowed(arg, done) for arg in term.args]
             done[term] = term if tuple(args) == term.args else rebuilt(term, args)
     return done[term]
+
+
+def _patched(loop: Loop) -> Term | None:
+    """A set of the keys of a map with one entry changed is that of the old map, but for that key.
+
+    A rule may suppose each of many moves, and the old map's set is then found once for all.
+    """
+    item, width = loop.item, loop.body.width
+    if (
+        loop.kind != "union"
+        or loop.body is not a.bit(item, width)
+        or not (entry := _changed_entry(loop.where, item))
+    ):
+        return None
+    old, key, new = entry.args[0].args
+    if new.width != entry.width or key.high > item.high:
+        return None
+    others = loop._replace(
+        where=substitute(loop.where, item, {entry: a.get(old, item, entry.shape)})
+    ).simplified()
+    is_in = a.all_of(a.has(loop.source, key), substitute(loop.where, item, {entry: new, item: key}))
+    return a.union(
+        a.without(others, a.bit(key, width)), a.choice(is_in, a.bit(key, width), constant(0, width))
+    )
+
+
+def _changed_entry(condition: Term, item: Term) -> Term | None:
+    pending, seen = [condition], set[Term]()
+    while pending:
+        if (term := pending.pop()) not in seen and term.depends_on(item):
+            if (
+                term.op == "get"
+                and term.args[0].op == "put"
+                and term.args[1] is item
+                and not term.args[0].depends_on(item)
+            ):
+                return term
+            seen.add(term)
+            pending += () if term.bound else term.args
+    return None
 
 
 def _narrowed_loop(loop: Loop) -> Term | None:

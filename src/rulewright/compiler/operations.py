@@ -17,11 +17,13 @@ from rulewright.compiler.control import (
     greater,
     logic,
     run_loop,
+    run_repeat,
 )
 from rulewright.compiler.layout import NONE
 from rulewright.compiler.terms import Term
+from rulewright.compiler.trails import longest_trail
 from rulewright.compiler.vectors import NARROW, Stored, Vector, part, words_of
-from rulewright.compiler.wasm import Word, at, word
+from rulewright.compiler.wasm import Place, Word, at, word
 from rulewright.compiler.writer import Writer
 
 
@@ -35,6 +37,8 @@ def operation(writer: Writer, term: Term) -> Vector:
             return [word(term.value >> 64 * index) for index in range(width)]
         case "variable":
             return [writer.variables[term.value]]
+        case "carried":
+            return Stored(Place(writer.variables[term.value]), width)
         case "input":
             return Stored(at(term.value), width)
         case "overflow":
@@ -59,7 +63,7 @@ def operation(writer: Writer, term: Term) -> Vector:
         case "multiply":
             return [_product(writer, term)]
         case "divide" | "modulo":
-            whole, divisor = code.let(number(args[0])), args[1].number
+            whole, divisor = code.let(number(args[0])), code.let(number(args[1]))
             # A negative number is mirrored, so that the quotient is rounded down.
             sign = word(0) if args[0].low >= 0 else code.let(whole.apply("shr_s", 63))
             quotient = (whole ^ sign).apply("div_u", divisor) ^ sign
@@ -80,7 +84,7 @@ def operation(writer: Writer, term: Term) -> Vector:
         case "field":
             return part(value(args[0]), term.value, width)
         case "get":
-            return vectors.entry(value(args[0]), number(args[1]), width)
+            return writer.entry(args[0], args[1], width)
         case "put":
             changed, size = Stored(code.module.room(width), width), args[2].width
             vectors.assign(changed, value(args[0]))
@@ -131,6 +135,10 @@ def operation(writer: Writer, term: Term) -> Vector:
             raise TypeError("rows are only ever gathered")
         case "loop":
             return run_loop(writer, term)
+        case "repeat":
+            return run_repeat(writer, term)
+        case "trail":
+            return [longest_trail(vectors, *map(value, args))]
     assert_never(term.op)
 
 

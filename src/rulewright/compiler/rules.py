@@ -15,7 +15,7 @@ from rulewright.ir.spec import Action, Guard, Spec, Theorem
 from rulewright.semantics.codec import Json
 from rulewright.semantics.interpreter import Value, Values
 from rulewright.semantics.moves import Move
-from rulewright.semantics.rules import Checker, Rules, State
+from rulewright.semantics.rules import Checker, Rules, State, has_many_numbers
 from rulewright.semantics.setup import Setup
 from rulewright.support.lazy import Lazy
 
@@ -32,7 +32,7 @@ class NativeRules(Rules):
         self._json = Lazy(self._marshalled, limit=5000)
         # Searches and tests ask about one state several times over.
         self._winners = Lazy(self._find_winners, limit=200)
-        self._legal = Lazy(self._find_legal_moves, limit=8)
+        self._legal = Lazy(super().legal_moves, limit=8)
         self._broken = Lazy(self._find_broken_guards, limit=200)
 
     def __reduce__(self) -> tuple[object, tuple[Setup]]:
@@ -59,14 +59,17 @@ class NativeRules(Rules):
     def lister(self, *actions: Action) -> Callable[[State], list[Move]]:
         (listing, count), otherwise = self.build.rows_of(actions), super().lister(*actions)
         machine, size = self.build.machine, 8 * listing.row_width
+        has_families = any(each.is_wide or has_many_numbers(each) for each in actions)
 
         def listed(state: State) -> list[Move]:
             try:
                 with machine.lock:
                     rows = int.from_bytes(count.ask(self.settings, state), "little")
-                    return (
-                        listing.moves(machine.memory[memory.ROWS : memory.ROWS + rows * size]) if rows else []
-                    )
+                    table = machine.memory[memory.ROWS : memory.ROWS + rows * size]
+                    if not has_families:
+                        return listing.moves(table) if rows else []
+                    groups = listing.by_action(table)
+                    return [move for action, moves in groups for move in self.gathered(action, state, moves)]
             except Overflow:
                 return otherwise(state)
 
@@ -152,13 +155,6 @@ class NativeRules(Rules):
             return self.unpack_winners(self.build.value_of[self.spec.outcome].ask(self.settings, state))
         except Overflow:
             return super().winners(state)
-
-    def _find_legal_moves(self, state: State) -> list[Move]:
-        return [] if self._winners[state] is not None else self._list_all(state)
-
-    @cached_property
-    def _list_all(self) -> Callable[[State], list[Move]]:
-        return self.lister(*self.spec.actions.values())
 
     def _find_broken_guards(self, turn: tuple[State, Move]) -> list[Guard]:
         (state, move), build = turn, self.build

@@ -10,7 +10,8 @@ from rulewright.compiler.layout import Shape
 
 Op: TypeAlias = Literal[
     # A constant holds its bits, a variable its name, and an input its address. A variable is the item of a loop.
-    "constant", "variable", "input", "overflow",
+    # What is carried is a variable too, of any width.
+    "constant", "variable", "carried", "input", "overflow",
     "if", "and", "or", "not", "equal", "less",
     "add", "subtract", "multiply", "divide", "modulo", "max", "or_else",
     # Words side by side, those from a fixed offset on, the entry at a key, and the whole with another entry there.
@@ -24,11 +25,15 @@ Op: TypeAlias = Literal[
     # A row of the list of legal moves, several of them, and how many there are once they have been written down.
     "row", "rows", "listed",
     "loop",
+    # A loop that carries a value from round to round, and the longest trail along a set of edges.
+    "repeat", "trail",
 ]  # fmt: skip
 
 #: A term with more parts than this is worth working out only once, and only when it is needed.
 CHEAP = 60
-_COSTLY: frozenset[Op] = frozenset(["loop", "reachable", "distance", "connected", "spare", "overflow"])
+_COSTLY: frozenset[Op] = frozenset(
+    ["loop", "repeat", "trail", "reachable", "distance", "connected", "spare", "overflow"]
+)
 
 #: The passes recurse, and this keeps them within Python's stack.
 _DEEPEST = 250
@@ -56,7 +61,7 @@ class Term:
         self.op, self.args, self.shape, self.value = op, args, shape, value
         self.width, self.low, self.high = shape
         #: The names of the variables that it depends on.
-        self.free: frozenset[str] = frozenset([value] if op == "variable" else ())
+        self.free: frozenset[str] = frozenset([value] if op in ("variable", "carried") else ())
         #: The number of its parts, with shared ones counted each time.
         self.size: int = 1
         self.depth: int = 1 + max([0, *(arg.depth for arg in args)])
@@ -69,8 +74,12 @@ class Term:
             self.size += arg.size
             self.is_costly |= arg.is_costly
         self.is_costly |= self.size > CHEAP
-        if op == "loop":
-            self.free -= args[0].free
+        self.free = self.free.difference(self.bound) if self.bound else self.free
+
+    @property
+    def bound(self) -> list[str]:
+        """The names of the variables of a loop."""
+        return [each.value for each in self.args[: {"loop": 1, "repeat": 2}.get(self.op, 0)]]
 
     def depends_on(self, variable: "Term") -> bool:
         return variable.value in self.free

@@ -1,15 +1,14 @@
 """Units, the pieces of work that are compiled on their own, and the effects of a spec as units."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from rulewright.compiler import algebra as a
 from rulewright.compiler import memory
 from rulewright.compiler.layout import Shape
-from rulewright.compiler.lowering import Lowering, Scope
-from rulewright.compiler.terms import FALSE, TRUE, Term, node, number, stored
-from rulewright.ir import nodes as ir
+from rulewright.compiler.lowering import Change, Lowering
+from rulewright.compiler.terms import TRUE, Term, node, number, stored
 
 
 class Write(NamedTuple):
@@ -47,37 +46,13 @@ class Steps:
         self.of = cache(self._step)
 
     def _step(self, effect: str) -> Unit:
-        scope = self.lowering.scope(effect, self.lowering.arguments(self._effects[effect].parameters))
-        found = list(self._perform(self._effects[effect].body, scope, TRUE))
-        return Unit(
-            tuple(each for each in found if isinstance(each, Write)),
-            tuple(each for each in found if isinstance(each, Later)),
-        )
-
-    def _perform(
-        self, statements: Iterable[ir.Statement], scope: Scope, path: Term
-    ) -> Iterator[Write | Later]:
-        lowering = self.lowering
-        for statement in statements if path is not FALSE else ():
-            match statement:
-                case ir.Assign(variable=name, value=value):
-                    yield from _changes(path, _bare(lowering.variable(name)), lowering.value(value, scope))
-                case ir.Bind(name=name, value=value):
-                    scope.names[name] = lowering.value(value, scope)
-                case ir.When(test=test, yes=yes, no=no):
-                    condition = lowering.value(test, scope)
-                    yield from self._perform(yes, scope, a.all_of(path, condition))
-                    yield from self._perform(no, scope, a.all_of(path, a.negated(condition)))
-                case ir.Do(effect=effect, args=exprs, later=is_later):
-                    args = [lowering.value(expr, scope) for expr in exprs]
-                    if is_later:
-                        yield Later(path, self.of(effect), a.join(*args))
-                    else:
-                        yield from self._perform(
-                            self._effects[effect].body, lowering.scope(effect, args), path
-                        )
-                case _:
-                    assert_never(statement)
+        lowering, writes, further = self.lowering, list[Write](), list[Later]()
+        for each in lowering.step(effect, lowering.arguments(self._effects[effect].parameters)):
+            if isinstance(each, Change):
+                writes += _changes(each.condition, _bare(lowering.variable(each.variable)), each.value)
+            else:
+                further.append(Later(each.condition, self.of(each.effect), a.join(*each.args)))
+        return Unit(tuple(writes), tuple(further))
 
 
 def _bare(term: Term) -> Term:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from rulewright.compiler.loops import Loop
 from rulewright.compiler.terms import Term
-from rulewright.compiler.vectors import Stored, Vector, Vectors, words_of
+from rulewright.compiler.vectors import NARROW, Stored, Vector, Vectors, words_of
 from rulewright.compiler.wasm import Code, Module, Word
 
 #: Python's stack is limited, so deeper parts become functions of their own.
@@ -36,6 +36,8 @@ class Shared:
         self.module, self.operation = Module(), operation
         #: How often the unit has run. An answer is remembered for one run.
         self.calls = self.module.room(1)
+        #: How many rounds the loops that carry a value have made, in the upper half of the word.
+        self.rounds = self.module.room(1)
         self.uses = Counter[Term]()
         while roots:
             term = roots.pop()
@@ -102,10 +104,8 @@ class Writer:
         if term in self.known:
             return self.known[term]
         if self._is_a_function(term):
-            function = self.shared.function(term)
-            self.code.call(function.code.name, [self.variables[name] for name in sorted(term.free)])
             # The next call may have other arguments.
-            found = self.vectors.copy(function.result) if term.free else function.result
+            found = self.vectors.copy(self._called(term)) if term.free else self._called(term)
         else:
             with self.deeper():
                 found = self.shared.operation(self, term)
@@ -113,6 +113,18 @@ class Writer:
                 return found
         self.known[term] = self.vectors.kept(found)
         return self.known[term]
+
+    def entry(self, whole: Term, key: Term, width: int) -> Vector:
+        """Of what a function gives, no more is copied than is asked for."""
+        if whole in self.known or not whole.free or whole.width <= NARROW or not self._is_a_function(whole):
+            return self.vectors.entry(self.value(whole), self.word(key), width)
+        index = self.code.let(self.word(key))
+        return self.vectors.copy(self.vectors.entry(self._called(whole), index, width))
+
+    def _called(self, term: Term) -> Stored:
+        function = self.shared.function(term)
+        self.code.call(function.code.name, [self.variables[name] for name in sorted(term.free)])
+        return function.result
 
     @contextmanager
     def deeper(self) -> Iterator[None]:
@@ -128,7 +140,7 @@ class Writer:
             return False
         is_steady = self._item is not None and not term.depends_on(self._item)
         # Two loops can have one variable. What is known of the outer's item must not be taken for the inner's.
-        is_shadowing = term.op == "loop" and term.args[0].value in self.variables
+        is_shadowing = any(name in self.variables for name in term.bound)
         return is_steady or is_shadowing or self.shared.uses[term] > 1 or self._depth > _MOST_DEPTH
 
     def is_a_trifle(self, term: Term) -> bool:

@@ -195,7 +195,7 @@ def _play_all(
             Campaign(each.setup, dict(seen), random.getrandbits(32), _EFFORT, _MOVES, 0, each.policy)
             for each in drawn[start : start + _BATCH]
         ]
-        campaigns[0] = replace(campaigns[0], longest=tally.longest)
+        campaigns[0] = replace(campaigns[0], longest=tally.longest(campaigns[0].setup.spec))
         campaigns[_BATCH - 1 :] = [
             replace(each, is_drawn=not each.setup.start) for each in campaigns[_BATCH - 1 :]
         ]

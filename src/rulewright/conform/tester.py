@@ -195,7 +195,9 @@ class Tester:
             # An engine that shuffles for itself follows no plan.
             effort = 0 if self._strays > self._tally.games / 2 else _EFFORT
             campaign = Campaign(setup, dict(self._seen), random.getrandbits(31), effort, _MOVES, to_avoid)
-            campaigns.append(campaign if campaigns else replace(campaign, longest=self._tally.longest))
+            campaigns.append(
+                campaign if campaigns else replace(campaign, longest=self._tally.longest(self._spec))
+            )
         return (campaigns, self._workers.map(generate, campaigns)) if campaigns else None
 
     def _next_board(self) -> Setup | None:

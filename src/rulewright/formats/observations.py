@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from rulewright.ir.spec import Spec
-from rulewright.ir.types import BOOL, EnumType, GridType, MapType, OptionType, RecordType, Type
+from rulewright.ir.types import BOOL, EnumType, GridType, ListType, MapType, OptionType, RecordType, Type
 from rulewright.semantics.codec import BadValue, Json, bad, brief
 from rulewright.semantics.moves import decode_actor, encode_actor
 from rulewright.semantics.rules import Rules, State
@@ -21,9 +21,14 @@ def type_of(spec: Spec, name: str) -> Type | None:
 
 def view_of(rules: Rules, state: State, name: str) -> Json:
     """What each player sees of a private view."""
-    seen = [rules.evaluate(rules.spec.views[name], state, player) for player in rules.players]
-    players = rules.spec.players
-    return dict(zip(players.labels, seen, strict=True)) if isinstance(players, EnumType) else seen
+    return by_player(
+        rules.spec, [rules.evaluate(rules.spec.views[name], state, each) for each in rules.players]
+    )
+
+
+def by_player(spec: Spec, values: list[Json]) -> Json:
+    players = spec.players
+    return dict(zip(players.labels, values, strict=True)) if isinstance(players, EnumType) else values
 
 
 def normal_form(setup: Setup, name: str, data: Json) -> Json:
@@ -85,7 +90,12 @@ def _places(type: Type | None, place: str, spec: Json, other: Json) -> Iterator[
     if spec == other:
         return
     type = type.item if isinstance(type, OptionType) else type
-    if spec is None or other is None or not isinstance(type, MapType | RecordType):
+    if (
+        spec is None
+        or other is None
+        or not isinstance(type, MapType | RecordType)
+        or isinstance(type, ListType)
+    ):
         yield place, spec, other
         return
     keys = list({**spec, **other}) if isinstance(spec, dict) else range(len(spec))

@@ -2,24 +2,31 @@
 
 import ast
 
-from rulewright.frontend import comprehensions, displays
+from rulewright.frontend import boards, comprehensions, displays, lists, sequences
+from rulewright.frontend.clauses import whole_type
+from rulewright.frontend.conversions import narrowed
 from rulewright.frontend.inference import as_number, condition, expect, infer, wanted
-from rulewright.frontend.modules import Builtin, Signature
-from rulewright.frontend.scope import Scope, coerce, narrowed
-from rulewright.frontend.syntax import is_none
-from rulewright.ir.nodes import After, Call, Expr, If, Literal, op
+from rulewright.frontend.modules import Builtin, Inline, Signature
+from rulewright.frontend.ordering import is_sequence
+from rulewright.frontend.scope import Binding, Scope
+from rulewright.frontend.syntax import has_stars, is_none
+from rulewright.frontend.translations import Translation
+from rulewright.ir.nodes import After, Call, Expr, Field, If, Literal, Supposing, op
 from rulewright.ir.types import (
     BOOL,
     INT,
     EnumType,
     GridType,
+    HistoryType,
     IndexType,
+    ListType,
     MapType,
     MultisetType,
     OptionType,
     RecordType,
     SetType,
     Type,
+    is_ranked,
     required,
     tuple_of,
 )
@@ -58,6 +65,8 @@ def call(scope: Scope, node: ast.Call, hint: Type | None) -> Expr:
             )
         case RecordType(attributes=names, items=items) as record if names:
             return op(span, record, "record", *_expect(scope, node, **dict(zip(names, items, strict=True))))
+        case Inline() as inline:
+            return inline.call(hint, *(infer(scope, each) for each in node.args))
         case Builtin(name):
             return _builtin(scope, node, name, hint)
     raise scope.mistake(
@@ -83,6 +92,25 @@ def _method(scope: Scope, node: ast.Call, method: ast.Attribute) -> Expr:
     match owner.type, method.attr:
         case MultisetType(item), "count":
             return op(scope.span(node), INT, "count", owner, *_expect(scope, node, item=item))
+        case HistoryType(item), "plus":
+            return op(scope.span(node), owner.type, "extended", owner, *_expect(scope, node, item=item))
+        case HistoryType(item), "count":
+            return op(scope.span(node), INT, "occurrences", owner, *_expect(scope, node, item=item))
+        case ListType(item=item, entries=entries), "count" | "index":
+            t = Translation(
+                scope,
+                scope.span(node),
+                items=owner,
+                sought=infer(scope, _only(scope, node), item),
+                Place=entries.key,
+            )
+            if method.attr == "count":
+                return t.giving("sum(each == sought for each in items)")
+            return t.giving(
+                "min((place for place in Place if place < len(items) and items[place] == sought), default=len(items))"
+            )
+        case ListType(), _:
+            advice = "Values never change. Make a new one, as in `[*now.pile, card]` or `now.pile[:-1]`."
         case MapType(key, option, partial=True), "get":
             given = scope.module.arguments(node, ["key"], ["default"])
             entry = op(scope.span(node), option, "get", owner, expect(scope, given["key"], key))
@@ -109,7 +137,13 @@ def _method(scope: Scope, node: ast.Call, method: ast.Attribute) -> Expr:
 def _builtin(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Expr:
     span = scope.span(node)
     match name:
-        case "min" | "max" if len(node.args) > 1 and not node.keywords:
+        case "min" | "max" if len(node.args) > 1 and (scope.is_second or not node.keywords):
+            type = infer(scope.inner(), node.args[0]).type if scope.is_second else INT
+            if node.keywords or is_sequence(type) or is_ranked(type):
+                together = ast.copy_location(
+                    ast.Call(node.func, [ast.copy_location(ast.Tuple(node.args), node)], node.keywords), node
+                )
+                return comprehensions.aggregate(scope, together, name, hint)
             result, *others = (expect(scope, each, INT) for each in node.args)
             for other in others:
                 result = op(span, INT, "min" if name == "min" else "max", result, other)
@@ -129,15 +163,25 @@ def _builtin(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Expr
             return op(span, INT, "max", number, op(span, INT, "sub", Literal(span, INT, 0), number))
         case "range":
             return _range(scope, node)
-        case "afterwards":
-            value = infer(scope.in_another_state(node), _only(scope, node), hint)
-            return After(span, value.type, value)
-        case "neighbours" | "connected" | "reachable" | "distance":
-            return _on_a_board(scope, node, name)
+        case "afterwards" | "supposing":
+            return _in_another_state(scope, node, name, hint)
+        case "list" | "sorted" | "reversed" | "enumerate" | "zip":
+            return sequences.call(scope, node, name, wanted(hint))
+        case "reduce":
+            return comprehensions.reduced(scope, node, hint)
+        case "History":
+            scope.module.arguments(node, [])
+            if not isinstance(history := wanted(hint), HistoryType):
+                raise scope.mistake(
+                    node, "nothing tells what this is a history of", "Declare it: `History[Position]`."
+                )
+            return op(span, history, "blank")
+        case _ if name in boards.ARGUMENTS:
+            return boards.call(scope, node, name, wanted(hint))
         case "dict" | "tuple":
             advice = "Write `{key: value for key in Type}` for a dict, and `(a, b)` for a tuple."
             raise scope.mistake(node, f"`{name}` names a type, and cannot be called", advice)
-    advice = "`require`, `odds` and `then` are statements, and the other words declare things at the top of a file."
+    advice = "`require`, `then` and the like are statements, and the other words declare things at the top of a file."
     raise scope.mistake(node, f"'{name}' has no value here", advice)
 
 
@@ -145,13 +189,15 @@ def _length(scope: Scope, node: ast.Call, argument: ast.expr) -> Expr:
     span = scope.span(node)
     if isinstance(argument, ast.ListComp):
         return comprehensions.length(scope, argument)
-    collection = comprehensions.whole_type(scope, argument) or infer(scope, argument)
+    collection = whole_type(scope, argument) or infer(scope, argument)
     match collection.type:
         case SetType() | MultisetType():
             return op(span, INT, "size", collection)
+        case ListType():
+            return Field(span, INT, collection, 0)
         case RecordType(name="", items=items):
             return Literal(span, INT, len(items))
-    advice = "`len` takes a set, a multiset, a tuple or a finite type."
+    advice = "`len` takes a list, a set, a multiset, a tuple or a finite type."
     raise scope.mistake(node, f"{collection.type} has no length", advice)
 
 
@@ -159,46 +205,49 @@ def _collection(scope: Scope, node: ast.Call, kind: type[SetType | MultisetType]
     match scope.module.arguments(node, [], ["items"]).get("items"):
         case None:
             return displays.collection_display(scope, node, [], kind, hint)
-        case ast.List(nodes) | ast.Tuple(nodes):
+        case ast.List(nodes) | ast.Tuple(nodes) if not has_stars(nodes):
             return displays.collection_display(scope, node, nodes, kind, hint)
+        case ast.Dict([_, *_]) as counts if kind is MultisetType and scope.is_second:
+            return displays.counts_display(scope, counts, hint)
         case items:
             return comprehensions.collection(scope, items, kind, hint)
 
 
 def _range(scope: Scope, node: ast.Call) -> Expr:
     given = scope.module.arguments(node, ["start"], ["stop"])
-    bounds = [
-        scope.constant(expect(scope, each, INT)) for each in (given["start"], given.get("stop")) if each
-    ]
-    numbers = range(0) if None in bounds else range(*(bound or 0 for bound in bounds))
-    if not numbers or numbers[MAX_RANGE:]:
-        advice = "Run through an Index instead, or through a constant range with an `if`."
-        raise scope.mistake(node, f"a range needs constant bounds, and 1 to {MAX_RANGE} numbers", advice)
+    limits = [expect(scope, each, INT) for each in (given["start"], given.get("stop")) if each]
+    if None in (bounds := list(map(scope.constant, limits))):
+        scope.module.needs_second(node, "a range whose bounds are not constant")
+        start, stop = [Literal(scope.span(node).start, INT, 0), *limits][-2:]
+        return lists.numbers(scope, scope.span(node), start, stop)
+    if not (numbers := range(*(bound or 0 for bound in bounds))) or numbers[MAX_RANGE:]:
+        raise scope.mistake(node, f"a range has 1 to {MAX_RANGE} numbers", "Run through an Index instead.")
     span = scope.span(node)
     return op(
         span, tuple_of(span, *[INT] * len(numbers)), "record", *(Literal(span, INT, each) for each in numbers)
     )
 
 
-def _on_a_board(scope: Scope, node: ast.Call, name: str) -> Expr:
-    names = {
-        "neighbours": ["cell"],
-        "connected": ["cells"],
-        "reachable": ["sources", "through"],
-        "distance": ["start", "end", "through"],
-    }[name]
-    given = scope.module.arguments(node, names)
-    args = [infer(scope, given[each]) for each in names]
-    grid = args[0].type.item if isinstance(args[0].type, SetType | OptionType) else args[0].type
-    if not isinstance(grid, GridType):
-        raise scope.mistake(node, f"`{name}` works on the cells of a board", "Declare the board as a Grid.")
-    cells, span = SetType(grid), scope.span(node)
-    args = [
-        coerce(arg, grid if each in ("cell", "start", "end") else cells)
-        for each, arg in zip(names, args, strict=True)
-    ]
-    if name == "connected":
-        return op(span, BOOL, "connected", *args)
-    if name == "distance":
-        return op(span, OptionType(INT), "distance", *args)
-    return op(span, cells, "neighbours" if name == "neighbours" else "reachable", *args)
+def _in_another_state(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Expr:
+    span = scope.span(node)
+    given = scope.module.arguments(node, ["value"] if name == "afterwards" else ["effect", "value"])
+    t, there = Translation(scope, span), scope.in_another_state()
+    for each in {each.id: each for each in scope.abbreviations(given["value"])}.values():
+        if not scope.is_second:
+            advice = "Give it its value with `=`, in a statement of its own. Of a dict, run through the keys."
+            message = "a name made by `:=`, `.values()` or `.items()` cannot be used inside `afterwards`"
+            raise scope.mistake(each, message, advice)
+        there.names[each.id] = Binding(t.named(each.id, infer(scope, each)))
+    value = infer(there, given["value"], hint)
+    if name == "afterwards":
+        return t.giving(After(span, value.type, value))
+    if not (called := effect_called(scope, given["effect"])):
+        advice = "Write `supposing(effect(...), value)`, with a function that returns None."
+        raise scope.mistake(given["effect"], "expected the call of an effect", advice)
+    return t.giving(Supposing(span, value.type, *called, value))
+
+
+def effect_called(scope: Scope, node: ast.expr) -> tuple[str, tuple[Expr, ...]] | None:
+    if isinstance(node, ast.Call) and isinstance(signature := scope.meaning(node.func), Signature):
+        return None if signature.result else (signature.name, arguments(scope, node, signature))
+    return None

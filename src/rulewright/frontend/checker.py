@@ -3,11 +3,11 @@
 import ast
 import typing
 
-from rulewright.frontend.annotations import annotation
+from rulewright.frontend.annotations import annotation, stored
 from rulewright.frontend.classes import check_class
 from rulewright.frontend.expressions import scope_in
 from rulewright.frontend.functions import Functions
-from rulewright.frontend.inference import expect, infer
+from rulewright.frontend.inference import expect, fitted, infer
 from rulewright.frontend.limits import too_deep
 from rulewright.frontend.modules import (
     AlreadyReported,
@@ -22,7 +22,7 @@ from rulewright.frontend.scope import Scope
 from rulewright.ir.nodes import Call, Expr, ParameterValue
 from rulewright.ir.source import Diagnostic
 from rulewright.ir.spec import Definition, Parameter, Ruling, StateVariable
-from rulewright.ir.types import Type
+from rulewright.ir.types import HistoryType, Type, types_in, unbounded
 
 MAX_CALL_DEPTH = 30
 _STANDINGS = ("rules", "secondary", "assumed")
@@ -46,7 +46,7 @@ class Checker:
             message = (
                 f"recursion is not part of the spec language: {' -> '.join([*circle, declaration.name])}"
             )
-            hint = "Use a comprehension or, on a board, `connected`, `reachable` or `distance`."
+            hint = "Use a comprehension or, in language 2, `reduce`, `closure` or `longest_trail`."
             raise user.mistake(use, message, hint)
         if declaration not in self.meanings:
             if len(self._in_progress) >= MAX_CALL_DEPTH:
@@ -88,7 +88,7 @@ class Checker:
                 if isinstance(state := scope.lookup(owner), StateClass):
                     return Moment(state.variables, is_after=moment == "after")
         value = (
-            expect(scope, node.value, annotation(scope, declared)) if declared else infer(scope, node.value)
+            fitted(scope, node.value, annotation(scope, declared)) if declared else infer(scope, node.value)
         )
         scope.constant(value)  # It refuses a number that is too large.
         name, span = declaration.qualified, scope.span(node)
@@ -125,7 +125,9 @@ class Checker:
         if name in self.parameters or module.is_proof:
             hint = "Declare each parameter once, in spec/."
             raise scope.mistake(declaration.node, f"the parameter '{name}' cannot be declared here", hint)
-        type = annotation(scope, declared, ranges=True)
+        type = stored(scope, declared, ranges=True)
+        if any(isinstance(part, HistoryType) for part in types_in(type)):
+            raise scope.mistake(declared, "a parameter has no history", "Declare a list.")
         given = module.arguments(call, ["default"], ["standing", "source", "at_table"])
         standing = module.string(given.get("standing")) or "rules"
         if standing not in _STANDINGS:
@@ -137,4 +139,4 @@ class Checker:
         self.parameters[name] = Parameter(
             name, declaration.text, type, default, standing, source, span, at_table
         )
-        return ParameterValue(span, type, name)
+        return ParameterValue(span, unbounded(type), name)

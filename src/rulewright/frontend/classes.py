@@ -1,15 +1,18 @@
 """The type checker for class statements: types, the state and rulings."""
 
 import ast
+from typing import cast
 
-from rulewright.frontend.annotations import annotation
+from rulewright.frontend.annotations import stored
+from rulewright.frontend.boards import place_type
 from rulewright.frontend.inference import expect
 from rulewright.frontend.limits import check_type
 from rulewright.frontend.modules import Declaration, StateClass
 from rulewright.frontend.scope import Binding, Scope
 from rulewright.frontend.syntax import NUMBERING, hyphenated, outside_name, text_of, without_text
+from rulewright.ir import geometry
 from rulewright.ir.spec import Reading, Ruling, StateVariable
-from rulewright.ir.types import INT, EnumType, GridType, IndexType, RecordType
+from rulewright.ir.types import INT, EnumType, GridType, IndexType, PlaceType, RecordType
 
 _SQUARE_STEPS = [(0, 1), (1, 0)]
 
@@ -33,6 +36,25 @@ def check_class(
                     node, "two members are written alike in JSON", "Give each its own string."
                 )
             return EnumType(name, text, tuple(members), tuple(labels))
+        case "IntEnum":
+            members = _assignments(scope, node, "guard = 1")
+            return EnumType(
+                name, text, tuple(members), tuple(map(outside_name, members)), _numbers(scope, members)
+            )
+        case "Places":
+            return place_type(name, text, _geometry(scope, node), "spaces")
+        case "Corners" | "Edges" as word:
+            of, layer = _settings(scope, node, ["of"], [])["of"], cast(geometry.Layer, word.lower())
+            spaces = scope.meaning(of)
+            if (
+                not isinstance(spaces, PlaceType)
+                or spaces.layer != "spaces"
+                or not spaces.board.places.get(layer)
+            ):
+                raise scope.mistake(
+                    of, f"this has no {layer}", "Name a class of Places. A network has edges, but no corners."
+                )
+            return place_type(name, text, spaces.board, layer)
         case "Index":
             given = _settings(scope, node, ["count"], [])
             return IndexType(name, text, expect(scope, given["count"], INT))
@@ -55,8 +77,43 @@ def check_class(
             return StateClass(_fields(scope, node, ranges=True))
         case "Ruling":
             return _ruling(scope, node, text)
-    hint = "Derive it from one of Enum, Index, Grid, Record, State and Ruling, with no decorator."
+    hint = "Derive it from one class of the language, such as Enum, Index, Grid or Record, with no decorator."
     raise scope.mistake(node, "this kind of class is not part of the spec language", hint)
+
+
+def _numbers(scope: Scope, members: dict[str, ast.expr]) -> tuple[int, ...]:
+    numbers: list[int] = []
+    for value in members.values():
+        last = numbers[-1] if numbers else None
+        number = (
+            (last or 0) + 1
+            if scope.module.builtin(value) == "auto"
+            else scope.constant(expect(scope, value, INT))
+        )
+        if number is None or (last is not None and number <= last):
+            hint = "Write `auto()`, or constants that ascend. For values that repeat, use a constant dict."
+            raise scope.mistake(
+                value, "each member of an IntEnum is a greater number than the one before", hint
+            )
+        numbers.append(number)
+    return tuple(numbers)
+
+
+def _geometry(scope: Scope, node: ast.ClassDef) -> geometry.Geometry:
+    match list(_assignments(scope, node, 'hexagons = "a b c"').items()):
+        case [("hexagons" | "squares" | "links" as kind, drawing)]:
+            text = scope.module.string(drawing)
+        case _:
+            raise scope.mistake(
+                node, f"{node.name} has the wrong settings", "Set one of hexagons, squares and links."
+            )
+    try:
+        return geometry.drawn(node.name, None if kind == "links" else kind, text)
+    except geometry.Misdrawn as error:
+        hint = "Begin the names at equal distances, with a dot for a gap. Shift each second row of hexagons by half."
+        raise scope.mistake(
+            drawing, str(error), "Write chains of names, one a line." if kind == "links" else hint
+        ) from None
 
 
 def _label(scope: Scope, node: ast.expr) -> str:
@@ -109,7 +166,7 @@ def _fields(scope: Scope, node: ast.ClassDef, *, ranges: bool) -> dict[str, Stat
                 outside_name, fields
             ):
                 text = text_of(node.body[node.body.index(statement) + 1 :])
-                type = annotation(scope, declared, ranges=ranges)
+                type = stored(scope, declared, ranges=ranges)
                 fields[name] = StateVariable(outside_name(name), text, type, scope.span(statement))
             case _:
                 hint = "Write `name: type`. The state gets its first values in the `@opening` rule."

@@ -4,16 +4,21 @@ import ast
 from dataclasses import replace
 from itertools import pairwise
 
+from rulewright.frontend.conversions import coerce, items_of, narrowed, unify
 from rulewright.frontend.inference import declared, expect, infer, matching
 from rulewright.frontend.modules import Builtin
-from rulewright.frontend.scope import Scope, coerce, items_of, narrowed, unify
-from rulewright.frontend.syntax import NUMBERING, is_none
+from rulewright.frontend.ordering import in_order
+from rulewright.frontend.scope import Scope
+from rulewright.frontend.syntax import has_stars, is_none
+from rulewright.frontend.translations import Translation
 from rulewright.ir.nodes import Expr, Literal, Operator, op
 from rulewright.ir.source import Diagnostic, Span
 from rulewright.ir.types import (
     BOOL,
     INT,
     EnumType,
+    HistoryType,
+    ListType,
     MapType,
     MultisetType,
     OptionType,
@@ -76,30 +81,7 @@ def _order(scope: Scope, span: Span, relation: Operator, left: ast.expr, right: 
                 )
             is_strict = relation in ("lt", "gt")
             return op(span, BOOL, "and", within, op(span, BOOL, "ne", part, whole)) if is_strict else within
-        case RecordType(name="", items=items):
-            second = infer(scope, right)
-            if (
-                not isinstance(second.type, RecordType)
-                or second.type.name
-                or len(second.type.items) != len(items)
-            ):
-                raise scope.mistake(
-                    right, f"expected a tuple of {len(items)}", "Compare tuples of one length."
-                )
-            *leading, last = (
-                (coerce(a, INT), coerce(b, INT))
-                for a, b in zip(items_of(first), items_of(second), strict=True)
-            )
-            result = op(span, BOOL, relation, *last)
-            for sides in reversed(leading):
-                decided = op(span, BOOL, "lt" if relation in ("lt", "le") else "gt", *sides)
-                result = op(
-                    span, BOOL, "or", decided, op(span, BOOL, "and", op(span, BOOL, "eq", *sides), result)
-                )
-            return result
-        case EnumType():
-            raise scope.mistake(left, f"the members of {first.type} have no order", NUMBERING)
-    return op(span, BOOL, relation, coerce(first, INT), expect(scope, right, INT))
+    return in_order(scope, span, relation, first, infer(scope, right, first.type))
 
 
 def _membership(scope: Scope, span: Span, left: ast.expr, right: ast.expr) -> Expr:
@@ -107,7 +89,9 @@ def _membership(scope: Scope, span: Span, left: ast.expr, right: ast.expr) -> Ex
         return op(span, BOOL, "or", *(op(span, BOOL, "eq", *unify(sought, each)) for each in candidates))
 
     match right:
-        case ast.Tuple([_, *_] as nodes) | ast.List([_, *_] as nodes) | ast.Set(nodes):
+        case ast.Tuple([_, *_] as nodes) | ast.List([_, *_] as nodes) | ast.Set(nodes) if not has_stars(
+            nodes
+        ):
             sought = infer(scope, left)
             return any_of(sought, [infer(scope, each, sought.type) for each in nodes])
         case ast.Call(name, [_] | [_, _] as nodes, []) if scope.meaning(name) == Builtin("range"):
@@ -117,11 +101,22 @@ def _membership(scope: Scope, span: Span, left: ast.expr, right: ast.expr) -> Ex
                 span, BOOL, "and", op(span, BOOL, "le", start, number), op(span, BOOL, "lt", number, stop)
             )
 
-    sought, collection = infer(scope, left), infer(scope, right)
+    if is_none(left) and isinstance(holding := infer(scope.inner(), right).type, ListType):
+        sought = infer(scope, left, holding.item)
+    else:
+        sought = infer(scope, left)
+    collection = infer(scope, right)
     item = narrowed(sought) if isinstance(sought.type, OptionType) else sought
     match collection.type:
         case RecordType(name=""):
             return any_of(sought, items_of(collection))
+        case ListType():
+            return Translation(scope, span, items=collection, sought=sought).giving(
+                "any(each == sought for each in items)"
+            )
+        case HistoryType(type):
+            times = op(span, INT, "occurrences", collection, coerce(sought, type))
+            return op(span, BOOL, "ne", times, Literal(span.start, INT, 0))
         case SetType(type):
             found = op(span, BOOL, "contains", collection, coerce(item, type))
         case MultisetType(type):
@@ -133,6 +128,6 @@ def _membership(scope: Scope, span: Span, left: ast.expr, right: ast.expr) -> Ex
             hint = "Look at the key's value instead, as in `board[cell] is not None`."
             raise scope.mistake(right, "a dict has every key, so this is always the same", hint)
         case _:
-            hint = "It takes a set, a multiset, a tuple, a range or a Partial."
+            hint = "It takes a list, a set, a multiset, a tuple, a range or a Partial."
             raise scope.mistake(right, f"`in` cannot look into {collection.type}", hint)
     return found if item is sought else op(span, BOOL, "and", op(span, BOOL, "is_some", sought), found)

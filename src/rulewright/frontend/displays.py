@@ -1,15 +1,23 @@
-"""The type checker for tuples, sets and dicts that are written out."""
+"""The type checker for tuples, lists, sets and dicts that are written out."""
 
 import ast
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import cast
 
+from rulewright.frontend import lists, sequences
+from rulewright.frontend.conversions import coerce, items_of, unify
 from rulewright.frontend.inference import expect, finite, infer
 from rulewright.frontend.limits import check_type
-from rulewright.frontend.scope import Scope, coerce, unify
+from rulewright.frontend.scope import Scope
+from rulewright.frontend.syntax import has_stars
 from rulewright.ir.nodes import Expr, Literal, op
 from rulewright.ir.types import (
+    INT,
     EnumType,
     IndexType,
+    ListType,
     MapType,
     MultisetType,
     RecordType,
@@ -21,6 +29,11 @@ from rulewright.ir.types import (
 
 
 def tuple_display(scope: Scope, node: ast.Tuple | ast.List, hint: Type | None) -> Expr:
+    wants_a_tuple = isinstance(hint, RecordType) and not hint.name
+    if isinstance(node, ast.List) and scope.is_second and not wants_a_tuple:
+        return _list_display(scope, node, hint.item if isinstance(hint, ListType) else None)
+    if has_stars(node.elts):
+        return _joined_tuples(scope, node)
     if not node.elts:
         advice = "For an empty collection write `set()` or `Multiset()`."
         raise scope.mistake(node, "a tuple needs an item", advice)
@@ -32,6 +45,51 @@ def tuple_display(scope: Scope, node: ast.Tuple | ast.List, hint: Type | None) -
     span = scope.span(node)
     check_type(span, type := tuple_of(span, *(item.type for item in items)))
     return op(span, type, "record", *items)
+
+
+def _joined_tuples(scope: Scope, node: ast.Tuple | ast.List) -> Expr:
+    items: list[Expr] = []
+    for each in node.elts:
+        part = infer(scope, each.value if isinstance(each, ast.Starred) else each)
+        if isinstance(each, ast.Starred) and not (isinstance(part.type, RecordType) and not part.type.name):
+            raise scope.mistake(each, "a tuple has a fixed length", "For a list, write square brackets.")
+        items += items_of(part) if isinstance(each, ast.Starred) else [part]
+    check_type(span := scope.span(node), type := tuple_of(span, *(item.type for item in items)))
+    return op(span, type, "record", *items)
+
+
+def _list_display(scope: Scope, node: ast.List, item: Type | None) -> Expr:
+    span, parts = scope.span(node), list[Expr]()
+    if not node.elts and item is None:
+        raise scope.mistake(
+            node, "nothing tells what this empty list is of", "Declare its type: `none: list[Card] = []`."
+        )
+    for is_starred, group in groupby(node.elts, lambda each: isinstance(each, ast.Starred)):
+        if is_starred:
+            parts += (sequences.listed(scope, cast(ast.Starred, each).value, None) for each in group)
+        else:
+            items = _alike(scope, list(group), item)
+            parts.append(lists.written_out(span, items[0].type, items))
+    return lists.joined(scope, span, *parts) if parts else lists.written_out(span, cast(Type, item), [])
+
+
+def counts_display(scope: Scope, node: ast.Dict, hint: Type | None) -> Expr:
+    """`Multiset({item: copies})`, which need not name each item."""
+    span = scope.span(node)
+    items = _alike(
+        scope, [key for key in node.keys if key], hint.item if isinstance(hint, MultisetType) else None
+    )
+    type = MultisetType(finite(scope, node, items[0].type))
+    parts = [
+        op(item.span, type, "scale", op(item.span, type, "multiset", item), expect(scope, copies, INT))
+        for item, copies in zip(items, node.values, strict=True)
+    ]
+    while len(parts) > 1:  # In pairs, so that a long list makes no deep formula.
+        parts = [
+            *(op(span.start, type, "merge", *pair) for pair in zip(parts[::2], parts[1::2], strict=False)),
+            *parts[len(parts) // 2 * 2 :],
+        ]
+    return replace(parts[0], span=span)
 
 
 def collection_display(

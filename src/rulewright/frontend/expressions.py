@@ -4,11 +4,14 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulewright.frontend import calls, comparisons, comprehensions, displays
+from rulewright import spec as vocabulary
+from rulewright.frontend import calls, comparisons, comprehensions, displays, lists, sequences
+from rulewright.frontend.conversions import coerce, items_of, narrowed
 from rulewright.frontend.inference import condition, declared, expect, infer, logic, matching, wanted
 from rulewright.frontend.modules import Builtin, Module, Moment, Signature, StateClass
-from rulewright.frontend.scope import Scope, coerce, narrowed
+from rulewright.frontend.scope import Scope
 from rulewright.frontend.syntax import NUMBERING, hyphenated
+from rulewright.frontend.translations import Translation
 from rulewright.ir.nodes import After, Expr, Field, If, InForce, Literal, Local, Operator, Variable, op, walk
 from rulewright.ir.spec import Definition, Ruling
 from rulewright.ir.types import (
@@ -17,12 +20,14 @@ from rulewright.ir.types import (
     EnumType,
     GridType,
     IndexType,
+    ListType,
     MapType,
     MultisetType,
     OptionType,
     RecordType,
     SetType,
     Type,
+    unbounded,
 )
 from rulewright.support.errors import nearest
 
@@ -100,8 +105,15 @@ def _check(scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
             return comprehensions.mapping(scope, node, wanted(hint))
         case ast.Call():
             return calls.call(scope, node, hint)
+        case ast.ListComp():
+            scope.module.needs_second(node, "a list")
+            return sequences.listed(scope, node, wanted(hint))
+        case ast.Lambda():
+            raise scope.mistake(
+                node, "a function is not a value", "Give it to `key=`, `reduce`, `closure` or the like."
+            )
     advice = "Put it inside any, all, sum, min, max, next or Multiset. In braces it makes a set."
-    raise scope.mistake(node, "a spec has no lists, so this comprehension is not a value", advice)
+    raise scope.mistake(node, "this is not a value", advice)
 
 
 def _name(scope: Scope, node: ast.Name) -> Expr:
@@ -110,6 +122,8 @@ def _name(scope: Scope, node: ast.Name) -> Expr:
         # What `:=` names keeps its own place in the text, for it is one formula however often it is used.
         is_alias = node.id in scope.names and not isinstance(meaning, Local)
         return meaning if is_alias else replace(meaning, span=scope.span(node))
+    if isinstance(meaning, Builtin) and meaning.name in ("ORTHOGONAL", "DIAGONAL"):
+        return Translation(scope, scope.span(node)).giving(repr(getattr(vocabulary, meaning.name)))
     if isinstance(meaning, Signature):
         hint = f"Call it: `{node.id}(...)`."
     elif isinstance(meaning, EnumType | IndexType | GridType):
@@ -131,7 +145,7 @@ def _attribute(scope: Scope, node: ast.Attribute) -> Expr:
         case Moment(variables, is_after):
             if name not in variables:
                 raise missing("the state", list(variables))
-            variable = Variable(span, variables[name].type, variables[name].name)
+            variable = Variable(span, unbounded(variables[name].type), variables[name].name)
             return After(span, variable.type, variable) if is_after else variable
         case EnumType() as enum:
             if name not in enum.members:
@@ -157,13 +171,15 @@ def _attribute(scope: Scope, node: ast.Attribute) -> Expr:
         case RecordType(attributes=names, items=items):
             if name not in names:
                 raise missing(str(owner.type), names)
-            return Field(span, items[names.index(name)], owner, names.index(name))
+            return Field(span, unbounded(items[names.index(name)]), owner, names.index(name))
         case GridType():
             if name not in ("row", "column"):
                 raise missing("a cell", ["row", "column"])
             return op(span, INT, "row" if name == "row" else "column", owner)
         case OptionType(item):
             coerce(owner, item)
+        case EnumType(numbers=(_, *_)) if name == "value":
+            return coerce(owner, INT)
         case EnumType():
             raise scope.mistake(node, f"a member of {owner.type} has no '{name}'", NUMBERING)
     raise scope.mistake(node, f"{owner.type} has no '{name}'", "Only records and cells have fields.")
@@ -178,8 +194,16 @@ def _size(scope: Scope, node: ast.expr, setting: Expr) -> Expr:
 
 
 def _subscript(scope: Scope, node: ast.Subscript) -> Expr:
-    owner = infer(scope, node.value)
+    owner = _as_a_list(scope, sequences.start_of(scope, node) or infer(scope, node.value), node.slice)
+    if isinstance(node.slice, ast.Slice) and not isinstance(owner.type, ListType | OptionType):
+        raise scope.mistake(
+            node, f"{owner.type} has no slices", "Make a list of it, with `list` or `sorted`."
+        )
     match owner.type:
+        case ListType() if isinstance(node.slice, ast.Slice):
+            return lists.sliced(scope, scope.span(node), owner, node.slice)
+        case ListType():
+            return lists.item_at(scope, scope.span(node), owner, infer(scope, node.slice))
         case MapType(key, item, partial=False):
             return op(scope.span(node), item, "get", owner, expect(scope, node.slice, key))
         case MapType(key, option):
@@ -201,25 +225,59 @@ def _subscript(scope: Scope, node: ast.Subscript) -> Expr:
             return Field(scope.span(node), items[position], owner, position % len(items))
         case OptionType(item):
             coerce(owner, item)
-    raise scope.mistake(node, f"{owner.type} has no keys", "Only dicts and tuples take `[...]`.")
+    raise scope.mistake(node, f"{owner.type} has no keys", "Only dicts, lists and tuples take `[...]`.")
+
+
+def _as_a_list(scope: Scope, owner: Expr, index: ast.expr) -> Expr:
+    """A tuple whose items have one type, if it is sliced or its index is not constant. Anything else stays."""
+    match owner.type:
+        case RecordType(name="", items=items) if scope.is_second and len(set(items)) == 1:
+            if isinstance(index, ast.Slice) or scope.constant(expect(scope.inner(), index, INT)) is None:
+                t = Translation(scope, owner.span, items=owner)
+                return t.giving(lists.written_out(t.span, items[0], items_of(t.formula("items"))))
+    return owner
 
 
 def _arithmetic(scope: Scope, node: ast.BinOp, hint: Type | None) -> Expr:
-    left = infer(scope, node.left, hint if isinstance(hint, SetType | MultisetType) else None)
-    if isinstance(left.type, SetType):
-        table, advice = _ON_SETS, "Sets have |, & and -."
-    elif isinstance(left.type, MultisetType):
-        table, advice = _ON_MULTISETS, "Multisets have + and -."
-    else:
-        table, advice, left = _ON_NUMBERS, "Numbers have +, -, *, // and %.", coerce(left, INT)
+    span = scope.span(node)
+    left = infer(scope, node.left, hint if isinstance(hint, SetType | MultisetType | ListType) else None)
+    match left.type, node.op:
+        case ListType(), ast.Add():
+            if not isinstance((more := infer(scope, node.right, left.type)).type, ListType):
+                raise scope.mistake(
+                    node.right,
+                    f"expected a list, but this is {more.type}",
+                    "Put one item in square brackets.",
+                )
+            return lists.joined(scope, span, left, more)
+        case RecordType(name=""), ast.Add() if scope.is_second:
+            both = ast.Tuple([ast.copy_location(ast.Starred(each), each) for each in (node.left, node.right)])
+            return displays.tuple_display(scope, ast.copy_location(both, node), None)
+        case MultisetType(), ast.Mult():
+            return _scaled(scope, node, left, expect(scope, node.right, INT))
+        case SetType(), _:
+            table, advice = _ON_SETS, "Sets have |, & and -."
+        case MultisetType(), _:
+            table, advice = _ON_MULTISETS, "Multisets have +, - and *."
+        case _:
+            table, advice, left = _ON_NUMBERS, "Numbers have +, -, *, // and %.", coerce(left, INT)
     if (operator := table.get(type(node.op))) is None:
         raise scope.mistake(node, f"this operator does not work on {left.type}", advice)
-    right = expect(scope, node.right, left.type)
-    if operator in ("div", "mod") and (scope.constant(right) or 0) <= 0:
-        advice = "That rules out division by zero. " + (
-            "To split a pot, write out the cases: `pot // 2 if len(takers) == 2 else pot`."
-            if operator == "div"
-            else "To count round the table, write `Seat(number)`."
-        )
-        raise scope.mistake(node.right, "the divisor must be a positive constant", advice)
-    return op(scope.span(node), INT if left.type == INT else left.type, operator, left, right)
+    right = infer(scope, node.right, left.type)
+    if operator == "mul" and isinstance(right.type, MultisetType):
+        return _scaled(scope, node, right, left)
+    right = coerce(right, left.type)
+    if operator in ("div", "mod"):
+        if (divisor := scope.constant(right)) is None:
+            scope.module.needs_second(node.right, "a divisor that is not constant")
+            right = op(right.span.start, INT, "max", right, Literal(right.span.start, INT, 1))
+        elif divisor <= 0:
+            raise scope.mistake(
+                node.right, "the divisor must be positive", "That rules out division by zero."
+            )
+    return op(span, INT if left.type == INT else left.type, operator, left, right)
+
+
+def _scaled(scope: Scope, node: ast.BinOp, items: Expr, times: Expr) -> Expr:
+    scope.module.needs_second(node, "a multiset times a number")
+    return op(scope.span(node), items.type, "scale", items, times)

@@ -34,12 +34,14 @@ def lone_formula(checker: Checker, spec: Spec, text: str, path: Path) -> Expr:
         hint = "Write one expression of the spec language."
         raise Diagnostic(Span(source, 1, column, 1, column + 1), NO_EXPRESSION, hint) from None
     module = ast.Module([ast.copy_location(ast.Expr(tree.body), tree.body)], [])
-    if foreign := next(foreign_constructs(source, module), None):
+    language = next(iter(checker.meanings)).module.language
+    if foreign := next(foreign_constructs(source, module, language), None):
         raise foreign
     names = unambiguous(each for each in checker.meanings if not each.module.is_proof)
     names = unambiguous(checker.meanings) | names
     scope = scope_in(
-        Module("", source, module, checker.meaning_of, names, dict(VOCABULARY)), spec.definitions
+        Module("", source, module, checker.meaning_of, names, dict(VOCABULARY), language=language),
+        spec.definitions,
     )
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id not in names:

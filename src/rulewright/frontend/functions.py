@@ -12,8 +12,20 @@ from rulewright.frontend.statements import action_body, effect_body, value_body
 from rulewright.frontend.syntax import assigned_names, hyphenated, is_none, outside_name, without_text
 from rulewright.ir.nodes import Call, Expr, Local, Op
 from rulewright.ir.source import Diagnostic
-from rulewright.ir.spec import Action, Definition, Effect, Guard, Rule
-from rulewright.ir.types import CHANCE, INT, MultisetType, SetType, Type, is_finite
+from rulewright.ir.spec import Action, Definition, Effect, Rule
+from rulewright.ir.types import (
+    CHANCE,
+    INT,
+    ListType,
+    MultisetType,
+    OptionType,
+    SetType,
+    Type,
+    is_collection,
+    is_finite,
+    required,
+    unbounded,
+)
 
 RULE_WORDS = ("rule", "action", "opening", "outcome")
 PROOF_WORDS = ("invariant", "helper", "transition", "ranking", "secret")
@@ -63,18 +75,27 @@ class Functions:
             head = (signature.name, declaration.text, scope.span(node), signature.parameters, rule)
             statements = without_text(node.body)
             if signature.result is not None:
-                self.definitions[signature.name] = Definition(
-                    *head, value_body(scope, node, statements, signature.result)
-                )
+                value = value_body(scope, node, statements, signature.result)
+                self.definitions[signature.name] = Definition(*head, value)
+                if isinstance(value.type, ListType):  # Its callers need the room that it takes.
+                    signature = replace(signature, result=value.type)
             elif word == "action" and rule:
-                body = action_body(scope, statements, self.mistakes)
+                body = action_body(scope, signature.parameters[1:], statements, self.mistakes)
                 guards = tuple(
-                    Guard(self._explained_by(test) or rule, test, span) for test, span in body.guards
+                    replace(each, rule=self._explained_by(each.condition) or rule) for each in body.guards
                 )
                 actor, *arguments = signature.parameters
                 name = outside_name(node.name)
                 self.actions[name] = Action(
-                    name, rule, actor, tuple(arguments), one_of, guards, body.odds, signature.name
+                    name,
+                    rule,
+                    actor,
+                    tuple(arguments),
+                    one_of,
+                    guards,
+                    body.odds,
+                    signature.name,
+                    tuple(body.concealed),
                 )
                 self.effects[signature.name] = Effect(*head, body.effect)
             else:
@@ -154,13 +175,13 @@ def _signature(
             outside = scope_in(scope.module, scope.definitions)
             type = _argument_type(outside, name, arg.annotation, one_of, is_actor=not parameters)
         else:
-            type = annotation(scope, arg.annotation)
+            type = unbounded(annotation(scope, arg.annotation))
         parameters.append(scope.new_local(arg, name, type))
     is_effect = is_none(node.returns)
     if is_action and not (parameters and is_effect):
         hint = f"Write `def {node.name}(by: Player, ...) -> None`, or `by: Chance`."
         raise scope.mistake(node, "an action takes its actor first, and returns None", hint)
-    result = None if is_effect else annotation(scope, node.returns)
+    result = None if is_effect else unbounded(annotation(scope, node.returns))
     return Signature(declaration.qualified, tuple(parameters), result), one_of
 
 
@@ -177,13 +198,15 @@ def _argument_type(
         ):
             type = annotation(scope, item)
             one_of[name] = infer(scope, scope.module.arguments(call, ["values"])["values"])
-            if one_of[name].type not in (SetType(type), MultisetType(type)):
+            if one_of[name].type not in (SetType(required(type)), MultisetType(required(type))):
                 raise scope.mistake(
                     call, f"expected a set or multiset of {type}", "Name a constant of that type."
                 )
         case _:
             type = annotation(scope, node)
-    if type != INT and not is_finite(type):
-        hint = "Use int or a finite type, and an action of its own for a move without the argument."
+    if is_collection(type) or (isinstance(type, OptionType) and is_finite(type.item)):
+        scope.module.needs_second(node, f"an argument of type {type}")
+    elif type != INT and not is_finite(type):
+        hint = "Use int, a finite type, one that may be None, or a set or a multiset."
         raise scope.mistake(node, f"a move cannot have an argument of type {type}", hint)
     return type

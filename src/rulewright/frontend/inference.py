@@ -2,12 +2,14 @@
 
 import ast
 
-from rulewright.frontend.scope import Scope, coerce, narrowed, unify
+from rulewright.frontend.conversions import coerce, narrowed, unify
+from rulewright.frontend.scope import Scope
 from rulewright.frontend.syntax import is_none
-from rulewright.ir.nodes import Expr, If, Literal, op
+from rulewright.ir.nodes import Expr, Field, If, Literal, list_of, op
 from rulewright.ir.types import (
     BOOL,
     INT,
+    ListType,
     MultisetType,
     OptionType,
     SetType,
@@ -15,11 +17,20 @@ from rulewright.ir.types import (
     is_finite,
     optional,
     required,
+    unbounded,
 )
 
 
 def expect(scope: Scope, node: ast.expr, type: Type) -> Expr:
     return coerce(infer(scope, node, type), type)
+
+
+def fitted(scope: Scope, node: ast.expr, type: Type) -> Expr:
+    """Like `expect`, but a list keeps the room that it needs, and takes no more."""
+    expr = infer(scope, node, type)
+    if isinstance(type, ListType) and isinstance(expr.type, ListType):
+        type = list_of(type.span, type.item, expr.type.capacity)
+    return coerce(expr, unbounded(type))
 
 
 def infer(scope: Scope, node: ast.expr, hint: Type | None = None) -> Expr:
@@ -40,7 +51,9 @@ def matching(
 ) -> tuple[Expr, Expr]:
     """Two expressions of one type. If one has no type of its own, it takes the other's."""
     match first[1], second[1]:
-        case ast.Constant(None) | ast.Call(ast.Name("set" | "Multiset"), []) | ast.Dict([]), _:
+        case ast.Constant(None) | ast.Call(ast.Name("set" | "Multiset" | "History"), []) | ast.Dict(
+            []
+        ) | ast.List([]), _:
             other = infer(*second, hint)
             one = _beside(other, *first, hint)
         case _:
@@ -56,14 +69,19 @@ def _beside(other: Expr, scope: Scope, node: ast.expr, hint: Type | None) -> Exp
 def condition(scope: Scope, node: ast.expr) -> Expr:
     """An expression used as a test. As in Python, a collection is true when it has an item."""
     expr = logic(scope, node, is_test=True) if isinstance(node, ast.BoolOp) else infer(scope, node, BOOL)
-    if isinstance(expr.type, SetType | MultisetType):
-        return op(expr.span, BOOL, "nonempty", expr)
+    expr = as_test(expr)
     if expr.type != BOOL:
         hint = (
             "Write `... is not None`." if isinstance(expr.type, OptionType) else "Compare it with something."
         )
         raise scope.mistake(node, f"{expr.type} is not a condition", hint)
     return expr
+
+
+def as_test(expr: Expr) -> Expr:
+    if isinstance(expr.type, ListType):
+        return op(expr.span, BOOL, "ne", Field(expr.span, INT, expr, 0), Literal(expr.span.start, INT, 0))
+    return op(expr.span, BOOL, "nonempty", expr) if isinstance(expr.type, SetType | MultisetType) else expr
 
 
 def finite(scope: Scope, node: ast.AST, type: Type) -> Type:

@@ -13,6 +13,8 @@ MAX_PARTS = 200_000
 MAX_DEPTH = 100
 MAX_TYPE_PARTS = 2_000
 MAX_TYPE_DEPTH = 20
+MAX_LIST = 1_000
+MAX_MOVE_CAP = 1_000_000
 #: How many expressions one function may make the checker visit.
 MAX_VISITS = 20_000
 

@@ -3,21 +3,27 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rulewright.frontend.checker import Checker
 from rulewright.frontend.formulas import lone_formula
 from rulewright.frontend.functions import Functions, Marked
+from rulewright.frontend.languages import NEWEST, language_of
+from rulewright.frontend.limits import MAX_MOVE_CAP
 from rulewright.frontend.modules import Module, reporting
 from rulewright.frontend.placeholders import placeholders_of
+from rulewright.frontend.ranges import with_bounds_kept
 from rulewright.frontend.syntax import foreign_constructs, outside_name, parse, text_of
 from rulewright.frontend.theorems import theorems_of
 from rulewright.frontend.validate import validate
 from rulewright.ir.nodes import Expr
 from rulewright.ir.source import MAX_SHOWN, Diagnostic, Span, SpecError
-from rulewright.ir.spec import GAME_ENDS, LANGUAGE_VERSION, Chapter, Spec
+from rulewright.ir.spec import GAME_ENDS, MOVE_CAP, Chapter, Spec
 from rulewright.ir.types import BOOL, EnumType, IndexType, OptionType, SetType, Type
 from rulewright.support.errors import RulewrightError, nearest
+
+_ARGUMENTS = ["language", "title", "players", "chapters"], ["credits", "may_not_end", "move_cap"]
 
 
 def folder_name(game: str) -> str:
@@ -39,8 +45,8 @@ def load_with_formula(root: Path, game: str, text: str) -> tuple[Spec, Expr]:
 
 
 def _load(checker: Checker, root: Path, game: str) -> Spec:
-    modules = _read_modules(checker, root, folder_name(game))
     try:
+        modules = _read_modules(checker, root, folder_name(game))
         for module in modules.values():
             for declaration in module.declarations.values():
                 with reporting(checker.mistakes):
@@ -50,7 +56,7 @@ def _load(checker: Checker, root: Path, game: str) -> Spec:
             spec = _assemble(checker, modules, root, game)
             checker.mistakes.extend(validate(spec))
             if not checker.mistakes:
-                return spec
+                return with_bounds_kept(spec)
     except Diagnostic as mistake:
         checker.mistakes.append(mistake)
     raise SpecError(checker.mistakes)
@@ -67,8 +73,11 @@ def _read_modules(checker: Checker, root: Path, folder: str) -> dict[str, Module
                 )
             with reporting(checker.mistakes):
                 source, tree = parse(path)
-                refused.extend(foreign_constructs(source, tree))
                 modules[prefix + path.stem] = Module(prefix + path.stem, source, tree, checker.meaning_of)
+    language = language_of(head.source, head.tree) if (head := modules.get("__init__")) else NEWEST
+    for module in modules.values():
+        module.language, module.players = language, partial(_players, modules)
+        refused.extend(foreign_constructs(module.source, module.tree, language))
     if checker.mistakes or len(refused) > MAX_SHOWN:
         raise SpecError([*checker.mistakes, *refused])
     for module in modules.values():
@@ -93,14 +102,11 @@ def _read_modules(checker: Checker, root: Path, folder: str) -> dict[str, Module
 def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: str) -> Spec:
     functions, head = checker.functions, modules["__init__"]
     call, listed = _declarations(modules)
-    given = head.arguments(call, ["language", "title", "players", "chapters"], ["credits", "may_not_end"])
-    if head.literal(given["language"], 0, "1") != LANGUAGE_VERSION:
-        hint = f"This Rulewright reads version {LANGUAGE_VERSION}. A newer spec needs a newer Rulewright."
-        raise head.mistake(given["language"], "unknown language version", hint)
-    players = head.lookup(given["players"]) if isinstance(given["players"], ast.Name) else None
-    if not isinstance(players, EnumType | IndexType) or "chance" in getattr(players, "labels", ()):
+    given, players = head.arguments(call, *_ARGUMENTS), _players(modules)
+    head.literal(given["language"], 0, str(NEWEST.version))
+    if not 1 <= (move_cap := head.literal(given.get("move_cap"), MOVE_CAP, "10_000")) <= MAX_MOVE_CAP:
         raise head.mistake(
-            given["players"], "this cannot be the type of the players", "Name an Enum or an Index."
+            given["move_cap"], "this cap is out of range", f"It is 1 to {MAX_MOVE_CAP:,} moves."
         )
     chapters = {each.name: each for each in _chapters(head, given["chapters"], modules)}
 
@@ -152,8 +158,18 @@ def _assemble(checker: Checker, modules: dict[str, Module], root: Path, game: st
         opening=opening,
         outcome=outcome,
         placeholders={},
+        move_cap=move_cap,
     )
     return replace(spec, placeholders=placeholders_of(checker, spec, head.source.span(call)))
+
+
+def _players(modules: dict[str, Module]) -> EnumType | IndexType:
+    head = modules["__init__"]
+    node = head.arguments(_declarations(modules)[0], *_ARGUMENTS)["players"]
+    players = head.lookup(node) if isinstance(node, ast.Name) else None
+    if not isinstance(players, EnumType | IndexType) or "chance" in getattr(players, "labels", ()):
+        raise head.mistake(node, "this cannot be the type of the players", "Name an Enum or an Index.")
+    return players
 
 
 def _marked_as(
@@ -204,7 +220,7 @@ def _declarations(modules: dict[str, Module]) -> tuple[ast.Call, dict[str, dict[
                     hint = "Only `clauses({...})`, `glossary({...})` and one `game(...)` in `__init__.py` stand alone."
                     raise module.mistake(call, "a spec is never run, so this call does nothing", hint)
     if game is None:
-        hint = 'Add `game(language=1, title="...", players=Player, chapters=["..."])`.'
+        hint = 'Add `game(language=2, title="...", players=Player, chapters=["..."])`.'
         raise head.mistake(head.tree, "the game is not declared", hint)
     return game, listed
 

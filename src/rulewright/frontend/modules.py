@@ -8,20 +8,23 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
 from rulewright import spec as vocabulary
+from rulewright.frontend.languages import NEWEST, SECOND_WORDS, Language
 from rulewright.frontend.syntax import INSTEAD, text_of
 from rulewright.ir.nodes import Expr, Local
 from rulewright.ir.source import Diagnostic, Source
 from rulewright.ir.spec import Ruling, StateVariable
-from rulewright.ir.types import Type
+from rulewright.ir.types import EnumType, IndexType, Type
 from rulewright.support.errors import nearest
 
 _PYTHON = (
-    "abs", "all", "any", "bool", "dict", "int", "len", "max", "min", "next", "range", "set", "sum", "tuple"
+    "abs", "all", "any", "bool", "dict", "int", "len", "max", "min", "next", "range", "set", "sum", "tuple",
+    "enumerate", "list", "reversed", "sorted", "zip",
 )  # fmt: skip
 _LIBRARIES = {
     "rulewright.spec": vocabulary.__all__,
     "typing": ["Annotated", "Final", "TypeAlias"],
-    "enum": ["Enum", "auto"],
+    "enum": ["Enum", "IntEnum", "auto"],
+    "functools": ["reduce"],
     "__future__": ["annotations"],
 }
 
@@ -34,7 +37,7 @@ class Builtin:
 
 
 #: The words of the language, for a formula that can import nothing.
-VOCABULARY = {name: Builtin(name) for name in _LIBRARIES["rulewright.spec"]}
+VOCABULARY = {name: Builtin(name) for name in (*_LIBRARIES["rulewright.spec"], "reduce")}
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,14 @@ class Moment:
     is_after: bool
 
 
-Meaning: TypeAlias = Builtin | Signature | StateClass | Moment | Ruling | Type | Expr
+@dataclass(frozen=True)
+class Inline:
+    """A function that is written out wherever it is called, such as a `lambda`. It takes a hint, and the arguments."""
+
+    call: Callable[..., Expr]
+
+
+Meaning: TypeAlias = Builtin | Signature | Inline | StateClass | Moment | Ruling | Type | Expr
 
 
 class AlreadyReported(Exception):
@@ -101,9 +111,16 @@ class Module:
     declarations: dict[str, Declaration] = field(default_factory=dict)
     imports: dict[str, Declaration | Builtin | None] = field(default_factory=dict)
     calls: list[ast.Call] = field(default_factory=list)
+    language: Language = NEWEST
+    #: It gives the type of the game's players.
+    players: Callable[[], EnumType | IndexType] = field(init=False)
 
     def mistake(self, node: ast.AST, message: str, hint: str) -> Diagnostic:
         return Diagnostic(self.source.span(node), message, hint)
+
+    def needs_second(self, node: ast.AST, what: str) -> None:
+        if self.language.version < 2:
+            raise self.language.needs_second(self.source.span(node), what)
 
     def declare(self) -> Iterator[Diagnostic]:
         """Note what this file declares."""
@@ -183,12 +200,12 @@ class Module:
         found = self.declarations.get(name) or self.imports.get(name)
         if isinstance(found, Declaration):
             return self.meaning_of(found, self, node)
-        if found is not None:
-            return found
-        if name in self.imports:
+        if found is None and name in self.imports:
             raise AlreadyReported
-        if name in _PYTHON:
-            return Builtin(name)
+        if word := found or (Builtin(name) if name in _PYTHON else None):
+            if word.name in SECOND_WORDS:
+                self.needs_second(node, f"`{word.name}`")
+            return word
         if hasattr(builtins, name):
             hint = INSTEAD.get(name) or f"Of Python's built-in names, it has {', '.join(_PYTHON)}."
             raise self.mistake(node, f"'{name}' is not part of the spec language", hint)

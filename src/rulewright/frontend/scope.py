@@ -6,24 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from rulewright.frontend.conversions import is_narrowed, items_of
 from rulewright.frontend.limits import MAX_NUMBER, Meter
 from rulewright.frontend.modules import AlreadyReported, Meaning, Module
-from rulewright.frontend.syntax import NUMBERING
-from rulewright.ir.nodes import Call, Expr, Field, If, Literal, Local, Op, Variable, op, walk
+from rulewright.ir.nodes import Call, Expr, Literal, Local, Op, Variable, walk
 from rulewright.ir.source import Diagnostic, Span
 from rulewright.ir.spec import Definition
 from rulewright.ir.types import (
-    BOOL,
-    INT,
-    EnumType,
-    IndexType,
-    MapType,
-    MultisetType,
-    OptionType,
     RecordType,
-    SetType,
     Type,
-    required,
 )
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
@@ -38,7 +29,8 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 
 
 class Binding(NamedTuple):
-    value: Expr
+    #: Only in a translation is it anything but a value.
+    value: Meaning
     #: The options that the value takes not to be None. It means nothing where that is not known.
     assumes: frozenset[Expr] = frozenset()
 
@@ -58,12 +50,19 @@ class Scope:
     #: The names of all locals of the function so far. This and the meter are shared by all its scopes.
     taken: set[str] = field(default_factory=set)
     meter: Meter = field(default_factory=Meter)
+    #: What each local that was made by `=` stands for. It is shared too.
+    values: dict[str, Expr] = field(default_factory=dict)
 
     def span(self, node: ast.AST) -> Span:
         return self.module.source.span(node)
 
     def mistake(self, node: ast.AST, message: str, hint: str) -> Diagnostic:
         return self.module.mistake(node, message, hint)
+
+    @property
+    def is_second(self) -> bool:
+        """Whether the spec is written in language 2 or later."""
+        return self.module.language.version >= 2
 
     def lookup(self, node: ast.Name) -> Meaning:
         if node.id not in self.names and node.id not in self.assigned:
@@ -86,16 +85,15 @@ class Scope:
     def given(self, condition: Expr, holds: bool = True) -> "Scope":
         return replace(self, present=self.present | _present_if(condition, holds))
 
-    def in_another_state(self, node: ast.expr) -> "Scope":
-        """The scope inside `afterwards(...)`, where what was learnt about the present state does not hold."""
-        for each in ast.walk(node):
-            binding = self.names.get(each.id) if isinstance(each, ast.Name) else None
-            if binding and _may_read_the_state(binding.value):
-                hint = (
-                    "Give it its value with `=`, in a statement of its own. Of a dict, run through the keys."
-                )
-                message = "a name made by `:=`, `.values()` or `.items()` cannot be used inside `afterwards`"
-                raise self.mistake(each, message, hint)
+    def abbreviations(self, node: ast.expr) -> list[ast.Name]:
+        """The names in an expression that stand for a formula about the state, and not for its value."""
+        names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+        return [
+            each for each in names if (found := self.names.get(each.id)) and _may_read_the_state(found.value)
+        ]
+
+    def in_another_state(self) -> "Scope":
+        """What was learnt about the present state does not hold there."""
         fixed = (each for each in self.present if not _may_read_the_state(each))
         return replace(self.inner(), present=frozenset(fixed))
 
@@ -148,8 +146,8 @@ class Scope:
         return value_of(expr)
 
 
-def _may_read_the_state(expr: Expr) -> bool:
-    return any(isinstance(part, Variable | Call) for part in walk(expr))
+def _may_read_the_state(meaning: Meaning) -> bool:
+    return isinstance(meaning, Expr) and any(isinstance(part, Variable | Call) for part in walk(meaning))
 
 
 def _present_if(condition: Expr, holds: bool) -> frozenset[Expr]:
@@ -161,79 +159,3 @@ def _present_if(condition: Expr, holds: bool) -> frozenset[Expr]:
         case Op(operator=name, args=parts) if name == ("and" if holds else "or"):
             return frozenset().union(*(_present_if(part, holds) for part in parts))
     return frozenset()
-
-
-def narrowed(option: Expr) -> Expr:
-    """What an option holds, where it is known not to be None."""
-    item = required(option.type)
-    return op(option.span, item, "or_else", option, op(option.span, item, "blank"))
-
-
-def is_narrowed(expr: Op) -> bool:
-    return expr.operator == "or_else" and isinstance(expr.args[1], Op) and expr.args[1].operator == "blank"
-
-
-def items_of(record: Expr) -> list[Expr]:
-    assert isinstance(record.type, RecordType)
-    if isinstance(record, Op) and record.operator == "record":
-        return list(record.args)
-    return [Field(record.span, item, record, position) for position, item in enumerate(record.type.items)]
-
-
-def convert(expr: Expr, type: Type) -> Expr | None:
-    """The expression as a value of a type that includes its own, or None if the type does not."""
-    span = expr.span
-    if expr.type == type:
-        return expr
-    if type == INT and isinstance(expr.type, IndexType):
-        return op(span, INT, "as_int", expr)
-    if not isinstance(type, OptionType):
-        return None
-    if isinstance(expr, Op) and is_narrowed(expr) and expr.args[0].type == type:
-        return expr.args[0]
-    if isinstance(expr.type, OptionType):
-        some = convert(narrowed(expr), type)
-        return some and If(span, type, op(span, BOOL, "is_some", expr), some, op(span, type, "blank"))
-    item = convert(expr, type.item)
-    return item and op(span, type, "some", item)
-
-
-def coerce(expr: Expr, type: Type) -> Expr:
-    if converted := convert(expr, type):
-        return converted
-    if isinstance(expr.type, OptionType) and convert(narrowed(expr), type):
-        hint = "It may be None here. Test it with `is not None` first."
-    elif isinstance(index := required(type), IndexType) and expr.type == INT:
-        hint = f"Write `{index}(...)`, which counts round."
-    elif type == BOOL and isinstance(expr.type, SetType | MultisetType):
-        hint = "Write `bool(...)` to ask whether it has an item."
-    elif type == INT and expr.type == BOOL:
-        hint = "Write `int(...)` for 1 or 0."
-    elif isinstance(type, SetType) and expr.type == type.item:
-        hint = "For the set of this alone, put it in braces."
-    elif isinstance(type, MultisetType) and expr.type == type.item:
-        hint = "For the multiset of this alone, write `Multiset([...])`."
-    elif isinstance(type, MultisetType) and expr.type == SetType(type.item):
-        hint = "Braces make a set. Write `Multiset([item])` for one item, or `Multiset(items)` for a set's."
-    elif isinstance(type, SetType) and expr.type == MultisetType(type.item):
-        hint = "Write `set(...)` for its items, each once."
-    elif type == INT and isinstance(expr.type, EnumType):
-        hint = NUMBERING
-    elif isinstance(type, MapType) and isinstance(expr.type, MapType) and expr.type.partial > type.partial:
-        hint = "A dict has every key. Run through the whole type, with `a if condition else b` as the value."
-    else:
-        hint = "Change the value, or the type that is declared for it."
-    raise Diagnostic(expr.span, f"expected {type}, but this is {expr.type}", hint)
-
-
-def unify(left: Expr, right: Expr) -> tuple[Expr, Expr]:
-    """Two expressions converted to the smallest type that includes both."""
-    one, other = required(left.type), required(right.type)
-    # A seat and a ship are both numbers, but to mix them up is surely a mistake.
-    if one == other or not (isinstance(one, IndexType) and isinstance(other, IndexType)):
-        for type in (left.type, right.type, INT, OptionType(INT)):
-            if (a := convert(left, type)) and (b := convert(right, type)):
-                return a, b
-    raise Diagnostic(
-        right.span, f"this is {right.type}, but the other is {left.type}", "Both must have one type."
-    )

@@ -5,21 +5,48 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from rulewright.frontend import calls
+from rulewright.frontend import calls, lists
 from rulewright.frontend.annotations import annotation
-from rulewright.frontend.inference import condition, expect, infer
-from rulewright.frontend.modules import Moment, Signature, reporting
-from rulewright.frontend.scope import Scope, items_of
-from rulewright.frontend.syntax import assigned_names, without_text
-from rulewright.ir.nodes import Assign, Bind, Do, Expr, If, Let, Statement, Variable, When, op
+from rulewright.frontend.clauses import clause_of
+from rulewright.frontend.conversions import coerce, items_of, unify
+from rulewright.frontend.inference import condition, expect, fitted, infer
+from rulewright.frontend.modules import Moment, reporting
+from rulewright.frontend.patterns import as_ifs
+from rulewright.frontend.scope import Scope
+from rulewright.frontend.syntax import assigned_names, outside_name, without_text
+from rulewright.ir.nodes import (
+    Assign,
+    Bind,
+    Do,
+    Each,
+    Expr,
+    If,
+    Let,
+    Local,
+    Show,
+    Statement,
+    Variable,
+    When,
+    op,
+)
 from rulewright.ir.source import Diagnostic, Span
-from rulewright.ir.types import INT, MapType, RecordType, Type
+from rulewright.ir.spec import Guard
+from rulewright.ir.types import INT, ListType, MapType, RecordType, SetType, Type
 from rulewright.support.errors import nearest
 
+_HEAD_WORDS = ("require", "odds", "conceal")
 
-def value_body(scope: Scope, owner: ast.AST, statements: Sequence[ast.stmt], result: Type) -> Expr:
-    """The body of a definition as one expression: names, `if`s, and a `return` on every path."""
+
+def value_body(
+    scope: Scope, owner: ast.AST, statements: Sequence[ast.stmt], result: Type, *following: Sequence[ast.stmt]
+) -> Expr:
+    """The body of a definition as one expression: names, `if`s, and a `return` on every path.
+
+    If no statement returns, it goes on with those that are `following`, the innermost first.
+    """
     if not (statements := without_text(statements)):
+        if following:
+            return value_body(scope, owner, following[0], result, *following[1:])
         raise scope.mistake(
             owner, "a path through this has no `return`", f"End each path by returning {result}."
         )
@@ -30,21 +57,26 @@ def value_body(scope: Scope, owner: ast.AST, statements: Sequence[ast.stmt], res
         case ast.Return(value):
             if value is None:
                 raise scope.mistake(first, "this returns nothing", f"Return a value of type {result}.")
-            return expect(scope, value, result)
+            return fitted(scope, value, result)
+        case ast.Match():
+            return value_body(scope, owner, as_ifs(scope, first), result, rest, *following)
         case ast.If(test, body, orelse):
             holds = condition(scope, test)
-            yes, no = (
-                value_body(
-                    scope.given(holds, branch is body).inner(),
-                    owner,
-                    branch if _returns(branch) else [*branch, *rest],
-                    result,
+            yes, no = unify(
+                *(
+                    value_body(
+                        scope.given(holds, branch is body).inner(), owner, branch, result, rest, *following
+                    )
+                    for branch in (body, orelse)
                 )
-                for branch in (body, orelse)
             )
-            return If(holds.span, result, holds, yes, no)
+            return If(holds.span, yes.type, holds, yes, no)
+        case ast.For():
+            hint = "Write a comprehension, or `reduce` for a value that grows from item to item."
+            raise scope.mistake(first, "only an effect has a `for` statement", hint)
     if binding := _binding(scope, first):
-        return Let(binding.span, result, binding.name, binding.value, value_body(scope, owner, rest, result))
+        then = value_body(scope, owner, rest, result, *following)
+        return Let(binding.span, then.type, binding.name, binding.value, then)
     hint = "A definition holds `name = value`, `if` and `return`. A function that changes the state returns None."
     raise scope.mistake(first, "a function with a value can have no effect", hint)
 
@@ -67,9 +99,51 @@ def effect_body(
             match statement:
                 case ast.Assign([ast.Attribute() | ast.Subscript() as target], value):
                     _next_value(scope, scope.span(statement), target, value, body)
+                case ast.Match():
+                    body += effect_body(scope.inner(), as_ifs(scope, statement), mistakes)
+                case ast.For():
+                    body += _loop(scope, statement, mistakes)
+                case ast.Expr(ast.Call() as call) if scope.module.builtin(call) == "show":
+                    body += _shown(scope, call)
                 case _:
                     body.append(_binding(scope, statement) or _effect(scope, statement, mistakes))
     return tuple(body)
+
+
+def _loop(scope: Scope, loop: ast.For, mistakes: list[Diagnostic]) -> Iterator[Statement]:
+    span = scope.span(loop.iter)
+    clause, item = clause_of(scope.inner(), loop.iter, loop.target)
+    if not isinstance(clause.source.type, SetType):
+        as_a_list = ast.copy_location(
+            ast.Call(ast.copy_location(ast.Name("list"), loop.iter), [loop.iter], []), loop.iter
+        )
+        clause, item = clause_of(scope.inner(), as_a_list, loop.target)
+    if clause.whole:
+        yield Bind(span.start, *clause.whole)
+    inner = scope.inner().given(clause.where)
+    inner.define(loop.target, item)
+    yield Each(
+        span,
+        clause.item,
+        clause.source,
+        (When(span.start, clause.where, effect_body(inner, loop.body, mistakes), ()),),
+    )
+
+
+def _shown(scope: Scope, call: ast.Call) -> Iterator[Show]:
+    scope.meaning(call.func)
+    span, things = scope.span(call), {each.arg: each.value for each in call.keywords if each.arg}
+    to = things.pop("to", None)
+    if call.args or not things:
+        raise scope.mistake(
+            call, "what is shown needs a name", "Write `show(card=now.hand[target], to=by)`, say."
+        )
+    players = scope.module.players()
+    audience = infer(scope, to, SetType(players)) if to else op(span.start, SetType(players), "every")
+    if not isinstance(audience.type, SetType):
+        audience = op(span.start, SetType(players), "set", coerce(audience, players))
+    for name, node in things.items():
+        yield Show(span, outside_name(name), infer(scope, node), coerce(audience, SetType(players)))
 
 
 @contextmanager
@@ -84,25 +158,43 @@ def _going_on_after(scope: Scope, statement: ast.stmt, mistakes: list[Diagnostic
 
 @dataclass
 class ActionBody:
-    guards: list[tuple[Expr, Span]] = field(default_factory=list)
+    #: They do not know their rules yet.
+    guards: list[Guard] = field(default_factory=list)
+    concealed: list[str] = field(default_factory=list)
     odds: Expr | None = None
     effect: tuple[Statement, ...] = ()
 
 
-def action_body(scope: Scope, statements: Sequence[ast.stmt], mistakes: list[Diagnostic]) -> ActionBody:
+def action_body(
+    scope: Scope, arguments: Sequence[Local], statements: Sequence[ast.stmt], mistakes: list[Diagnostic]
+) -> ActionBody:
     """The guards and odds with which an action begins, and the effect that follows them."""
     words = [scope.module.builtin(each.value) if isinstance(each, ast.Expr) else None for each in statements]
-    head = max(
-        (position + 1 for position, word in enumerate(words) if word in ("require", "odds")), default=0
-    )
+    head = max((position + 1 for position, word in enumerate(words) if word in _HEAD_WORDS), default=0)
     body = ActionBody()
     for statement, word in zip(statements[:head], words, strict=False):
         with _going_on_after(scope, statement, mistakes):
             match statement:
                 case ast.Expr(ast.Call() as call) if word == "require":
-                    guard = condition(scope, scope.module.arguments(call, ["condition"])["condition"])
-                    body.guards.append((guard, scope.span(statement)))
+                    given = scope.module.arguments(call, ["condition"], ["openly"])
+                    if "openly" in given:
+                        scope.module.needs_second(given["openly"], "`openly`")
+                    guard = condition(scope, given["condition"])
+                    is_open = scope.module.literal(given.get("openly"), False, "True or False")
+                    body.guards.append(Guard("", guard, scope.span(statement), is_open))
                     scope = scope.given(guard)
+                case ast.Expr(ast.Call() as call) if word == "conceal":
+                    scope.meaning(call.func)
+                    named_arguments = list(map(scope.meaning, call.args))
+                    if (
+                        call.keywords
+                        or not call.args
+                        or not all(each in arguments for each in named_arguments)
+                    ):
+                        raise scope.mistake(
+                            call, "only arguments of the move can be concealed", "Write `conceal(card)`, say."
+                        )
+                    body.concealed += (each.name for each in arguments if each in named_arguments)
                 case ast.Expr(ast.Call() as call) if word == "odds" and body.odds is None:
                     body.odds = expect(scope, scope.module.arguments(call, ["weight"])["weight"], INT)
                 case _ if named := _named_value(scope, statement):
@@ -123,7 +215,7 @@ def _named_value(scope: Scope, statement: ast.stmt) -> tuple[ast.expr, Expr] | N
         case ast.Assign([ast.Name() | ast.Tuple() as target], node):
             return target, infer(scope, node)
         case ast.AnnAssign(ast.Name() as target, declared, ast.expr() as node):
-            return target, expect(scope, node, annotation(scope, declared))
+            return target, fitted(scope, node, annotation(scope, declared))
         case ast.Assign([_, _, *_]) | ast.AnnAssign():
             raise scope.mistake(statement, "expected one name and its value", "Write `name = value`.")
     return None
@@ -135,6 +227,7 @@ def _binding(scope: Scope, statement: ast.stmt) -> Bind | None:
     target, value = named
     local = scope.new_local(target, target.id if isinstance(target, ast.Name) else "items", value.type)
     scope.define(target, local)
+    scope.values[local.name] = value
     return Bind(scope.span(statement), local.name, value)
 
 
@@ -151,18 +244,14 @@ def _effect(scope: Scope, statement: ast.stmt, mistakes: list[Diagnostic]) -> St
             raise scope.mistake(statement, "an effect has no `return`", hint)
         case ast.Expr(ast.Call() as call):
             word = scope.module.builtin(call)
-            if word in ("require", "odds"):
+            if word in _HEAD_WORDS:
                 hint = "For a conditional guard, write `require(not condition or ...)`."
                 raise scope.mistake(
                     call, f"`{word}` stands at the start of an action, outside any `if`", hint
                 )
             node = scope.module.arguments(call, ["effect"])["effect"] if word == "then" else call
-            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-                signature = scope.lookup(node.func)
-                if isinstance(signature, Signature) and signature.result is None:
-                    return Do(
-                        span, signature.name, calls.arguments(scope, node, signature), later=word == "then"
-                    )
+            if called := calls.effect_called(scope, node):
+                return Do(span, *called, later=word == "then")
             infer(scope, node)
     hint = (
         "An effect holds `after.x = value`, `name = value`, `if`, calls of effects, and `then(effect(...))`."
@@ -195,9 +284,17 @@ def _next_value(scope: Scope, span: Span, target: ast.expr, value: ast.expr, bod
                 key = expect(scope, index, key_type)
                 part = changed(op(present.span, item, "get", present, key), steps[1:])
                 return op(span, present.type, "put", present, key, part)
-            case ast.Attribute(attr=field_name), RecordType(attributes=names) if field_name in names:
-                parts = items_of(present)
-                parts[names.index(field_name)] = changed(parts[names.index(field_name)], steps[1:])
+            case ast.Subscript(slice=index), ListType(item=item) if not isinstance(index, ast.Slice):
+                position = expect(scope, index, INT)
+                part = changed(
+                    replace(lists.item_at(scope, present.span, present, position), type=item), steps[1:]
+                )
+                return lists.replaced(scope, span, present, position, part)
+            case ast.Attribute(attr=field_name), RecordType(attributes=names, items=items) if (
+                field_name in names
+            ):
+                parts, at = items_of(present), names.index(field_name)
+                parts[at] = changed(replace(parts[at], type=items[at]), steps[1:])
                 return op(span, present.type, "record", *parts)
         raise scope.mistake(steps[0], f"{present.type} has no such part", "Give the whole of it a new value.")
 
@@ -205,7 +302,10 @@ def _next_value(scope: Scope, span: Span, target: ast.expr, value: ast.expr, bod
     match body[-1:]:
         case [Assign(variable=variable) as earlier] if variable == name and path[1:]:
             body.pop()
-            start, span = earlier.value, replace(span, line=earlier.span.line, column=earlier.span.column)
+            start, span = (
+                replace(earlier.value, type=start.type),
+                replace(span, line=earlier.span.line, column=earlier.span.column),
+            )
     assign = Assign(span, name, changed(start, path[1:]))
     scope.meter.admit(assign)
     body.append(assign)

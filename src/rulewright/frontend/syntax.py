@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from keyword import iskeyword
 from pathlib import Path
 
+from rulewright.frontend.languages import Language
 from rulewright.frontend.limits import MAX_NUMBER
 from rulewright.ir.source import Diagnostic, Source, Span
 from rulewright.support.files import read_text
@@ -14,7 +15,7 @@ from rulewright.support.files import read_text
 MAX_FILE_BYTES = 1_000_000
 MAX_NESTING = 60
 
-_LOOP = ("a loop", "Write a comprehension, or `any`, `all` or `sum` over a generator.")
+_LOOP = ("a loop without a bound", "Write a comprehension, `reduce`, `closure` or `fixpoint`.")
 _MUTATION = ("mutation", "Give each value a name of its own. In an effect, write `after.x = now.x + 1`.")
 _FAILURE = (
     "raising or catching an exception",
@@ -22,7 +23,8 @@ _FAILURE = (
 )
 _GENERATOR = ("a generator or coroutine", "Return a set or a multiset.")
 _REFUSED: dict[type[ast.AST], tuple[str, str]] = {
-    ast.For: _LOOP,
+    ast.Break: ("`break`", "Put the steps of the loop under an `if`."),
+    ast.Continue: ("`continue`", "Put the steps of the loop under an `if`."),
     ast.AsyncFor: _LOOP,
     ast.While: _LOOP,
     ast.AugAssign: _MUTATION,
@@ -34,39 +36,32 @@ _REFUSED: dict[type[ast.AST], tuple[str, str]] = {
     ast.TryStar: _FAILURE,
     ast.Assert: ("`assert`", "Use `require(...)` in an action, or state an `@invariant` in proofs/."),
     ast.With: ("`with`", "A spec touches no files or resources."),
-    ast.Match: ("`match`", "Write `if` and `elif`."),
-    ast.Lambda: ("`lambda`", "Define a function. Call it from a comprehension, or name it as `key=`."),
     ast.Yield: _GENERATOR,
     ast.YieldFrom: _GENERATOR,
     ast.Await: _GENERATOR,
     ast.AsyncFunctionDef: _GENERATOR,
-    ast.Starred: ("`*` unpacking", "Join sets with `|`, and name each argument."),
-    ast.Slice: ("a slice", "Write a comprehension with a condition."),
     ast.JoinedStr: ("an f-string", "Put `{NAME}` in a plain docstring to quote a constant."),
 }
 
-_COLLECTION = "Use a set, a Multiset, a dict over an Index, or a tuple of fixed length."
+_SECOND: dict[type[ast.AST], str] = {
+    ast.For: "`for`", ast.Match: "`match`", ast.Lambda: "`lambda`", ast.Slice: "a slice", ast.Starred: "`*` in a list"
+}  # fmt: skip
+
+_COLLECTION = "Use a list, a set, a Multiset, a dict, or a tuple of fixed length."
 _WHOLE_NUMBERS = "A spec has whole numbers only. `//` rounds down."
 _COMPREHENSION = "Write a comprehension."
-NUMBERING = (
-    "To rank or count an Enum's members, use a constant dict: `HEIGHT = {Rank.jack: 1, Rank.queen: 2}`."
-)
+NUMBERING = "To rank or count an Enum's members, derive it from `IntEnum`, which language 2 has."
 #: What to write for the names of Python that are most missed.
 INSTEAD = {
-    **dict.fromkeys(["list", "List", "collections"], _COLLECTION),
+    **dict.fromkeys(["List", "collections"], _COLLECTION),
     **dict.fromkeys(["float", "round", "math"], _WHOLE_NUMBERS),
     **dict.fromkeys(["map", "filter", "itertools"], _COMPREHENSION),
-    **dict.fromkeys(["zip", "enumerate"], "Keep the values in dicts over an Index, and run through that."),
-    **dict.fromkeys(
-        ["sorted", "reversed"], "Use `min` or `max` with `key=`, or count the items that are smaller."
-    ),
     **dict.fromkeys(["dataclasses", "NamedTuple"], "Derive the class from `Record`."),
     **dict.fromkeys(["str", "Literal"], "Declare an Enum."),
     "random": "Luck is a move: write an action whose actor is `by: Chance`.",
     "frozenset": "Write `set`. No value ever changes.",
     "print": "To look at a value, make it an `@observable`, and use `rulewright play`.",
     "Optional": "Write `T | None`.",
-    "IntEnum": f"Declare an Index, whose values are numbers, or an Enum. {NUMBERING}",
 }
 
 
@@ -103,12 +98,14 @@ def _advice_on(invalid: str) -> str:
     return "A spec is written in a subset of Python 3.11."
 
 
-def foreign_constructs(source: Source, tree: ast.Module) -> Iterator[Diagnostic]:
+def foreign_constructs(source: Source, tree: ast.Module, language: Language) -> Iterator[Diagnostic]:
     pending: list[tuple[ast.AST, ast.AST, int]] = [(node, tree, 1) for node in tree.body]
     while pending:
         node, parent, depth = pending.pop()
         if refusal := _REFUSED.get(type(node)) or _refusal(node, parent):
             yield Diagnostic(source.span(node), f"{refusal[0]} is not part of the spec language", refusal[1])
+        elif type(node) in _SECOND and language.version < 2:
+            yield language.needs_second(source.span(node), _SECOND[type(node)])
         if depth > MAX_NESTING and isinstance(node, ast.expr | ast.stmt):
             message = f"this is nested more than {MAX_NESTING} deep"
             yield Diagnostic(source.span(node), message, "Move a part of it into a function of its own.")
@@ -124,10 +121,19 @@ def _refusal(node: ast.AST, parent: ast.AST) -> tuple[str, str] | None:
             return "`import`", INSTEAD.get(first.name, hint)
         case ast.FunctionDef(), ast.ClassDef():
             return "a method", "Write a function at the top of the file, which takes the value."
-        case ast.FunctionDef() | ast.ClassDef() | ast.ImportFrom(), ast.stmt():
+        case ast.FunctionDef() | ast.ClassDef() | ast.ImportFrom(), ast.stmt() | ast.match_case():
             return "an inner declaration", "Move it to the top of the file."
         case (ast.Dict(keys), _) if None in keys:
             return "`**` unpacking", "Write `{key: new if key == changed else old[key] for key in Type}`."
+        case ast.Starred(), _ if not isinstance(parent, ast.List | ast.Tuple) or isinstance(
+            parent.ctx, ast.Store
+        ):
+            return (
+                "`*` unpacking",
+                "Join sets with `|`, name each argument, and take a list apart with slices.",
+            )
+        case ast.For(orelse=[_, *_]), _:
+            return "`else` after a loop", "Put it after the loop."
         case ast.keyword(None), _:
             return "`**` unpacking", "Name each argument."
         case _, ast.comprehension(target, is_async=1) if node is target:
@@ -184,3 +190,7 @@ def outside_name(name: str) -> str:
 def hyphenated(name: str) -> str:
     """The id for a Python name: `DrawLimit` and `draw_limit` both give `draw-limit`."""
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", name).strip("_").replace("_", "-").lower()
+
+
+def has_stars(nodes: Sequence[ast.expr]) -> bool:
+    return any(isinstance(each, ast.Starred) for each in nodes)

@@ -2,19 +2,18 @@
 
 import ast
 from dataclasses import replace
-from typing import assert_never, cast
+from typing import cast
 
 from rulewright.frontend.expressions import scope_in
 from rulewright.frontend.functions import PROOF_WORDS, Functions, Marked
 from rulewright.frontend.inference import infer
 from rulewright.frontend.modules import Signature, reporting
-from rulewright.frontend.scope import narrowed
+from rulewright.frontend.ranges import within_range
 from rulewright.frontend.syntax import hyphenated, is_none, outside_name
-from rulewright.ir import types
-from rulewright.ir.nodes import Expr, Field, Fold, If, Literal, Local, Variable, op
+from rulewright.ir.nodes import Variable
 from rulewright.ir.source import Span
 from rulewright.ir.spec import GAME_ENDS, NO_DEAD_END, Definition, StateVariable, Theorem, TheoremKind
-from rulewright.ir.types import BOOL, INT, IntType, MapType, OptionType, RecordType, SetType, Type
+from rulewright.ir.types import BOOL, INT, RecordType, Type
 from rulewright.support.errors import nearest
 
 #: Only a claim of the spec's own has a title: a helper is in no rulebook, and a ranking proves `game-ends`.
@@ -57,7 +56,13 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
     declaration, word = marked.declaration, marked.word
     module = declaration.module
     assert isinstance(marked.decorator, ast.Call)
-    needed = ["kept_in", "made_by", "until"] if word == "secret" else []
+    needed = ["kept_in"] if word == "secret" else []
+    if needed and (
+        marked.decorator.args[1:] or {"made_by", "until"} & {each.arg for each in marked.decorator.keywords}
+    ):
+        needed += "made_by", "until"
+    elif needed:
+        module.needs_second(marked.decorator, "a secret without `made_by` and `until`")
     given = module.arguments(marked.decorator, needed, _OPTIONS[word])
     _check_signature(marked, players)
 
@@ -144,37 +149,3 @@ def _declared_ranges(functions: Functions, variables: dict[str, StateVariable]) 
             id = f"range-of-{hyphenated(name)}"
             theorems.append(Theorem(id, "invariant", text, variable.span, key, is_helper=True, range_of=name))
     return theorems
-
-
-def within_range(value: Expr, type: Type, depth: int = 0) -> Expr | None:
-    """The claim that a value respects the ranges declared in its type, or None if there are none."""
-    span = value.span
-    true = Literal(span, BOOL, True)
-    parts: list[Expr | None] = []
-    match type:
-        case IntType(low, high):
-            parts = [low and op(span, BOOL, "le", low, value), high and op(span, BOOL, "le", value, high)]
-        case OptionType(item):
-            claim = within_range(narrowed(value), item, depth)
-            parts = [claim and If(span, BOOL, op(span, BOOL, "is_some", value), claim, true)]
-        case RecordType(items=items):
-            parts = [within_range(Field(span, item, value, at), item, depth) for at, item in enumerate(items)]
-        case MapType(key_type, item):
-            key = Local(span, key_type, f"key_{depth}")
-            claim = within_range(op(span, item, "get", value, key), item, depth + 1)
-            parts = [
-                claim and Fold(span, BOOL, "all", key, op(span, SetType(key_type), "every"), true, claim)
-            ]
-        case (
-            types.BoolType()
-            | types.EnumType()
-            | types.IndexType()
-            | types.GridType()
-            | SetType()
-            | types.MultisetType()
-        ):
-            pass
-        case _:
-            assert_never(type)
-    claims = [part for part in parts if part]
-    return op(span, BOOL, "and", *claims) if claims else None

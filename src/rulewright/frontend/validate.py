@@ -2,16 +2,41 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from graphlib import TopologicalSorter
 from typing import assert_never
 
 from rulewright.frontend.limits import MAX_DEPTH, Extent, Meter, around, too_deep
-from rulewright.frontend.theorems import within_range
-from rulewright.ir.analysis import body_of, bounds, callee, function, integer_arguments, reach, rulings_asked
-from rulewright.ir.nodes import After, Assign, Bind, Do, Expr, Node, Statement, Variable, When, walk
+from rulewright.frontend.ranges import within_range
+from rulewright.ir.analysis import (
+    body_of,
+    bounds,
+    callee,
+    function,
+    integer_arguments,
+    reach,
+    rulings_asked,
+    things_shown,
+)
+from rulewright.ir.nodes import (
+    After,
+    Assign,
+    Bind,
+    Do,
+    Each,
+    Expr,
+    Node,
+    Show,
+    Statement,
+    Supposing,
+    Variable,
+    When,
+    walk,
+)
 from rulewright.ir.rounds import check_rounds
+from rulewright.ir.selections import selection
 from rulewright.ir.source import Diagnostic
 from rulewright.ir.spec import Parameter, Spec, StateVariable
-from rulewright.ir.types import sizes_of
+from rulewright.ir.types import MultisetType, is_collection, sizes_of
 from rulewright.support.errors import nearest
 
 #: From this many functions that each call the next, it is they that make a formula too deep.
@@ -22,7 +47,7 @@ def validate(spec: Spec) -> list[Diagnostic]:
     # The other checks walk the formulas, so they wait until those are known to be of a sane size.
     _check_sizes(spec)
     check_rounds(spec, {})
-    checks = (_fixed_values, _uses_of_after, _double_assignments, _actions, _references)
+    checks = (_fixed_values, _uses_of_after, _double_assignments, _actions, _things_shown, _references)
     return [mistake for check in checks for mistake in check(spec)]
 
 
@@ -31,11 +56,14 @@ def _check_sizes(spec: Spec) -> None:
     extents: dict[str, Extent] = {}
     chains: dict[str, int] = {}
     meter = Meter(lambda node: [extents[name]] if (name := callee(node)) else [])
-    # A function is checked, and so listed, before those that call it.
-    for name in (*spec.definitions, *spec.effects):
+    # Each comes after those that it calls.
+    graph = {
+        name: [other for node in walk(*body_of(spec, name)) if (other := callee(node))]
+        for name in (*spec.definitions, *spec.effects)
+    }
+    for name in TopologicalSorter(graph).static_order():
         extents[name] = around([meter.extent(node) for node in body_of(spec, name)])
-        called = {other for node in walk(*body_of(spec, name)) if (other := callee(node))}
-        chains[name] = 1 + max((chains[other] for other in called), default=0)
+        chains[name] = 1 + max((chains[other] for other in graph[name]), default=0)
         if extents[name].depth > MAX_DEPTH and chains[name] > _LONG_CHAIN:
             raise too_deep(function(spec, name).span, _shorten(chains[name], are_steps=name in spec.effects))
         extents[name].check(function(spec, name).span)
@@ -58,7 +86,10 @@ def _fixed_values(spec: Spec) -> Iterator[Diagnostic]:
         if claim := within_range(Variable(declared.span, declared.type, ""), declared.type):
             (shape if isinstance(declared, Parameter) else constants).append(claim)
     for expr in (*shape, *constants):
-        if any(isinstance(node, Variable) and node.name for node in reach(spec, expr)):
+        if any(
+            isinstance(node, Supposing) or (isinstance(node, Variable) and node.name)
+            for node in reach(spec, expr)
+        ):
             yield Diagnostic(
                 expr.span, "this is fixed for a whole game, but reads the state", "Make it a function."
             )
@@ -99,7 +130,15 @@ def _double_assignments(spec: Spec) -> Iterator[Diagnostic]:
                     new = assigned(no) | assigned(yes)
                 case Do(effect=effect, later=False):
                     new = dict.fromkeys(assigned_by(effect), statement)
-                case Do() | Bind():
+                case Each(body=body):
+                    for variable, node in assigned(body).items():
+                        hint = "Make each round a step: `then(effect(item))`. Or set the whole with a comprehension."
+                        mistakes.append(
+                            Diagnostic(
+                                node.span, f"'{variable}' would get its next value in each round", hint
+                            )
+                        )
+                case Do() | Bind() | Show():
                     pass
                 case _:
                     assert_never(statement)
@@ -136,14 +175,30 @@ def _actions(spec: Spec) -> Iterator[Diagnostic]:
                     f"'{name}' has no lower limit",
                     f"Add a guard such as `require({name} >= 0)`.",
                 )
-            elif not limits.highs and (limits.others or action.is_chance):
+            elif not limits.highs and (limits.others or action.is_chance or action.is_wide):
                 message = f"the legal values of '{name}' must be listed one by one, but it has no upper limit"
                 yield Diagnostic(argument.span, message, f"Add a guard such as `require({name} <= 100)`.")
+        for argument in (each for each in action.arguments if is_collection(each.type)):
+            if action.is_chance:
+                yield Diagnostic(
+                    argument.span, "chance draws one item at a time", "Give each item a move of its own."
+                )
+            elif isinstance(argument.type, MultisetType) and not selection(action, argument).is_pooled:
+                hint = f"Add a guard such as `require({argument.name} <= now.hand[by])`."
+                yield Diagnostic(argument.span, f"nothing says what '{argument.name}' is a part of", hint)
     moves = {action.effect for action in spec.actions.values()}
     for node in (node for effect in spec.effects.values() for node in walk(*effect.body)):
         if isinstance(node, Do) and node.effect in moves:
             hint = "Move what the two share into a function that returns None."
             yield Diagnostic(node.span, "an action is a move of its own, and cannot be called", hint)
+
+
+def _things_shown(spec: Spec) -> Iterator[Diagnostic]:
+    types = things_shown(spec)
+    for node in walk(*body_of(spec, *spec.effects)):
+        if isinstance(node, Show) and node.value.type != types[node.name]:
+            message = f"'{node.name}' is {node.value.type} here, but {types[node.name]} in another `show`"
+            yield Diagnostic(node.value.span, message, "Give one of them another name.")
 
 
 def _references(spec: Spec) -> Iterator[Diagnostic]:

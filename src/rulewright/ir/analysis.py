@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
+from rulewright.ir.geometry import touching
 from rulewright.ir.nodes import (
     Assign,
     Call,
@@ -14,12 +16,14 @@ from rulewright.ir.nodes import (
     Node,
     Op,
     ParameterValue,
+    Show,
+    Supposing,
     Variable,
     op,
     walk,
 )
 from rulewright.ir.spec import Action, Definition, Effect, Spec
-from rulewright.ir.types import INT, GridType, types_in
+from rulewright.ir.types import INT, GridType, PlaceType, Type, is_collection, parts_of, types_in
 
 
 def function(spec: Spec, name: str) -> Definition | Effect:
@@ -57,7 +61,7 @@ def reach(spec: Spec, *nodes: Node, into_rules: bool = True) -> Iterator[Node]:
 
 def callee(node: Node) -> str | None:
     match node:
-        case Call(function=name) | Do(effect=name):
+        case Call(function=name) | Do(effect=name) | Supposing(effect=name):
             return name
     return None
 
@@ -85,6 +89,26 @@ def variables_set(spec: Spec, *nodes: Node) -> set[str]:
     return {node.variable for node in reach(spec, *nodes) if isinstance(node, Assign)}
 
 
+def things_shown(spec: Spec) -> dict[str, Type]:
+    """The type of each thing that some move can show, by its name."""
+    return {
+        node.name: node.value.type for node in walk(*body_of(spec, *spec.effects)) if isinstance(node, Show)
+    }
+
+
+@lru_cache(maxsize=8)
+def showing_actions(spec: Spec) -> list[str]:
+    return [
+        name
+        for name, action in spec.actions.items()
+        if any(isinstance(node, Show) for node in reach(spec, *body_of(spec, action.effect)))
+    ]
+
+
+def hides_or_shows(spec: Spec) -> bool:
+    return any(action.concealed for action in spec.actions.values()) or bool(showing_actions(spec))
+
+
 def mentions(expr: Expr, *names: Local | ParameterValue) -> bool:
     return any(node in names for node in walk(expr) if isinstance(node, Local | ParameterValue))
 
@@ -93,6 +117,14 @@ def grid_of(operation: Op) -> GridType:
     """The board that an operation on cells is about."""
     among = (part for each in (operation, *operation.args) for part in types_in(each.type))
     return next(each for each in among if isinstance(each, GridType))
+
+
+def places_touching(operation: Op) -> tuple[frozenset[int], ...]:
+    """The value of this `touching` for each place."""
+    given, sought = operation.args[0].type, parts_of(operation.type)[0]
+    assert isinstance(given, PlaceType)
+    assert isinstance(sought, PlaceType)
+    return touching(given.board, given.layer, sought.layer)
 
 
 def conjuncts(expr: Expr) -> Iterator[Expr]:
@@ -120,9 +152,14 @@ def integer_arguments(action: Action) -> list[Local]:
     return [argument for argument in action.arguments if argument.type == INT]
 
 
+def open_arguments(action: Action) -> list[Local]:
+    """Those whose values are not run through as those of a finite type are, but follow from the guards."""
+    return [each for each in action.arguments if each.type == INT or is_collection(each.type)]
+
+
 def bounds(action: Action, argument: Local) -> Bounds:
     guards = (guard.condition for guard in action.guards)
-    return bounds_on(argument, guards, lambda limit: not mentions(limit, *integer_arguments(action)))
+    return bounds_on(argument, guards, lambda limit: not mentions(limit, *open_arguments(action)))
 
 
 def bounds_on(

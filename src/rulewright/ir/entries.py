@@ -33,6 +33,8 @@ def count_entries(type: Type, sizes: Mapping[Type, int], *, sets_as_tables: bool
                 return entries(item)
             case SetType(item) | MultisetType(item):
                 return count_values(item, sizes) if sets_as_tables else 1
+            case types.HistoryType(item):
+                return entries(item)
             case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
                 return 1
         assert_never(type)

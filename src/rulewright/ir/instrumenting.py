@@ -13,7 +13,7 @@ from rulewright.ir import nodes as ir
 from rulewright.ir.analysis import body_of, playing_functions
 from rulewright.ir.source import Span
 from rulewright.ir.spec import Definition, Effect, Function, Spec, StateVariable
-from rulewright.ir.types import BOOL, INT, EnumType, SetType
+from rulewright.ir.types import BOOL, INT, EnumType, SetType, tuple_of
 
 COMPARISONS = ("lt", "le", "gt", "ge", "min", "max")
 SIDES = {-1: "one below", 0: "equal", 1: "one above"}
@@ -46,11 +46,18 @@ class Point(NamedTuple):
     outcome: str
 
 
+def has_boundary(node: ir.Node) -> bool:
+    return isinstance(node, ir.Op) and node.operator in COMPARISONS and node.span.is_written
+
+
 @lru_cache(maxsize=8)
 def tests_of(spec: Spec) -> dict[int, Literal["guard", "branch", "condition"]]:
     """The expressions whose truth is a point, by their `id`."""
     tests: dict[int, Literal["guard", "branch", "condition"]] = {}
+    written = set[int]()
     for node in ir.walk(*body_of(spec, *playing_functions(spec))):
+        if node.span.is_written:
+            written.add(id(node))
         match node:
             case ir.If(test=test) | ir.When(test=test):
                 tests[id(test)] = "branch"
@@ -58,6 +65,7 @@ def tests_of(spec: Spec) -> dict[int, Literal["guard", "branch", "condition"]]:
                 tests |= {id(part): "condition" for part in parts if id(part) not in tests}
             case ir.Fold(where=where) if not isinstance(where, ir.Literal):
                 tests.setdefault(id(where), "condition")
+    tests = {key: kind for key, kind in tests.items() if key in written}
     return tests | {
         id(guard.condition): "guard" for action in spec.actions.values() for guard in action.guards
     }
@@ -73,7 +81,7 @@ def points_of(spec: Spec) -> dict[Point, int]:
         for node in ir.walk(*body_of(spec, *playing_functions(spec))):
             if id(node) in tests:
                 yield from (Point(tests[id(node)], node.span, outcome) for outcome in ("true", "false"))
-            if isinstance(node, ir.Op) and node.operator in COMPARISONS:
+            if has_boundary(node):
                 yield from (Point("boundary", node.span, side) for side in SIDES.values())
 
     return {point: number for number, point in enumerate(dict.fromkeys(all_points()))}
@@ -117,6 +125,13 @@ class _Instrumenter:
             )
             body = ir.Assign(span, REACHED, reached), ir.Do(span, name, effect.parameters, later=False)
             effects[recording(name)] = Effect(recording(name), "", span, effect.parameters, None, body)
+            afresh = (
+                ir.Assign(span, REACHED, self.nothing),
+                ir.Do(span, recording(name), effect.parameters, later=True),
+            )
+            effects[f"supposed {name}"] = Effect(
+                f"supposed {name}", "", span, effect.parameters, None, afresh
+            )
             effects[name] = replace(effect, body=tuple(map(_recording_further_steps, effect.body)))
         for name, action in spec.actions.items():
             define(guards_of(name), action.locals, self._of_all(guard.condition for guard in action.guards))
@@ -165,6 +180,14 @@ class _Instrumenter:
                     )
                 case ir.Do(effect=effect, args=args, later=later):
                     parts += self._of_all(args), self.nothing if later else self._of_call(effect, args)
+                case ir.Each(item=item, source=source, body=body):
+                    always, within = ir.Literal(self.span, BOOL, True), self._of_statements(body)
+                    parts += (
+                        self._of(source),
+                        ir.Fold(self.span, self.type, "union", item, source, always, within),
+                    )
+                case ir.Show(value=value, audience=audience):
+                    parts.append(self._of_all([value, audience]))
                 case _:
                     assert_never(statement)
         return self._union(parts)
@@ -182,7 +205,7 @@ class _Instrumenter:
         match expr := ir.variant(expr):
             case ir.Op(operator="and" | "or"):
                 return self._of_chain(expr)
-            case ir.Op(operator=name, args=args) if name in COMPARISONS:
+            case ir.Op(args=args) if has_boundary(expr):
                 gap, boundary = ir.op(self.span, INT, "sub", *args), self.nothing
                 for size, side in SIDES.items():
                     is_there = ir.op(self.span, BOOL, "eq", gap, ir.Literal(self.span, INT, size))
@@ -200,6 +223,10 @@ class _Instrumenter:
                 return self._union([self._of(value), replace(expr, type=self.type, body=self._of(body))])
             case ir.Field(record=inner) | ir.After(value=inner):
                 return self._of(inner)
+            case ir.Supposing(effect=effect, args=args, value=value):
+                there = self._union([ir.Variable(self.span, self.type, REACHED), self._of(value)])
+                supposed = ir.Supposing(self.span, self.type, f"supposed {effect}", args, there)
+                return self._union([self._of_all(args), supposed])
             case ir.Fold():
                 return self._within_fold(expr)
             case ir.Literal() | ir.Local() | ir.Variable() | ir.ParameterValue() | ir.InForce():
@@ -225,7 +252,40 @@ class _Instrumenter:
             decides = where if fold.kind == "first" else ir.op(span, BOOL, "and", where, _deciding(fold))
             rounds = replace(rounds, kind="until", where=decides)
         around = self._of_all(filter(None, (fold.source, fold.default)))
-        return around if body is self.nothing else self._union([around, rounds])
+        if body is self.nothing:
+            return around
+        return self._union([around, self._carrying(fold, fold.carried, body) if fold.carried else rounds])
+
+    def _carrying(self, fold: ir.Fold, carried: ir.Local, points: ir.Expr) -> ir.Expr:
+        """The fold again, which now also carries the points so far, and whether it goes on."""
+        assert fold.default is not None
+        span, type = self.span, tuple_of(self.span, fold.type, self.type, BOOL)
+        all_three = ir.Local(carried.span, type, f"{carried.name} with its points")
+        value, so_far, goes_on = (ir.Field(span, its, all_three, at) for at, its in enumerate(type.items))
+        true = ir.Literal(span, BOOL, True)
+        following = ir.op(
+            span,
+            type,
+            "record",
+            ir.If(span, fold.type, fold.where, fold.body, carried),
+            self._union([so_far, points]),
+            fold.where if fold.kind == "repeat" else true,
+        )
+        start = ir.op(span, type, "record", fold.default, self.nothing, true)
+        body = ir.Let(span, type, carried.name, value, _copied(following, {}))
+        return ir.Field(
+            span,
+            self.type,
+            ir.Fold(span, type, "repeat", fold.item, fold.source, goes_on, body, start, all_three),
+            1,
+        )
+
+
+def _copied(node: Any, copies: dict[int, Any]) -> Any:
+    """The compiler takes one node to have one value, and here what is carried gets another meaning."""
+    if id(node) not in copies:
+        copies[id(node)] = ir.with_children(node, lambda child: _copied(child, copies))
+    return copies[id(node)]
 
 
 def _deciding(fold: ir.Fold) -> ir.Expr:
@@ -235,4 +295,4 @@ def _deciding(fold: ir.Fold) -> ir.Expr:
 def _recording_further_steps(node: Any) -> Any:
     if isinstance(node, ir.Do) and node.later:
         return replace(node, effect=recording(node.effect))
-    return ir.with_children(node, _recording_further_steps) if isinstance(node, ir.When) else node
+    return ir.with_children(node, _recording_further_steps) if isinstance(node, ir.When | ir.Each) else node

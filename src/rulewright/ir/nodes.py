@@ -12,20 +12,20 @@ from typing import Any, TypeAlias, TypeVar
 
 from rulewright.ir.source import Node as Node
 from rulewright.ir.source import Span
+from rulewright.ir.types import INT, IndexType, ListType, MapType, Type
 from rulewright.ir.types import Expr as Expr
-from rulewright.ir.types import Type
 
 Operator: TypeAlias = typing.Literal[
     "not", "and", "or", "eq", "ne",
     "lt", "le", "gt", "ge", "add", "sub", "mul", "div", "mod", "min", "max", "as_int", "wrap",
     "blank", "some", "is_some", "or_else", "record", "map", "get", "put",
     "every", "set", "union", "intersection", "difference", "subset", "contains", "size", "nonempty",
-    "multiset", "merge", "remove", "count",
-    "cell", "row", "column", "neighbours", "connected", "reachable", "distance",
+    "multiset", "merge", "remove", "count", "scale", "extended", "occurrences",
+    "cell", "row", "column", "neighbours", "connected", "reachable", "distance", "touching", "trail",
 ]  # fmt: skip
 
 FoldKind: TypeAlias = typing.Literal[
-    "all", "any", "sum", "min", "max", "first", "filter", "union", "merge", "map", "until"
+    "all", "any", "sum", "min", "max", "first", "filter", "union", "merge", "map", "until", "reduce", "repeat"
 ]  # fmt: skip
 
 
@@ -100,6 +100,9 @@ class Fold(Expr):
     The source is a set, a multiset or a tuple. `default` is the value of an empty `min`, `max` or `first`.
     The body of a `filter` is its item, and the body of a partial `map` is an option. `until` is the union of the
     body at every item, up to and with the first that meets `where`; only instrumenting makes it.
+
+    A `reduce` begins with the default, and the body gives the next value from the `carried` one. So does a `repeat`,
+    but it ends at the first item that fails `where`. Neither has a multiset for its source.
     """
 
     kind: FoldKind
@@ -108,10 +111,20 @@ class Fold(Expr):
     where: Expr
     body: Expr
     default: Expr | None = None
+    carried: Local | None = None
 
 
 @dataclass(frozen=True)
 class After(Expr):
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Supposing(Expr):
+    """The value in the state that an effect would lead to, with its further steps."""
+
+    effect: str
+    args: tuple[Expr, ...]
     value: Expr
 
 
@@ -145,10 +158,40 @@ class Do(Node):
     later: bool
 
 
+@dataclass(frozen=True)
+class Each(Node):
+    """The body for each item of a set, in ascending order. It sets no variable, but in further steps."""
+
+    item: Local
+    source: Expr
+    body: tuple[Statement, ...]
+
+
+@dataclass(frozen=True)
+class Show(Node):
+    """A set of players learns a value. No state changes by it."""
+
+    name: str
+    value: Expr
+    audience: Expr
+
+
 Variant: TypeAlias = (
-    Literal | Local | Variable | ParameterValue | InForce | Call | Op | Field | If | Let | Fold | After
+    Literal
+    | Local
+    | Variable
+    | ParameterValue
+    | InForce
+    | Call
+    | Op
+    | Field
+    | If
+    | Let
+    | Fold
+    | After
+    | Supposing
 )
-Statement: TypeAlias = Assign | Bind | When | Do
+Statement: TypeAlias = Assign | Bind | When | Do | Each | Show
 
 _Node = TypeVar("_Node", bound=Node)
 
@@ -160,6 +203,11 @@ def variant(expr: Expr) -> Variant:
 
 def op(span: Span, type: Type, operator: Operator, *args: Expr) -> Op:
     return Op(span, type, operator, args)
+
+
+def list_of(span: Span, item: Type, capacity: int, bound: Expr | None = None) -> ListType:
+    place = IndexType(f"place of {capacity}", "", Literal(span.start, INT, capacity))
+    return ListType("list", "", ("length", "items"), (INT, MapType(place, item)), span, (), bound, capacity)
 
 
 def children(node: Node) -> Iterator[Node]:

@@ -45,6 +45,15 @@ class Span:
         return "\n".join(lines)
 
     @property
+    def start(self) -> "Span":
+        """With no width. It marks what the toolkit has written, which is neither covered nor mutated."""
+        return Span(self.source, self.line, self.column, self.line, self.column)
+
+    @property
+    def is_written(self) -> bool:
+        return (self.line, self.column) != (self.end_line, self.end_column)
+
+    @property
     def one_line(self) -> str:
         return " ".join(self.text.split())
 

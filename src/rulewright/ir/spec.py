@@ -7,9 +7,11 @@ from typing import TypeAlias
 
 from rulewright.ir.nodes import Expr, Local, Statement
 from rulewright.ir.source import Span
-from rulewright.ir.types import CHANCE, EnumType, IndexType, Type
+from rulewright.ir.types import CHANCE, EnumType, IndexType, Type, is_collection
 
-LANGUAGE_VERSION = 1
+LANGUAGES = (1, 2)
+#: Unless a game says otherwise, one that reaches this many moves is given up as unfinished.
+MOVE_CAP = 3000
 
 #: The two theorems that every game has.
 NO_DEAD_END = "no-dead-end"
@@ -65,6 +67,8 @@ class Guard:
     rule: str
     condition: Expr
     span: Span
+    #: Whether the rules mean everybody to learn from a move that it held.
+    is_open: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,19 @@ class Action:
     guards: tuple[Guard, ...]
     odds: Expr | None
     effect: str
+    #: The arguments that nobody sees but a player who makes the move.
+    concealed: tuple[str, ...] = ()
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether an argument is a set or a multiset, so that the moves may be too many to list."""
+        return any(is_collection(each.type) for each in self.arguments)
+
+    @property
+    def has_public_odds(self) -> bool:
+        """Whether everybody sees something of what chance does, and no guard says that this tells them more."""
+        is_seen = not self.concealed or len(self.concealed) < len(self.arguments)
+        return self.is_chance and is_seen and not any(each.is_open for each in self.guards)
 
     @property
     def is_chance(self) -> bool:
@@ -159,6 +176,11 @@ class Theorem:
     def speaks_of(self, action: str) -> bool:
         return not self.actions or action in self.actions
 
+    @property
+    def is_exact(self) -> bool:
+        """For a secret: whether it goes by what the rules conceal and show, and excuses nothing."""
+        return self.kind == "secret" and self.until is None
+
     def is_made_by(self, action: str) -> bool:
         """For a secret: whether the action's arguments are hidden."""
         return action in (self.actions or ())
@@ -200,6 +222,7 @@ class Spec:
     outcome: str
     #: What each placeholder in the prose stands for: a value, or the id of a ruling.
     placeholders: dict[str, Expr | str]
+    move_cap: int = MOVE_CAP
 
     @property
     def invariants(self) -> list[Theorem]:

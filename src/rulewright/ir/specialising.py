@@ -54,6 +54,4 @@ def folded(readings: Mapping[str, str], node: Any) -> Any:
 
 
 def _always(instead_of: ir.Expr) -> ir.Expr:
-    """Truth. It has no width in the text, and so is not taken for the test that it replaces."""
-    span = instead_of.span
-    return ir.Literal(replace(span, end_line=span.line, end_column=span.column), BOOL, True)
+    return ir.Literal(instead_of.span.start, BOOL, True)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias, assert_never
 
+from rulewright.ir.geometry import Geometry, Layer
 from rulewright.ir.source import Node, Span
 
 
@@ -49,6 +50,16 @@ class EnumType(Named):
     members: tuple[str, ...]
     #: How each member is written in JSON.
     labels: tuple[str, ...]
+    #: Of an IntEnum, what each member counts as. They ascend.
+    numbers: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class PlaceType(EnumType):
+    """The spaces of a board of any shape, or their corners, or their edges. To play, it is an enum like any other."""
+
+    board: Geometry = field(compare=False, repr=False, kw_only=True)
+    layer: Layer = field(compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,38 @@ class RecordType(Named):
 
     def __str__(self) -> str:
         return self.name or f"tuple[{', '.join(map(str, self.items))}]"
+
+
+@dataclass(frozen=True)
+class ListType(RecordType):
+    """To play, it is a record of its length and a map from its places, of which those past the length are blank."""
+
+    #: The most items that it is claimed to have. There is a place for one more, so that the claim can be seen to fail.
+    bound: Expr | None = field(default=None, compare=False, repr=False)
+    #: The number of its places.
+    capacity: int = 0
+
+    @property
+    def entries(self) -> MapType:
+        assert isinstance(self.items[1], MapType)
+        return self.items[1]
+
+    @property
+    def item(self) -> Type:
+        return self.entries.item
+
+    def __str__(self) -> str:
+        return f"list[{self.item}]"
+
+
+@dataclass(frozen=True)
+class HistoryType:
+    """Any number of values of any type, of which the rules can only ask how often one has occurred."""
+
+    item: Type
+
+    def __str__(self) -> str:
+        return f"History[{self.item}]"
 
 
 @dataclass(frozen=True)
@@ -127,6 +170,7 @@ Type: TypeAlias = (
     | SetType
     | MultisetType
     | MapType
+    | HistoryType
 )
 
 BOOL = BoolType()
@@ -147,6 +191,30 @@ def required(type: Type) -> Type:
     return type.item if isinstance(type, OptionType) else type
 
 
+def has_lists(type: Type) -> bool:
+    return any(isinstance(part, ListType) for part in types_in(type))
+
+
+def unbounded(type: Type) -> Type:
+    """The same type without the bounds of its lists. Only where a bound is declared may a longer list be put."""
+    match type:
+        case ListType(entries=entries):
+            return replace(type, items=(INT, unbounded(entries)), bound=None)
+        case RecordType(name="", items=items):
+            return replace(type, items=tuple(map(unbounded, items)))
+        case OptionType(item) | MapType(item=item) | HistoryType(item):
+            return replace(type, item=unbounded(item))
+    return type
+
+
+def is_ranked(type: Type) -> bool:
+    return isinstance(type, EnumType) and bool(type.numbers)
+
+
+def is_collection(type: Type) -> bool:
+    return isinstance(type, SetType | MultisetType)
+
+
 def is_finite(type: Type) -> bool:
     """Whether a type's values can be listed: only such types make sets, keys and most arguments."""
     if isinstance(type, RecordType):
@@ -160,7 +228,7 @@ def parts_of(type: Type) -> tuple[Type, ...]:
             return items
         case MapType(key, item):
             return key, item
-        case OptionType(item) | SetType(item) | MultisetType(item):
+        case OptionType(item) | SetType(item) | MultisetType(item) | HistoryType(item):
             return (item,)
         case BoolType() | IntType() | EnumType() | IndexType() | GridType():
             return ()
@@ -190,6 +258,7 @@ def sizes_of(type: Type) -> tuple[Expr, ...]:
             | SetType()
             | MultisetType()
             | MapType()
+            | HistoryType()
         ):
             return ()
     assert_never(type)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rulewright.ir import types
+from rulewright.ir.analysis import hides_or_shows
 from rulewright.ir.types import GridType, Type
 from rulewright.pictures.colours import called_after, pale
 from rulewright.pictures.listing import in_rows, listing
@@ -36,7 +37,12 @@ def public_facts(rules: Rules, state: State) -> list[Fact]:
         Fact(name, spec.definitions[function].body.type, rules.evaluate(function, state))
         for name, function in spec.observables.items()
     ]
-    if len(facts) > 1 or spec.views or any(each.kept_in for each in spec.theorems.values()):
+    if (
+        len(facts) > 1
+        or spec.views
+        or hides_or_shows(spec)
+        or any(each.kept_in for each in spec.theorems.values())
+    ):
         return facts
     variables = zip(spec.variables.values(), rules.values(state), strict=True)
     encode = rules.setup.codec.encode
@@ -67,7 +73,8 @@ def fixed_facts(rules: Rules, state: State) -> Iterator[Fact]:
             yield Fact(name, type, rules.evaluate(name, state))
 
 
-def general_view(rules: Rules, state: State, words: Words) -> Shape:
+def general_view(rules: Rules, state: State, words: Words, player: int | None = None) -> Shape:
+    """Given a player, it has the private views of no other."""
     facts = public_facts(rules, state)
     on_a_board = [(fact, grid) for fact in facts if (grid := _grid_in(fact.type))]
     boards = {grid: _empty_board(rules, grid) for _, grid in on_a_board}
@@ -94,7 +101,10 @@ def general_view(rules: Rules, state: State, words: Words) -> Shape:
             listed.append(fact)
     if apart:
         boards = {grid: spaces for grid, spaces in boards.items() if set(spaces.values()) != {Space()}}
-    listed += private_facts(rules, state)
+    for fact in private_facts(rules, state):
+        listed.append(
+            fact if player is None else Fact(fact.name, types.parts_of(fact.type)[1], fact.data[player])
+        )
     table = Table(
         [[capitalised(words.term(each.name)), listing(each.type, each.data, words)] for each in listed]
     )

@@ -22,6 +22,8 @@ def in_rows(shapes: Sequence[Shape], length: int) -> Table:
 def listing(type: Type, data: Json, words: Words) -> Shape:
     """A map gets a line for each key, colours get tiles, and anything else a few lines of text."""
     match None if data is None else types.required(type):
+        case types.ListType():
+            pass
         case types.MapType() as mapping:
             return Table(_lines_of(mapping, data, words) or [[words.say("none")]])
         case types.RecordType(names=names, items=items) as record if names and not types.is_finite(record):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from rulewright.frontend.theorems import within_range
+from rulewright.frontend.ranges import within_range
 from rulewright.ir import nodes as ir
 from rulewright.ir.analysis import bounds_on, reach
 from rulewright.ir.spec import Parameter, Spec

@@ -1,16 +1,16 @@
 """Running a spec on unknown values. It mirrors the interpreter, construct for construct."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, assert_never
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, assert_never, cast
 
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
-from rulewright.ir.analysis import grid_of, variables_read
+from rulewright.ir.analysis import grid_of, places_touching, variables_read
 from rulewright.ir.source import Span
 from rulewright.ir.types import GridType, Type
-from rulewright.prove import terms
-from rulewright.prove.boards import GroundedBoard, on_any_board
+from rulewright.prove import opaque, terms
+from rulewright.prove.boards import GroundedBoard, TooLarge, on_any_board
 from rulewright.prove.symbolic import (
     NeedsGrounding,
     OverCells,
@@ -43,6 +43,16 @@ from rulewright.prove.terms import (
 )
 from rulewright.semantics.interpreter import Frame, Value, Values
 from rulewright.semantics.limits import multiplied
+
+#: For one fold that carries a value, such as a closure. No solver would get through more.
+MAX_UNROLLED_TERMS = 500_000
+
+
+class Shown(NamedTuple):
+    path: Formula
+    statement: ir.Show
+    value: Symbolic
+    audience: Symbolic
 
 
 @dataclass(frozen=True)
@@ -118,6 +128,9 @@ class Encoder:
                 return self.universe.interpreter.value(expr)
             case ir.After(value=inner):
                 return self.value(inner, frame._replace(now=frame.after))
+            case ir.Supposing(effect=effect, args=args, value=inner):
+                state = self.step(effect, [self.value(arg, frame) for arg in args], frame.now)
+                return self.value(inner, frame._replace(now=state))
         assert_never(expr)
 
     def call(
@@ -213,6 +226,26 @@ class Encoder:
                 return entrywise(lambda x, y: total([x, y]), a, b)
             case "remove":
                 return entrywise(lambda x, y: x if y == 0 else ite(le(x, y), 0, minus(x, y)), a, b)
+            case "scale":
+                return entrywise(lambda copies: times(copies, _extreme("max", b, 0)), a)
+            case "extended":
+                return opaque.extended(universe, result, a, b)
+            case "occurrences":
+                return opaque.occurrences(universe, operands, a, b)
+            case "touching":
+                lying_at = places_touching(expr)
+                return (
+                    universe.table(
+                        result.item,
+                        lambda each: any_of(
+                            terms.eq(a, at) for at, its in enumerate(lying_at) if each in its
+                        ),
+                    )
+                    if isinstance(a, terms.Term)
+                    else universe.known(result, lying_at[a])
+                )
+            case "trail":
+                return opaque.trail(universe, expr, args)
             case "nonempty":
                 return not_(every_entry(lambda entry: not_(_occurs(entry)), a))
             case "size":
@@ -254,6 +287,8 @@ class Encoder:
             )
 
     def _fold(self, fold: ir.Fold, source: Symbolic, frame: Frame) -> Symbolic:
+        if fold.kind == "reduce" or fold.kind == "repeat":
+            return self._carried(fold, source, frame)
         entries = list(self._entries(fold, source, frame))
         if fold.kind == "filter":
             return tuple(entry for _, entry, _ in entries)
@@ -293,6 +328,28 @@ class Encoder:
             case "until":
                 raise TypeError("no theorem speaks of coverage")
         assert_never(fold.kind)
+
+    def _carried(self, fold: ir.Fold, source: Symbolic, frame: Frame) -> Symbolic:
+        assert fold.carried is not None
+        assert fold.default is not None
+        value, goes_on, made = self.value(fold.default, frame), cast(Formula, True), terms.made()
+        for _, is_there, inner in self._entries(
+            replace(fold, where=ir.Literal(fold.span, types.BOOL, True)), source, frame
+        ):
+            if is_there is False:
+                continue
+            inner = inner.with_name(fold.carried.name, value)
+            holds = self.value(fold.where, inner)
+            if (is_taken := and_(goes_on, _occurs(is_there), holds)) is not False:
+                value = choose(is_taken, self.value(fold.body, inner), value)
+            if (
+                fold.kind == "repeat"
+                and (goes_on := and_(goes_on, implies(_occurs(is_there), holds))) is False
+            ):
+                break
+            if terms.made() - made > MAX_UNROLLED_TERMS:
+                raise TooLarge(f"{fold.span.place} takes more than {MAX_UNROLLED_TERMS:,} terms to write out")
+        return value
 
     def _fold_over_cells(self, fold: ir.Fold, source: OverCells, frame: Frame) -> Symbolic:
         sort = source.sort
@@ -347,8 +404,10 @@ class Encoder:
 
     # Effects
 
-    def step(self, effect: str, args: Sequence[Symbolic], now: Values) -> Values:
-        """The state after an effect and all the further steps that it sets off."""
+    def step(
+        self, effect: str, args: Sequence[Symbolic], now: Values, shown: list[Shown] | None = None
+    ) -> Values:
+        """The state after an effect and all the further steps that it sets off. `shown` gets what they show."""
         after = list(now)
         later: list[tuple[Formula, str, list[Symbolic]]] = []
 
@@ -368,6 +427,16 @@ class Encoder:
                         later.append((path, other, [self.value(expr, frame) for expr in exprs]))
                     case ir.Do(effect=other, args=exprs):
                         perform(other, [self.value(expr, frame) for expr in exprs], path)
+                    case ir.Each(item=item, source=source, body=body):
+                        for each, is_there in zip(
+                            self.universe.domain(item.type), self.value(source, frame), strict=True
+                        ):
+                            run(body, frame.with_name(item.name, each), and_(path, is_there))
+                    case ir.Show(value=value, audience=audience):
+                        if shown is not None:
+                            shown.append(
+                                Shown(path, statement, self.value(value, frame), self.value(audience, frame))
+                            )
                     case _:
                         assert_never(statement)
 
@@ -379,8 +448,10 @@ class Encoder:
         perform(effect, args, True)
         state = tuple(after)
         for path, further, its_args in later:
-            state = tuple(
-                choose(path, new, old)
-                for new, old in zip(self.step(further, its_args, state), state, strict=True)
+            following = self.step(
+                further, its_args, state, None if shown is None else (within := list[Shown]())
             )
+            state = tuple(choose(path, new, old) for new, old in zip(following, state, strict=True))
+            if shown is not None:
+                shown += (each._replace(path=and_(path, each.path)) for each in within)
         return state

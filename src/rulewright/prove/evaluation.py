@@ -69,6 +69,9 @@ class Model:
             case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
                 if isinstance(unknown, Term):
                     self._symbols[(unknown.op, *map(self.value, unknown.args))] = value
+            case types.HistoryType():
+                if not self.universe.is_abstract(type):  # If it is, no formula can look into it.
+                    self.assign(types.INT, unknown, self.universe.known(type, value))
             case _:
                 assert_never(type)
 
@@ -111,6 +114,8 @@ class Model:
             if op == "choice":
                 return min(cells, default=0)
             return cells if op == "set_of" else len(cells)
+        if op in self.universe.meanings:
+            return self.universe.meanings[op](*args)
         if isinstance(op, Symbol):
             return self._symbols.get((op, *args), False if each.sort == BOOL else 0)
         if op in ("and", "or"):

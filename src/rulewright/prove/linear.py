@@ -39,13 +39,13 @@ def is_linear(each: Term) -> bool:
 def linearised(assertions: Sequence[Formula]) -> list[Formula]:
     """Assertions that are satisfiable just if these are, with a new constant for each quotient and compound factor.
 
-    A product of two unknowns stays, and so does whatever depends on a bound variable.
+    A product of two unknowns stays, and so do a quotient by one and whatever depends on a bound variable.
     """
     new: dict[Term, Number] = {}
     meanings: list[Formula] = []
 
     def replaced(each: Term) -> Number:
-        if each.free or is_linear(each) or all(isinstance(arg, Term) for arg in each.args):
+        if each.free or is_linear(each) or isinstance(each.args[each.op != "*"], Term):
             return each
         constant = term(Symbol(f"linear.{len(meanings)}"), INT)
         if each.op == "*":

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 
-from rulewright.ir.analysis import body_of
+from rulewright.ir.analysis import body_of, showing_actions
 from rulewright.ir.nodes import Op, walk
 from rulewright.ir.spec import Spec, Theorem
 from rulewright.prove import graphs, solvers
@@ -171,6 +171,14 @@ class _Run:
 
     def _name_excused_moves(self) -> None:
         """What a secret claims depends on them, so they go with any verdict on it."""
+        spec = self.job.spec
+        for secret in (each for each in self.theorems if each.is_exact):
+            telling = (
+                name
+                for name, it in spec.actions.items()
+                if name in showing_actions(spec) or any(each.is_open for each in it.guards)
+            )
+            self.settled[secret.id] = replace(self.settled[secret.id], released_by=tuple(telling))
         for secret in (each for each in self.theorems if each.until):
             induction = self._induction(secret.id in self.grounded)
             established = self._established() - (set() if secret.id in self.grounded else self.grounded)

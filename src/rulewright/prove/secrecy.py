@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 
 from rulewright.ir.spec import Action
 from rulewright.ir.types import Type
 from rulewright.prove.claims import Claim, Obligation
-from rulewright.prove.encoder import Conjunct
-from rulewright.prove.symbolic import Symbolic, equal
+from rulewright.prove.encoder import Conjunct, Shown
+from rulewright.prove.symbolic import Symbolic, choose, equal
 from rulewright.prove.system import System, Transition
-from rulewright.prove.terms import Formula, all_of, any_of, eq, not_, or_
+from rulewright.prove.terms import Formula, Number, added_up, all_of, and_, any_of, eq, implies, not_, or_
 from rulewright.semantics.interpreter import Values
 
 
@@ -94,16 +95,15 @@ class Secrecy:
         Of a move that makes the secret, the others see only the actor and the action.
         """
         system, theorem, other = self.system, self.theorem, self._twin()
-        assert theorem.until is not None
-        if theorem.is_made_by(action.name):
+        if theorem.is_exact:
+            claims = self._tells_only_what_is_open(action, one, other)
+        elif theorem.is_made_by(action.name):
             claims = {"the actor has such a move in both": system.can_play(action, other, one.move[:1])}
         else:
             claims = {"the move is legal in both": system.guards(action, other, one.move)}
             if action.is_chance:
-                outcome = system.unknown_move(action, "any_outcome")
-                odds = (system.odds(action, state, outcome) for state in (one.now, other))
-                claims["each outcome has the same odds in both"] = eq(*odds)
-        is_out = system.encoder.call(theorem.until, (), one.now, one.after)
+                claims |= self._is_as_likely(action, one.now, other)
+        is_out = self._is_out(one)
         return Obligation(
             system,
             [one.is_legal, *self._alike(one.now, other)],
@@ -116,14 +116,77 @@ class Secrecy:
             values=self._shown_viewer,
         )
 
+    def _is_out(self, move: Transition) -> Formula:
+        until = self.theorem.until
+        return until is not None and self.system.encoder.call(until, (), move.now, move.after)
+
+    def _is_as_likely(self, action: Action, one: Values, other: Values) -> dict[str, Formula]:
+        outcome = self.system.unknown_move(action, "any_outcome")
+        odds = (self.system.odds(action, state, outcome) for state in (one, other))
+        return {"each outcome has the same odds in both": eq(*odds)}
+
+    def _tells_only_what_is_open(self, action: Action, one: Transition, other: Values) -> dict[str, Formula]:
+        system, opened = (
+            self.system,
+            replace(action, guards=tuple(each for each in action.guards if each.is_open)),
+        )
+        seen = tuple(
+            None if each.name in action.concealed else it
+            for each, it in zip(action.locals, one.move, strict=True)
+        )
+        is_as_open = not opened.guards or system.can_play(opened, other, seen)
+        claims = {
+            "the guards that are not open hold in both": implies(
+                is_as_open, system.can_play(action, other, seen)
+            )
+        }
+        return claims | (self._is_as_likely(action, one.now, other) if action.has_public_odds else {})
+
+    def _looking_the_same(self, action: Action, move: Values) -> Values:
+        """Any move that the viewer cannot tell from this one."""
+        is_own = not action.is_chance and eq(move[0], self._viewer)
+        pairs = zip(action.locals, move, self.system.unknown_move(action, "twin_move"), strict=True)
+        return tuple(
+            choose(is_own, it, any) if each.name in action.concealed else it for each, it, any in pairs
+        )
+
+    def _show_the_same(self, action: Action, *moves: Transition) -> Formula:
+        """To the viewer: as many things, and at each place in their order the same."""
+        system, sides, totals = self.system, [], []
+        for move in moves:
+            shown, places = list[Shown](), list[tuple[Formula, Number, Shown]]()
+            system.encoder.step(action.effect, move.move, move.now, shown)
+            for each in shown:
+                is_seen = and_(
+                    each.path, system.universe.lookup(self.spec.players, each.audience, self._viewer)
+                )
+                places.append((is_seen, added_up(seen for seen, _, _ in places), each))
+            sides.append(places)
+            totals.append(added_up(seen for seen, _, _ in places))
+        return all_of(
+            [
+                eq(*totals),
+                *(
+                    implies(
+                        and_(here, there, eq(place, its_place)),
+                        one.statement.name == other.statement.name
+                        and equal(one.statement.value.type, one.value, other.value),
+                    )
+                    for (here, place, one), (there, its_place, other) in product(*sides)
+                ),
+            ]
+        )
+
     def stays_alike(self, action: Action, one: Transition) -> Obligation:
         system, theorem = self.system, self.theorem
         assert theorem.function is not None
-        assert theorem.until is not None
         makes_it = theorem.is_made_by(action.name)
         move = (one.move[0], *system.unknown_move(action, "twin_move")[1:]) if makes_it else one.move
+        move = self._looking_the_same(action, move) if theorem.is_exact else move
         other = system.transition(action, self._twin(), move)
         hypotheses = [one.is_legal, other.is_legal, *self._alike(one.now, other.now)]
+        if theorem.is_exact:
+            hypotheses.append(self._show_the_same(action, one, other))
         goals = [
             Conjunct(
                 equal(variable.type, one.after[slot], other.after[slot]),
@@ -138,7 +201,7 @@ class Secrecy:
             hypotheses.append(known.formula)
         else:
             goals.append(known)
-        is_out = all_of(system.encoder.call(theorem.until, (), each.now, each.after) for each in (one, other))
+        is_out = all_of(map(self._is_out, (one, other)))
         goals = [replace(each, formula=or_(is_out, each.formula)) for each in goals]
         states = {
             "before": one.now,

@@ -2,10 +2,10 @@
 
 A bool, a number, an enum's member and a cell are one term each. A record is a tuple, and an option the pair of
 whether it is there and what it is. A set, a multiset and a map are tables: tuples with an entry for each value of
-a finite type, or else functions of a cell of an abstract board.
+a finite type, or else functions of a cell of an abstract board. A history is one term, as `opaque` has it.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeAlias, assert_never
 
@@ -82,6 +82,8 @@ def equal(type: Type, left: Symbolic, right: Symbolic) -> Formula:
             return every_entry(eq, left, right)
         case types.MapType(item=item):
             return every_entry(lambda a, b: equal(item, a, b), left, right)
+        case types.HistoryType():
+            return eq(left, right)
         case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
             return eq(left, right)
     assert_never(type)
@@ -101,6 +103,9 @@ class Universe:
         self.interpreter = interpreter
         #: The sort of each abstract board's cells. The dot keeps it apart from the sorts of SMT-LIB.
         self.sorts: dict[Type, str] = {grid: f"grid.{escaped(grid.name)}" for grid in abstract}
+        #: The true function behind each symbol of `opaque`, and a number for each list of types that one takes.
+        self.meanings: dict[str | Symbol, Callable[..., Value]] = {}
+        self.signatures: dict[tuple[Type, ...], int] = {}
 
     def domain(self, type: Type) -> dict[Value, int]:
         if self.is_abstract(type):
@@ -112,7 +117,12 @@ class Universe:
         match type:
             case types.RecordType(items=items):
                 return any(map(self.is_abstract, items))
-            case types.OptionType(item) | types.SetType(item) | types.MultisetType(item):
+            case (
+                types.OptionType(item)
+                | types.SetType(item)
+                | types.MultisetType(item)
+                | types.HistoryType(item)
+            ):
                 return self.is_abstract(item)
             case types.MapType(key, item):
                 return self.is_abstract(key) or self.is_abstract(item)
@@ -141,7 +151,7 @@ class Universe:
         match type:
             case types.BoolType():
                 return term(Symbol(name), terms.BOOL, *cells)
-            case types.IntType():
+            case types.IntType() | types.HistoryType():
                 return term(Symbol(name), terms.INT, *cells)
             case types.OptionType(item):
                 return self.unknown(types.BOOL, f"{name}.is_there", cells), self.unknown(
@@ -179,6 +189,8 @@ class Universe:
                 return self.table(key, lambda _: self.blank(item))
             case GridType() if type in self.sorts:
                 return term("cell", self.sorts[type], 0, 0)
+            case types.HistoryType():
+                return 0
             case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
                 return self.interpreter.blank(type)
         assert_never(type)
@@ -207,6 +219,12 @@ class Universe:
                     return tuple(entries[each] for each in sorted(entries))
                 members = (each for each in sorted(entries) for _ in range(min(entries[each], _MOST_COPIES)))
                 return frozenset(members) if isinstance(type, types.SetType) else tuple(members)
+            case types.HistoryType(item):
+                # A solver gives a mere number, which says nothing of what has occurred.
+                flats: Any = number(value)
+                return (
+                    tuple(self.unflat(item, iter(each)) for each in flats) if isinstance(flats, tuple) else ()
+                )
             case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
                 return number(value)
         assert_never(type)
@@ -224,6 +242,29 @@ class Universe:
                 return self.table(item, value.count)
             case types.MapType(item=item):
                 return tuple(self.known(item, each) for each in value)
+            case types.HistoryType(item):
+                return tuple(tuple(self.flat(item, self.known(item, each))) for each in value) or 0
             case types.BoolType() | types.IntType() | types.EnumType() | types.IndexType() | types.GridType():
                 return value
         assert_never(type)
+
+    def flat(self, type: Type, value: Symbolic) -> list[terms.Number]:
+        """Its terms in a row, which are the same for equal values."""
+        if self.is_abstract(type):
+            raise NeedsGrounding(f"the rules take a whole {type} at once")
+        match type:
+            case types.OptionType(item):
+                return [value[0], *self.flat(item, choose(value[0], value[1], self.blank(item)))]
+            case types.RecordType(items=items):
+                return [part for pair in zip(items, value, strict=True) for part in self.flat(*pair)]
+            case types.SetType() | types.MultisetType() | types.MapType():
+                return [part for entry in value for part in self.flat(entry_type(type)[1], entry)]
+        return [value]
+
+    def unflat(self, type: Type, numbers: Iterator[Value]) -> Value:
+        """The interpreter's value, from the first of these values of terms in a row."""
+
+        def filled(blank: Symbolic) -> Symbolic:
+            return tuple(map(filled, blank)) if isinstance(blank, tuple) else next(numbers)
+
+        return self.concrete(type, filled(self.blank(type)), lambda each: each, {})

@@ -1,15 +1,16 @@
 """One case of a game as a transition system: its parameters, states and moves, all unknown."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
-from rulewright.ir.analysis import bounds, integer_arguments
+from rulewright.ir.analysis import bounds, open_arguments
 from rulewright.ir.entries import count_entries
+from rulewright.ir.selections import selection
 from rulewright.ir.spec import Action, Spec, StateVariable, Theorem
-from rulewright.ir.types import types_in
+from rulewright.ir.types import Type, types_in
 from rulewright.prove import graphs, terms
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import Case, range_of
@@ -27,12 +28,15 @@ from rulewright.prove.terms import (
     implies,
     le,
     lt,
+    or_,
     term,
 )
 from rulewright.semantics.interpreter import Frame, Interpreter, Values
 
 #: For one variable. Each takes a good hundred times the memory that an entry does in play.
 MAX_UNKNOWNS = 1_000_000
+#: They nest, and this keeps them within Python's stack.
+_MOST_QUANTIFIERS = 64
 
 
 @dataclass(frozen=True)
@@ -139,31 +143,73 @@ class System:
         return Transition(now, move, is_legal, self.encoder.step(action.effect, move, now))
 
     def can_play(self, action: Action, state: Values, chosen: Values = ()) -> Formula:
-        """Whether the guards can be met, with the actor and the first arguments as chosen."""
-        parts = action.locals
-        if len(chosen) == len(parts):
-            return self.guards(action, state, self._with_least_numbers(action, state, chosen))
-        part = parts[len(chosen)]
+        """Whether the guards can be met, with the actor and the first arguments as chosen. None leaves one free."""
+        return self._can_play(action, state, (*chosen, *[None] * (len(action.locals) - len(chosen))))
+
+    def _can_play(self, action: Action, state: Values, move: Values) -> Formula:
+        free = [at for at, value in enumerate(move) if value is None]
+        # The limits of an open argument may depend on the others, so it comes last.
+        if (
+            at := min(free, key=lambda at: action.locals[at] in open_arguments(action), default=None)
+        ) is None:
+            return self.guards(action, state, move)
+        part, type, universe = action.locals[at], action.locals[at].type, self.universe
 
         def goes_on(value: Symbolic) -> Formula:
-            return self.can_play(action, state, (*chosen, value))
+            return self._can_play(action, state, (*move[:at], value, *move[at + 1 :]))
 
-        if part.type == types.INT:
-            return goes_on(0) if _only_has_limits(action, part) else exists(terms.INT, goes_on)
-        if part.type in self.universe.sorts:
-            return exists(self.universe.sorts[part.type], goes_on)
-        return any_of(map(goes_on, self.universe.domain(part.type)))
+        def some(type: Type, holds: Callable[[Symbolic], Formula]) -> Formula:
+            if isinstance(type, types.OptionType):
+                return or_(holds(universe.blank(type)), some(type.item, lambda value: holds((True, value))))
+            return (
+                exists(universe.sorts[type], holds)
+                if type in universe.sorts
+                else any_of(map(holds, universe.domain(type)))
+            )
 
-    def _with_least_numbers(self, action: Action, state: Values, move: Values) -> Values:
-        """If any number within an argument's limits is legal then the least is, which spares a quantifier."""
-        frame, least = self._frame(action, state, move), list(move)
-        for argument in integer_arguments(action):
-            if _only_has_limits(action, argument):
-                lows = [self.encoder.value(low, frame) for low in bounds(action, argument).lows]
-                least[1 + action.arguments.index(argument)] = reduce(
-                    lambda a, b: terms.ite(le(a, b), b, a), lows
-                )
-        return tuple(least)
+        if part not in open_arguments(action):
+            return some(type, goes_on)
+        if (least := self._least(action, part, self._frame(action, state, move))) is not None:
+            return goes_on(least)
+        if not isinstance(type, types.SetType | types.MultisetType):
+            return exists(terms.INT, goes_on)
+        return self._some_table(type, goes_on, ())
+
+    def _least(self, action: Action, argument: ir.Local, frame: Frame) -> Symbolic | None:
+        """If any value within an argument's limits is legal then the least is, which spares a quantifier."""
+        pooled = types.is_collection(argument.type) and selection(action, argument)
+        limits = pooled.sizes if pooled else bounds(action, argument)
+        is_boundless = pooled and not pooled.is_pooled and isinstance(argument.type, types.MultisetType)
+        if limits.others or not limits.lows or is_boundless or self.universe.is_abstract(argument.type):
+            return None
+        wanted = reduce(
+            lambda a, b: terms.ite(le(a, b), b, a), (self.encoder.value(low, frame) for low in limits.lows)
+        )
+        if not pooled:
+            return wanted
+        taken: list[Symbolic] = []
+        for entry in self.encoder.value(pooled.pool, frame):
+            if isinstance(argument.type, types.SetType):
+                taken.append(and_(entry, lt(terms.added_up(taken), wanted)))
+            else:
+                lacking = terms.minus(wanted, terms.total(taken))
+                taken.append(terms.ite(le(entry, lacking), entry, lacking))
+        return tuple(taken)
+
+    def _some_table(
+        self, type: types.SetType | types.MultisetType, holds: Callable[[Symbolic], Formula], entries: Values
+    ) -> Formula:
+        """With a quantifier for each entry. A number below 0 counts as 0."""
+        if (size := len(self.universe.domain(type.item))) > _MOST_QUANTIFIERS:
+            raise TooLarge(f"to ask whether some {type} is legal would take {size:,} quantifiers")
+        if len(entries) == size:
+            return holds(entries)
+
+        def with_entry(number: Term) -> Formula:
+            entry = lt(0, number) if isinstance(type, types.SetType) else terms.ite(lt(0, number), number, 0)
+            return self._some_table(type, holds, (*entries, entry))
+
+        return exists(terms.INT, with_entry)
 
     def _frame(self, action: Action, state: Values, move: Values) -> Frame:
         names = (each.name for each in action.locals)
@@ -177,8 +223,3 @@ class System:
 
     def assumed(self, invariants: Sequence[Theorem], state: Values) -> list[Formula]:
         return [part.formula for each in invariants for part in self.claim(each, state)]
-
-
-def _only_has_limits(action: Action, argument: ir.Local) -> bool:
-    limits = bounds(action, argument)
-    return bool(limits.lows) and not limits.others

@@ -12,6 +12,7 @@ import hashlib
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 BOOL, INT = "Bool", "Int"
@@ -19,6 +20,7 @@ OVER_CELLS = ("every", "set_of", "size", "region", "choice")
 BINDERS = ("forall", *OVER_CELLS)
 #: The terms whose insides a solver sees only in the facts about them.
 OPAQUE = ("count", *OVER_CELLS)
+_FEW_DIVISORS = 20
 
 
 class Symbol(NamedTuple):
@@ -72,6 +74,10 @@ def term(op: str | Symbol, sort: str, *args: Number) -> Term:
             found.free = frozenset([found])
         _terms[key] = found
     return found
+
+
+def made() -> int:
+    return len(_terms)
 
 
 def forget_terms() -> None:
@@ -235,12 +241,35 @@ def times(left: Number, right: Number) -> Number:
     return term("*", INT, left, right)
 
 
-def divided(op: str, number: Number, divisor: int) -> Number:
+def divided(op: str, number: Number, divisor: Number) -> Number:
     """`div` or `mod`. For a positive divisor, SMT-LIB rounds down as Python does."""
+    if isinstance(divisor, Term):
+        # A few cases keep the arithmetic linear.
+        if (most := _highest(divisor, {})) > _FEW_DIVISORS:
+            return term(op, INT, number, divisor)
+        result = divided(op, number, 1)
+        for each in range(2, int(most) + 1):
+            result = ite(eq(divisor, each), divided(op, number, each), result)
+        return result
     assert divisor > 0
     if isinstance(number, Term):
         return term(op, INT, number, divisor)
     return int((operator.floordiv if op == "div" else operator.mod)(number, divisor))
+
+
+def _highest(number: Number, known: dict[Term, float], depth: int = 20) -> float:
+    if not isinstance(number, Term):
+        return number
+    if isinstance(number.op, Symbol):
+        return inf if number.op.high is None else number.op.high
+    if number.op == "count":
+        return len(number.args)
+    if number.op not in ("ite", "+") or not depth:
+        return inf
+    if number not in known:
+        gather, parts = (max, number.args[1:]) if number.op == "ite" else (sum, number.args)
+        known[number] = gather(_highest(each, known, depth - 1) for each in parts)
+    return known[number]
 
 
 # Binders

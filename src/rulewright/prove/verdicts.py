@@ -39,7 +39,7 @@ class Verdict:
     obligations: int = 0
     #: The actions that random play never reached, so that their hypotheses were not seen to be possible.
     unplayed: tuple[str, ...] = ()
-    #: For a secret: the actions of which some moves may let it out, as its `until` allows.
+    #: For a secret: the actions of which some moves may let it out, as its `until` allows or the rules declare.
     released_by: tuple[str, ...] = ()
     #: The queries of the proof as SMT-LIB, each under a name, if they were asked for.
     scripts: dict[str, str] = field(default_factory=dict, repr=False)

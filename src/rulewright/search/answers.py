@@ -10,7 +10,6 @@ from rulewright.ir.questions import MERIT, Question
 from rulewright.search.exploring import Exploration, unbounded_argument
 from rulewright.search.finding import Effort, find
 from rulewright.search.guided import Trial, guided_games
-from rulewright.search.rollouts import MOVE_CAP
 from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.traces import Trace
 from rulewright.support.lazy import Lazy
@@ -114,7 +113,7 @@ class Seeker:
         def worth(trial: Trial) -> float:
             return max(self._merits(trial.trace)[1:], default=-inf)
 
-        for trial in guided_games(self._rules, worth, random, MOVE_CAP):
+        for trial in guided_games(self._rules, worth, random, self._rules.spec.move_cap):
             answer.games += 1
             answer.moves += trial.played
             best = "" if answer.merit is None else f", best so far {answer.question.value(answer.merit)}"

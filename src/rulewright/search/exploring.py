@@ -56,10 +56,24 @@ class Exploration:
         if isinstance(rules, NativeRules):
             with suppress(Overflow):
                 self.states = NativeGraph(rules, limit, self.theorems)
+        #: The moves from the opening to its first state.
+        self._way_in: Sequence[Move] = ()
         #: How many moves it takes to reach the state that is being visited.
         self._distance = 0
         #: For each broken theorem, the state where it breaks and, if a move breaks it, that move.
         self._broken: dict[str, tuple[int, list[Move]]] = {}
+
+    def begin_after(self, moves: Sequence[Move], depth: int) -> None:
+        """Afresh, from where these moves lead."""
+        self._way_in, self.depth, self._distance, self._broken = moves, depth, 0, {}
+        try:
+            self.states.begin(Trace(self.rules, moves).state)
+        except Overflow:
+            self._begin_without_native_code()
+
+    def _begin_without_native_code(self) -> None:
+        self.states, self._distance, self._broken = Graph(self.rules, self._wanted), 0, {}
+        self.states.begin(Trace(self.rules, self._way_in).state)
 
     @property
     def limit(self) -> int:
@@ -99,7 +113,7 @@ class Exploration:
         try:
             yield from self._search()
         except Overflow:
-            self.states, self._distance, self._broken = Graph(self.rules, self._wanted), 0, {}
+            self._begin_without_native_code()
             yield from self._search()
 
     def _search(self) -> Iterator[None]:
@@ -125,7 +139,7 @@ class Exploration:
     def survey(self, *, in_haste: bool = False) -> Survey:
         """What has been found. In haste, games are not counted and circles are not looked for."""
         counterexamples = {
-            id: self._record(id, [*self._way_to(number), *last])
+            id: self._record(id, [*self._way_in, *self._way_to(number), *last])
             for id, (number, last) in self._broken.items()
         }
         if in_haste:

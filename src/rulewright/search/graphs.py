@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Collection, Iterator, Sequence
 
 from rulewright.ir.spec import Theorem
+from rulewright.semantics.families import Family
 from rulewright.semantics.moves import Move, Range
 from rulewright.semantics.rules import Rules, State
 
@@ -13,8 +14,11 @@ class Graph:
 
     def __init__(self, rules: Rules, limit: int) -> None:
         self.rules, self.limit = rules, limit
-        self._numbers = {rules.opening(): 0}
-        self._states = [rules.opening()]
+        self.begin(rules.opening())
+
+    def begin(self, root: State) -> None:
+        """Afresh, with this as the state 0."""
+        self._numbers, self._states = {root: 0}, [root]
         #: Where the moves of the visited states lead, one state after the other, and where those of each end.
         self.successors, self.ends = array("I"), array("Q", [0])
         self.is_full = False
@@ -38,7 +42,7 @@ class Graph:
 
     def moves(self, number: int) -> Iterator[Move]:
         for move in self.rules.legal_moves(self[number]):
-            if any(isinstance(arg, Range) for arg in move.args):
+            if isinstance(move, Family) or any(isinstance(arg, Range) for arg in move.args):
                 # No more than the limit can be tried, however wide a range is.
                 yield from move.spelt_out(lambda arg: arg.numbers[: self.limit + 1])
             else:

@@ -3,22 +3,36 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, islice
 
 from rulewright.ir.spec import Theorem
 from rulewright.search.counterexamples import Counterexample
 from rulewright.search.lock_step import lock_step
-from rulewright.semantics.moves import CHANCE, Move, Range, describe_actor
+from rulewright.semantics.families import listed
+from rulewright.semantics.moves import Move, Range, describe_actor
 from rulewright.semantics.rules import Rules, State
+from rulewright.semantics.sights import sights_of
 from rulewright.semantics.traces import Trace
+
+#: Of one family of moves.
+_MOST_TWINS = 100
 
 
 def first_leak(secret: Theorem, trace: Trace) -> Counterexample | None:
     for fork, (state, move, _, _) in enumerate(trace.turns()):
-        for twin in _twins(trace.rules, state, move) if secret.is_made_by(move.action) else ():
+        hidden = _hidden(trace.rules, secret, move)
+        for twin in _twins(trace.rules, state, move, hidden) if hidden else ():
             if leak := _follow(secret, trace, trace.prefix(fork).play_legal(twin)):
                 return leak
     return None
+
+
+def _hidden(rules: Rules, secret: Theorem, move: Move) -> list[int]:
+    """The positions of the arguments that the other players do not see."""
+    action = rules.spec.actions[move.action]
+    if secret.is_exact:
+        return [at for at, each in enumerate(action.arguments) if each.name in action.concealed]
+    return list(range(len(move.args))) if secret.is_made_by(move.action) else []
 
 
 def _kin(rules: Rules, state: State, move: Move) -> list[Move]:
@@ -26,14 +40,25 @@ def _kin(rules: Rules, state: State, move: Move) -> list[Move]:
     return [each for each in rules.legal_moves(state) if (each.by, each.action) == (move.by, move.action)]
 
 
-def _twins(rules: Rules, state: State, move: Move) -> Iterator[Move]:
-    """Its kin with other arguments: the two extremes, and the next best."""
+def _twins(rules: Rules, state: State, move: Move, hidden: list[int]) -> Iterator[Move]:
+    """Its kin with other hidden arguments: the two extremes, and the next best."""
 
     def ends(limits: Range) -> list[int]:
         return sorted({*limits.numbers[:3], *limits.numbers[-2:]})
 
-    singles = (single for each in _kin(rules, state, move) for single in each.spelt_out(ends))
-    others = [single for single in singles if single != move]
+    def disguised(single: Move) -> Move:
+        return move._replace(
+            args=tuple(it if at in hidden else move.args[at] for at, it in enumerate(single.args))
+        )
+
+    singles = (
+        single for each in _kin(rules, state, move) for single in islice(each.spelt_out(ends), _MOST_TWINS)
+    )
+    others = [
+        each
+        for each in dict.fromkeys(map(disguised, singles))
+        if each != move and not rules.refusal(state, each)
+    ]
     return iter(dict.fromkeys([*others[:2], *others[-1:]]))
 
 
@@ -51,7 +76,7 @@ def _follow(secret: Theorem, trace: Trace, forked: Trace) -> Counterexample | No
 
     turns = chain([(trace.turn(fork), forked.turn(fork))], lock_step(trace, rules, forked.state, fork + 1))
     for at, (one, other) in enumerate(turns, start=fork):
-        is_excused = rules.holds(is_out, one.before, one.after)
+        is_excused = not secret.is_exact and rules.holds(is_out, one.before, one.after)
         if (
             at > fork
             and not is_excused
@@ -60,6 +85,9 @@ def _follow(secret: Theorem, trace: Trace, forked: Trace) -> Counterexample | No
             return leak(at, viewers[0], what)
         if not other.is_legal or (is_excused and rules.holds(is_out, other.before, other.after)):
             break
+        if secret.is_exact:
+            sights = [sights_of(rules, each.before, each.move) for each in (one, other)]
+            viewers = [each for each in viewers if sights[0][each] == sights[1][each]]
         for viewer in list(viewers):
             known = [rules.evaluate(secret.function, each.after, viewer) for each in (one, other)]
             knows = known[0] != known[1]
@@ -76,10 +104,15 @@ def _follow(secret: Theorem, trace: Trace, forked: Trace) -> Counterexample | No
 
 def _shown(rules: Rules, theorem: Theorem, move: Move, one: State, other: State) -> str:
     """What gives away that a move is made in the one state, and not in the other."""
-    is_hidden, it = theorem.is_made_by(move.action), f"the last move, `{move.action}`"
+    action, it = rules.spec.actions[move.action], f"the last move, `{move.action}`"
+    is_hidden = theorem.is_made_by(move.action) or (theorem.is_exact and bool(action.concealed))
+    if theorem.is_exact and any(
+        each.is_open for each in (action.guards if is_hidden else rules.broken_guards(other, move))
+    ):
+        return ""
     if not _kin(rules, other, move) if is_hidden else rules.refusal(other, move):
         return f"{it}, which is legal in only one of them"
-    if is_hidden or move.by != CHANCE:
+    if is_hidden or not (action.has_public_odds if theorem.is_exact else action.is_chance):
         return ""
     here, there = (_probability(rules, state, move) for state in (one, other))
     return "" if here == there else f"{it}, whose probability is {here} in one and {there} in the other"
@@ -94,7 +127,7 @@ def _difference(rules: Rules, one: State, other: State, viewer: int) -> str:
     def seen(state: State) -> dict[str, object]:
         return {
             **rules.view(state, viewer),
-            "their legal moves": [move for move in rules.legal_moves(state) if move.by == viewer],
+            "their legal moves": [*listed(move for move in rules.legal_moves(state) if move.by == viewer)],
         }
 
     there = seen(other)

@@ -1,11 +1,13 @@
 """Playing one game twice at once, under two sets of rules or from two states, until the two part."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from rulewright.ir.analysis import all_guards, body_of, reach
 from rulewright.ir.nodes import Node
 from rulewright.ir.spec import Spec
+from rulewright.semantics.families import MOST_LISTED, listed
 from rulewright.semantics.moves import Range
 from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.traces import Trace, Turn
@@ -78,11 +80,11 @@ def first_divergence(
         shows_actors = compared is None or "to_move" in compared[length]
         if not (shows_actors or lists_moves) or (ours == theirs and not edit.changes_legal_moves):
             return None
-        here, there = {*rules.legal_moves(ours)}, {*other.legal_moves(theirs)}
+        here, there = {*listed(rules.legal_moves(ours))}, {*listed(other.legal_moves(theirs))}
         if shows_actors and {move.by for move in here} != {move.by for move in there}:
             return trace.prefix(length)
         disputed = sorted(here ^ there, key=repr) if lists_moves else ()
-        for move in (single for each in disputed for single in each.spelt_out(_edges)):
+        for move in (single for each in disputed for single in islice(each.spelt_out(_edges), MOST_LISTED)):
             if (rules.refusal(ours, move) is None) != (other.refusal(theirs, move) is None):
                 return trace.prefix(length).play(move)
         return None

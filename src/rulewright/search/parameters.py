@@ -127,6 +127,13 @@ def random_value(interpreter: Interpreter, type: types.Type, usual: Value, rando
             return tuple(
                 sorted(random.choices(list(interpreter.domain(item)), k=random.randint(0, len(usual) + 2)))
             )
+        case types.HistoryType(item):
+            return tuple(part(item, interpreter.blank(item)) for _ in range(random.randint(0, 3)))
+        case types.ListType(bound=bound, capacity=capacity):
+            length = random.randint(
+                0, min(max(interpreter.value(bound), 0) if bound else capacity, usual[0] + 2)
+            )
+            return length, (*part(type.entries, usual[1])[:length], *interpreter.blank(type.entries)[length:])
         case types.RecordType(items=items):
             return tuple(map(part, items, usual))
         case types.MapType(item=item):

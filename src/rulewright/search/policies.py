@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, Protocol
 
 from rulewright.ir.spec import Spec
+from rulewright.semantics.families import Family
 from rulewright.semantics.moves import CHANCE, Move, Range
 from rulewright.semantics.rules import Rules, State
 
@@ -79,6 +80,8 @@ class Weighted:
         if moves[0].by == CHANCE:
             return self._outcome(rules.outcomes(state, moves), random)
         move = moves[0] if _happens(style.habit, random) else random.choice(moves)
+        if isinstance(move, Family):
+            return move.drawn(random)
         numbers = (
             self._number(arg, style.edges, random) if isinstance(arg, Range) else arg for arg in move.args
         )

@@ -20,8 +20,6 @@ from rulewright.semantics.traces import Trace
 
 _Program = TypeVar("_Program")
 
-#: A game that reaches this many moves is given up as unfinished.
-MOVE_CAP = 3000
 #: A search gives a game up when one state has come more often than this, for it is going round in circles.
 MOST_VISITS = 4
 _GAMES_A_SETUP = 10
@@ -31,7 +29,7 @@ def rollout(
     trace: Trace,
     policy: Policy,
     random: Random,
-    cap: int = MOVE_CAP,
+    cap: int | None = None,
     *,
     visits: int = 0,
     hints: Sequence[Move] = (),
@@ -41,7 +39,11 @@ def rollout(
 
     The hints are played in turn, and the policy stands in for each that is illegal. `traces` adds to `trace.points`.
     """
-    first, seen = len(trace.moves), Counter([trace.state])
+    first, seen, cap = (
+        len(trace.moves),
+        Counter([trace.state]),
+        trace.rules.spec.move_cap if cap is None else cap,
+    )
     luck = random if isinstance(random, Luck) else Luck(random.getrandbits(64))
     for stretch in stretches(trace, policy, luck, cap, hints, traces):
         seen.update(stretch.states if visits else ())
@@ -121,7 +123,7 @@ def _program(kind: Callable[..., _Program], build: Build, *options: bool) -> _Pr
     return cast(_Program, build.programs[key])
 
 
-def varied_games(setups: Iterable[Setup], random: Random, cap: int = MOVE_CAP) -> Iterator[Trace]:
+def varied_games(setups: Iterable[Setup], random: Random, cap: int | None = None) -> Iterator[Trace]:
     """A few games of each setup, each by a policy of its own."""
     for rules in map(rules_for, setups):
         for _ in range(_GAMES_A_SETUP):

@@ -19,7 +19,7 @@ from rulewright.search.counterexamples import Counterexample
 from rulewright.search.monitor import Monitor
 from rulewright.search.native.simulating import Game, Simulator
 from rulewright.search.policies import UNIFORM, Luck
-from rulewright.search.rollouts import MOVE_CAP, stretches
+from rulewright.search.rollouts import stretches
 from rulewright.semantics.moves import CHANCE, OPEN_RANGE
 from rulewright.semantics.setup import Setup, broken_by
 from rulewright.semantics.traces import Trace
@@ -104,7 +104,7 @@ class _Simulation:
         self._monitor, self._native = Monitor(rules, [*claims, *others]), None
         if isinstance(rules, NativeRules) and not self._monitor.in_state(rules.opening()):
             with suppress(Overflow):
-                self._native = Simulator(rules, claims, MOVE_CAP)
+                self._native = Simulator(rules, claims, rules.spec.move_cap)
 
     def play(self, games: int, seeds: Luck) -> Tally:
         """Native code plays the games that go well, and leaves each other one to be played again under the monitor."""
@@ -129,7 +129,7 @@ class _Simulation:
             ending = Ending("broke-an-invariant", last_action, None)
         elif trace.winners is not None:
             ending = Ending("finished", last_action, trace.winners)
-        elif (legal := rules.legal_moves(trace.state)) and len(trace.moves) == MOVE_CAP:
+        elif (legal := rules.legal_moves(trace.state)) and len(trace.moves) == rules.spec.move_cap:
             ending = _UNFINISHED
         else:
             ending, broken = Ending("stuck", last_action, None), monitor.among(trace.state, legal)
@@ -142,7 +142,7 @@ class _Simulation:
     def _up_to_a_fault(self, luck: Luck) -> Trace:
         """A game, as far as the invariants hold and chance can be drawn."""
         rules, trace, length = self._rules, Trace(self._rules), 0
-        playing = stretches(trace, UNIFORM, luck, MOVE_CAP)
+        playing = stretches(trace, UNIFORM, luck, trace.rules.spec.move_cap)
         # No more is played than is needed, for a game that has gone wrong may run into a limit.
         while not self._monitor.in_state(trace.states[length]):
             if length == len(trace.moves):

@@ -53,6 +53,10 @@ class Codec:
                 return None if value is None else self.encode(item, value)
             case types.SetType(item) | types.MultisetType(item):
                 return [self.encode(item, each) for each in sorted(value)]
+            case types.ListType(item=item):
+                return [self.encode(item, each) for each in value[1][: value[0]]]
+            case types.HistoryType(item):
+                return [self.encode(item, each) for each in value]
             case types.RecordType(names=names, items=items):
                 fields = list(map(self.encode, items, value))
                 return dict(zip(names, fields, strict=True)) if names else fields
@@ -105,6 +109,13 @@ class Codec:
                 if len(set(members)) < len(members):
                     raise bad(where, "a set, with no item twice", data)
                 return frozenset(members)
+            case types.HistoryType(item):
+                return tuple(part(item, each, at) for at, each in enumerate(_list(data, where)))
+            case types.ListType(item=item, capacity=capacity, bound=bound):
+                most = self.interpreter.value(bound) if bound and ranges else capacity
+                if len(listed := self.decode(types.HistoryType(item), data, where, ranges=ranges)) > most:
+                    raise bad(where, f"a list of at most {most}", data)
+                return len(listed), listed + (self.interpreter.blank(item),) * (capacity - len(listed))
             case types.RecordType(names=(), items=items):
                 return tuple(map(part, items, _list(data, where, len(items)), range(len(items))))
             case types.RecordType(names=names, items=items):

@@ -2,7 +2,8 @@
 
 A value is a bool, an int, None, a tuple or a frozenset. An enum's member is its position, and a cell is
 `row * columns + column`. A record is the tuple of its fields, a multiset the sorted tuple of its items, and a
-map the tuple of its values in the order of its keys. A state is the tuple of its variables.
+map the tuple of its values in the order of its keys. A history is the tuple of its values, and a state that of its
+variables.
 """
 
 import operator
@@ -13,10 +14,12 @@ from typing import Any, NamedTuple, TypeAlias, assert_never
 
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
+from rulewright.ir.analysis import places_touching
 from rulewright.ir.source import Diagnostic, Span, SpecError
 from rulewright.ir.spec import Spec
 from rulewright.ir.types import GridType, Type
 from rulewright.semantics.limits import few_enough, multiplied
+from rulewright.semantics.trails import longest_trail
 
 Value: TypeAlias = Any
 Values: TypeAlias = tuple[Value, ...]
@@ -45,7 +48,7 @@ def _merged(span: Span, multisets: Iterable[Values]) -> Values:
     merged: list[Value] = []
     for items in multisets:
         merged += items
-        few_enough(span, merged)
+        few_enough(span, len(merged))
     return tuple(sorted(merged))
 
 
@@ -89,6 +92,9 @@ class Interpreter:
                 return self.readings[ruling] == reading
             case ir.After(value=inner):
                 return self.value(inner, frame._replace(now=frame.after))
+            case ir.Supposing(effect=effect, args=args, value=inner):
+                state = self.step(effect, [self.value(arg, frame) for arg in args], frame.now)
+                return self.value(inner, frame._replace(now=state))
         assert_never(expr)
 
     def call(self, function: str, args: Sequence[Value] = (), now: Values = (), after: Values = ()) -> Value:
@@ -160,8 +166,19 @@ class Interpreter:
                 return _merged(expr.span, args)
             case "remove":
                 return remove(*args)
-            case "count":
+            case "count" | "occurrences":
                 return args[0].count(args[1])
+            case "scale":
+                few_enough(expr.span, len(args[0]) * args[1])
+                return tuple(item for item in args[0] for _ in range(args[1]))
+            case "extended":
+                return (*args[0], args[1])
+            case "touching":
+                return places_touching(expr)[args[0]]
+            case "trail":
+                edges, firsts, seconds, stops = args
+                positions = map(self.domain(operands.item).__getitem__, edges)
+                return longest_trail(expr.span, [(firsts[at], seconds[at]) for at in positions], stops)
             case "cell":
                 rows, columns = self.shape(result)
                 return args[0] % rows * columns + args[1] % columns
@@ -218,6 +235,14 @@ class Interpreter:
                     if self.value(fold.where, inner):
                         break
                 return found
+            case "reduce" | "repeat":
+                assert fold.carried is not None
+                for _, inner in frames:
+                    if self.value(fold.where, inner := inner.with_name(fold.carried.name, default)):
+                        default = self.value(fold.body, inner)
+                    elif fold.kind == "repeat":
+                        break
+                return default
         assert_never(fold.kind)
 
     # Effects
@@ -253,6 +278,11 @@ class Interpreter:
                         later.append((other, [self.value(expr, frame) for expr in exprs]))
                     case ir.Do(effect=other, args=exprs):
                         self.perform(other, [self.value(expr, frame) for expr in exprs], now, after, later)
+                    case ir.Each(item=item, source=source, body=body):
+                        for each in sorted(self.value(source, frame)):
+                            run(body, frame.with_name(item.name, each))
+                    case ir.Show():
+                        self.show(statement, frame)
                     case _:
                         assert_never(statement)
 
@@ -260,6 +290,9 @@ class Interpreter:
         run(
             found.body, Frame({each.name: arg for each, arg in zip(found.parameters, args, strict=True)}, now)
         )
+
+    def show(self, statement: ir.Show, frame: Frame) -> None:
+        """For a subclass that wants to know what the players are shown."""
 
     def blank_state(self) -> Values:
         return tuple(self.blank(variable.type) for variable in self.spec.variables.values())
@@ -291,6 +324,7 @@ class Interpreter:
                     | types.SetType()
                     | types.MultisetType()
                     | types.MapType()
+                    | types.HistoryType()
                 ):
                     raise TypeError(type)
                 case _:
@@ -317,7 +351,7 @@ class Interpreter:
                 return None
             case types.SetType():
                 return frozenset()
-            case types.MultisetType():
+            case types.MultisetType() | types.HistoryType():
                 return ()
             case types.RecordType(items=items):
                 return tuple(map(self.blank, items))
@@ -327,7 +361,7 @@ class Interpreter:
                 return 0
         assert_never(type)
 
-    # SetupChooser
+    # Boards
 
     def shape(self, grid: GridType) -> tuple[int, int]:
         if grid not in self._shapes:

@@ -1,7 +1,7 @@
 """How large a value may grow in play. One that squares or doubles itself would soon fill any machine."""
 
 import sys
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
@@ -19,10 +19,9 @@ def multiplied(span: Span, left: int, right: int) -> int:
     return product
 
 
-def few_enough(span: Span, items: Sized) -> Sized:
-    if len(items) > MAX_ITEMS:
+def few_enough(span: Span, items: int) -> None:
+    if items > MAX_ITEMS:
         _refuse(span, f"this multiset would have more than {MAX_ITEMS:,} items")
-    return items
 
 
 def _refuse(span: Span, message: str) -> NoReturn:

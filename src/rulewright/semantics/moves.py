@@ -5,7 +5,7 @@ from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
-from rulewright.ir.types import INT
+from rulewright.ir.types import INT, OptionType
 from rulewright.semantics.codec import BadValue, Json, bad, brief, fields_of, whole_number
 from rulewright.semantics.interpreter import Value, Values
 from rulewright.semantics.setup import Setup
@@ -97,7 +97,10 @@ def decode_move(setup: Setup, data: Json, *, ranges: bool = False) -> Move:
             f"unknown action {brief(data['action'])}. {nearest(data['action'], setup.spec.actions)}"
         )
     by = decode_actor(setup, data["by"], '"by"')
-    given = fields_of(data.get("args", {}), '"args"', tuple(each.name for each in action.arguments))
+    given = data.get("args", {})
+    if isinstance(given, dict):  # An argument that may be None may be left out.
+        given = {each.name: None for each in action.arguments if isinstance(each.type, OptionType)} | given
+    given = fields_of(given, '"args"', tuple(each.name for each in action.arguments))
     args = []
     for each, arg in zip(action.arguments, given, strict=True):
         if ranges and each.type == INT and isinstance(arg, dict):

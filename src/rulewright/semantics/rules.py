@@ -1,18 +1,20 @@
 """A game that can be played: legal moves, their results, and what can be seen."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import product
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import islice, product
 from math import prod
 from typing import Protocol, TypeAlias
 
-from rulewright.ir.analysis import bounds
+from rulewright.ir.analysis import bounds, integer_arguments, open_arguments
 from rulewright.ir.instrumenting import OBSERVABLES, guards_of, instrumented, recording
 from rulewright.ir.nodes import Local
+from rulewright.ir.selections import closed_conditions, selection
 from rulewright.ir.source import Diagnostic, SpecError
 from rulewright.ir.spec import Action, Guard, Theorem
-from rulewright.ir.types import INT
+from rulewright.ir.types import INT, OptionType, is_collection, required
 from rulewright.semantics.codec import Json
+from rulewright.semantics.families import MOST_LISTED, Family, Part
 from rulewright.semantics.interpreter import MAX_DOMAIN, Frame, Interpreter, Value, Values
 from rulewright.semantics.moves import CHANCE, Move, Range, encode_actor
 from rulewright.semantics.setup import Setup
@@ -37,9 +39,7 @@ class Rules:
         self._interpreter = setup.interpreter
         self.players = tuple(self._interpreter.domain(self.spec.players))
         for action in self.spec.actions.values():
-            sizes = [
-                len(self._interpreter.domain(each.type)) for each in action.arguments if each.type != INT
-            ]
+            sizes = [len(self.choices(each)) for each in action.arguments]
             if prod(sizes) > MAX_COMBINATIONS:
                 message = f"the arguments of '{action.name}' would have {prod(sizes):,} combinations"
                 hint = f"The limit is {MAX_COMBINATIONS:,}. Split the move into several."
@@ -63,35 +63,78 @@ class Rules:
         return winners
 
     def legal_moves(self, state: State) -> list[Move]:
-        """In the order of actions, actors and arguments. An integer that only has limits is a `Range`."""
+        """In the order of actions, actors and arguments.
+
+        An integer that only has limits is a `Range`, and moves that may be too many to list are a `Family`.
+        """
         if self.winners(state) is not None:
             return []
-        return self.lister(*self.spec.actions.values())(state)
+        return [move for move in self._list_all(state) if not isinstance(move, Family) or move.first]
+
+    @cached_property
+    def _list_all(self) -> Callable[[State], list[Move]]:
+        return self.lister(*self.spec.actions.values())
 
     def lister(self, *actions: Action) -> Callable[[State], list[Move]]:
-        """What lists the moves that meet the guards of these actions, which need not be the spec's."""
+        """What lists the moves that meet the guards of these actions, which need not be the spec's.
+
+        A family among them may turn out to have no move.
+        """
         return lambda state: [
-            move for each in actions for move in self._legal_moves(each, self.values(state))
+            move
+            for each in actions
+            for move in self.gathered(
+                each, state, self._moves(each, self.values(state), as_limits=each.is_wide)
+            )
         ]
 
-    def _legal_moves(self, action: Action, now: Values) -> Iterator[Move]:
-        value, domain = self._interpreter.value, self._interpreter.domain
-        domains = [[0] if each.type == INT else domain(each.type) for each in action.arguments]
-        for by, *args in product(self.actors(action), *domains):
+    def gathered(self, action: Action, state: State, moves: Iterable[Move]) -> Iterable[Move]:
+        """The moves of one action as a list of legal moves has them."""
+        if has_many_numbers(action):
+            if len(moves := list(islice(moves, MOST_LISTED + 1))) <= MOST_LISTED:
+                return moves
+            moves = self._moves(action, self.values(state), as_limits=True)
+        elif not action.is_wide:
+            return moves
+        broken = partial(self.broken_guards, state)
+        return (Family.of(move, self.spec.actions[action.name], broken) for move in moves)
+
+    def choices(self, argument: Local) -> Collection[Value]:
+        """The values of an argument that is run through. Any other has its blank one here."""
+        if argument.type == INT or is_collection(argument.type):
+            return [self._interpreter.blank(argument.type)]
+        domain = self._interpreter.domain(required(argument.type))
+        return [None, *domain] if isinstance(argument.type, OptionType) else domain
+
+    def _moves(self, action: Action, now: Values, *, as_limits: bool) -> Iterator[Move]:
+        """`as_limits`, each open argument is left as its limits, and the guards that speak of it are not asked."""
+        value = self._interpreter.value
+        conditions = closed_conditions(action) if as_limits else [each.condition for each in action.guards]
+        for by, *args in product(self.actors(action), *map(self.choices, action.arguments)):
             frame = self.frame(Move(by, action.name, tuple(args)), now)
-            options: list[list[Value]] = [[arg] for arg in args]
-            for position, argument in enumerate(action.arguments):
-                if argument.type == INT:
-                    limits = bounds(action, argument)
-                    low: Value = max((value(each, frame) for each in limits.lows), default=None)
-                    high: Value = min((value(each, frame) for each in limits.highs), default=None)
-                    options[position] = (
-                        list(numbers_to_try(argument, low, high)) if limits.others else [Range(low, high)]
-                    )
+            if as_limits and not all(value(each, frame) for each in conditions):
+                continue
+            options = (
+                self._options(action, argument, frame, as_limits)
+                if argument in open_arguments(action)
+                else [arg]
+                for argument, arg in zip(action.arguments, args, strict=True)
+            )
             for move in (Move(by, action.name, chosen) for chosen in product(*options)):
                 frame = self.frame(move.example(), now)
-                if all(value(guard.condition, frame) for guard in action.guards):
+                if as_limits or all(value(each, frame) for each in conditions):
                     yield move
+
+    def _options(self, action: Action, argument: Local, frame: Frame, as_limits: bool) -> Sequence[Value]:
+        value, pooled = self._interpreter.value, is_collection(argument.type) and selection(action, argument)
+        limits = pooled.sizes if pooled else bounds(action, argument)
+        low: Value = max((value(each, frame) for each in limits.lows), default=None)
+        high: Value = min((value(each, frame) for each in limits.highs), default=None)
+        if not as_limits:
+            return numbers_to_try(argument, low, high) if limits.others else [Range(low, high)]
+        if None not in (low, high) and low > high:
+            return []
+        return [Part(value(pooled.pool, frame), low, high) if pooled else Range(low, high)]
 
     def actors(self, action: Action) -> tuple[int, ...]:
         return (CHANCE,) if action.is_chance else self.players
@@ -171,7 +214,8 @@ class Rules:
     def points(self, state: State, move: Move) -> int:
         """Those of all the move's guards and, if it is legal, of its effects and the observables after."""
         now, effect = self.values(state), self.spec.actions[move.action].effect
-        of_guards = sum(1 << each for each in self._tracer.call(guards_of(move.action), move.values, now))
+        reached = self._tracer.call(guards_of(move.action), move.values, (*now, frozenset()))
+        of_guards = sum(1 << each for each in reached)
         return of_guards | (0 if self.refusal(state, move) else self._points_of(effect, move.values, now))
 
     def _points_of(self, effect: str, args: Values, now: Values) -> int:
@@ -186,6 +230,12 @@ class Rules:
         """What the guards of a move are evaluated in."""
         names = (each.name for each in self.spec.actions[move.action].locals)
         return Frame(dict(zip(names, move.values, strict=True)), now)
+
+
+def has_many_numbers(action: Action) -> bool:
+    """Whether a player's move has several integers that are tried one by one, so that their numbers multiply."""
+    tried = [each for each in integer_arguments(action) if bounds(action, each).others]
+    return len(tried) > 1 and not action.is_chance and not action.is_wide
 
 
 def numbers_to_try(argument: Local, low: int, high: int) -> range:

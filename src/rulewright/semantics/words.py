@@ -119,6 +119,8 @@ class Words:
                 return f"[{row}, {column}]" if self.as_in_records else self.column(column) + self.row(row)
             case types.OptionType(item):
                 return inner(item, data)
+            case types.ListType(item=item) | types.HistoryType(item):
+                return ", ".join(self.cut([inner(item, each) for each in data], in_full)) or self.say("none")
             case types.RecordType(items=items):
                 fields = data.values() if isinstance(data, dict) else data
                 return self._record(type, list(map(inner, items, fields)))

@@ -101,7 +101,9 @@ def _places(words: Words, place: str, type: Type, one: Json, other: Json) -> Ite
     if None not in (one, other) and isinstance(type, MapType) and not type.partial:
         for (at, mine), (_, theirs) in zip(words.entries(type, one), words.entries(type, other), strict=True):
             yield from _places(words, f"{place}, {words.value(type.key, at)}", type.item, mine, theirs)
-    elif None not in (one, other) and isinstance(type, RecordType) and type.names and not is_finite(type):
+    elif (
+        None not in (one, other) and isinstance(type, RecordType) and type.attributes and not is_finite(type)
+    ):
         for name, item in zip(type.names, type.items, strict=True):
             yield from _places(words, f"{place}, {words.term(name)}", item, one[name], other[name])
     elif isinstance(type, SetType) and max(len(one or ()), len(other or ())) > _LONG_SET:

@@ -68,6 +68,9 @@ def _claim(edition: Edition, theorem: Theorem) -> Iterator[Content]:
         )
     if theorem.until:
         yield _excused(edition, theorem.until, verdict)
+    if theorem.is_exact and verdict and verdict.released_by:
+        note = say("These moves tell the players something of it, as their rules say:")
+        yield paragraph(note, " ", _moves(edition, verdict.released_by), ".")
     if verdict and verdict.unplayed:
         note = say("The proof covers these moves too, but no simulated game reached them:")
         yield paragraph(note, " ", _moves(edition, verdict.unplayed), kind="aside")

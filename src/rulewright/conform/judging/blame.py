@@ -54,7 +54,7 @@ def buckets_in(tally: Tally, spec: Spec) -> list[Bucket]:
             found += _told_apart(group, tally, spec)
         elif kind == "allows":
             found.append(Bucket(subjects[0], group, typical=group))
-        elif kind in ("chooses", "leans"):
+        elif kind in ("chooses", "shows", "leans"):
             found.append(Bucket(spec.actions[subjects[0]].rule, group, typical=group))
         else:
             clue = _best_clue(subjects[0], group, tally, spec)

@@ -17,6 +17,7 @@ from rulewright.conform.planning.oracle import oracle_for
 from rulewright.ir.analysis import body_of, rulings_asked
 from rulewright.ir.spec import Spec
 from rulewright.semantics.codec import BadValue, Json
+from rulewright.semantics.families import listed
 from rulewright.semantics.moves import Move
 from rulewright.semantics.setup import Setup, other_readings
 
@@ -158,7 +159,7 @@ class Diagnosis:
         if theirs.opening() != states[0]:
             return True
         for state, move, after in zip_longest(states, referee.played, states[1:]):
-            if theirs.legal_moves(state) != ours.legal_moves(state) or (
+            if [*listed(theirs.legal_moves(state))] != [*listed(ours.legal_moves(state))] or (
                 move and theirs.apply(state, move) != after
             ):
                 return True

@@ -86,6 +86,7 @@ def finding_of(
         "chooses": "a free choice is made for a player",
         "leans": WRONG_ODDS,
         "refusal": "a refused move has an effect",
+        "shows": "a player sees too much or too little",
         "breaks": f"the {subjects[0]} does not hold",
         "garbles": f"malformed {subjects[0]}",
         "wavers": "it answers differently on a second try",

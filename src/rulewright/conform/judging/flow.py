@@ -56,6 +56,10 @@ class Flow:
                     self._follow(
                         effect.body, (*context, *args), (*rules, effect.rule) if effect.rule else rules
                     )
+                case ir.Each(source=source, body=body):
+                    self._follow(body, (*context, source), rules)
+                case ir.Show():
+                    pass
                 case _:
                     assert_never(statement)
 

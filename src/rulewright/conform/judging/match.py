@@ -78,10 +78,10 @@ class Tally:
         )
         return f"Left out though not null, so not compared: {', '.join(counts)}" if self.left_out else ""
 
-    @property
-    def longest(self) -> int:
+    def longest(self, spec: Spec) -> int:
         """How many moves the next game should be allowed."""
-        return MARATHON if self.games and not (self.finished or self.discrepancies) else LONGEST_GAME
+        is_long = self.games and not (self.finished or self.discrepancies)
+        return max(MARATHON, spec.move_cap) if is_long else LONGEST_GAME
 
     def unseen(self, spec: Spec) -> Mask:
         """The points that nothing which was compared could have shown."""

@@ -7,19 +7,22 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from rulewright.conform.judging.choices import choice_taken
 from rulewright.conform.judging.flow import choices_of, flow_of, legality
-from rulewright.conform.judging.replies import disputed_moves, read_legal, read_observable
+from rulewright.conform.judging.replies import disputed_moves, read_legal, read_observable, wrong_sight
 from rulewright.conform.planning.oracle import Oracle
 from rulewright.conform.protocol.engine import FaultKind, Reply
 from rulewright.formats.observations import differences, view_of
+from rulewright.ir.analysis import hides_or_shows
 from rulewright.ir.spec import Spec
 from rulewright.search.coverage import Mask
 from rulewright.semantics.codec import BadValue, Json
+from rulewright.semantics.families import Family, listed
 from rulewright.semantics.moves import CHANCE, Move, decode_move, describe_move, encode_actor
 from rulewright.semantics.rules import State
 from rulewright.semantics.setup import Setup
 
 Kind: TypeAlias = (
-    Literal["differs", "allows", "refuses", "chooses", "leans", "garbles", "wavers", "breaks"] | FaultKind
+    Literal["differs", "allows", "refuses", "chooses", "shows", "leans", "garbles", "wavers", "breaks"]
+    | FaultKind
 )
 
 
@@ -106,6 +109,8 @@ class Referee:
         self.steps, self.wrongly_listed = [], None
         if move is not None and not self._judge(move, accepted=reply.state is not None, said=reply.refusal):
             return
+        if move and reply.seen is not None and hides_or_shows(self.oracle.spec) and "seen" not in self.muted:
+            self._compare_sights(move, reply.seen)
         for data in reply.then or ():
             if not self._follow(self._read("then", data)):
                 return
@@ -188,6 +193,18 @@ class Referee:
             self.muted = self.muted.union(*map(self.flow.spoilt_by, wrong))
             self.is_in_step = not (wrong.keys() & {"to_move", "winners"} or claimed.keys() <= self.muted)
 
+    def _compare_sights(self, move: Move, seen: Json) -> None:
+        before = self.states[-2]
+        try:
+            wrong = wrong_sight(self.rules, before, move, seen)
+        except BadValue as error:
+            self.sight("garbles", ("seen",), wrong := f'in "seen", {error}')
+        else:
+            if wrong:
+                self.sight("shows", (move.action,), wrong, None, self.rules.points(before, move))
+        self.compared.add("seen")
+        self.muted |= {"seen"} if wrong else set()
+
     def _count(self, seen: dict[str, Json], given: set[str]) -> None:
         nulls = {name for name, value in seen.items() if value is None}
         valued = {*self._observables, "legal"} - self.muted - nulls
@@ -229,10 +246,20 @@ class Referee:
     def _lists_wrongly(self, legal: list[Move] | None) -> bool:
         if legal is None:
             return False
-        ours, theirs = set(self.rules.legal_moves(self.state)), set(legal)
+        ours, theirs = set(listed(self.rules.legal_moves(self.state))), set(legal)
         if ours == theirs:
             return False
-        disputed = [move for move in disputed_moves(ours, theirs) if legality(move.action) not in self.muted]
+        # Of an action with too many moves, a list may have any that are legal.
+        vast = {move[:2] for move in ours if isinstance(move, Family)}
+        candidates = [
+            *disputed_moves(*({move for move in each if move[:2] not in vast} for each in (ours, theirs))),
+            *(
+                move.example()
+                for move in legal
+                if move[:2] in vast and self.rules.refusal(self.state, move.example())
+            ),
+        ]
+        disputed = [move for move in candidates if legality(move.action) not in self.muted]
         if disputed:
             move = min(disputed, key=lambda each: len(self.rules.broken_guards(self.state, each)))
             self.wrongly_listed = move if self.rules.refusal(self.state, move) else None

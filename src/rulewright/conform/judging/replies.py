@@ -1,14 +1,27 @@
 """Making sense of the observables and the moves that an engine writes."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 
 from rulewright.conform.planning.oracle import Oracle
 from rulewright.formats.observations import normal_form, type_of
-from rulewright.ir.types import EnumType, MapType, MultisetType, OptionType, RecordType, SetType, Type
-from rulewright.semantics.codec import BadValue, Json
-from rulewright.semantics.moves import MAX_INTEGER, Move, Range, decode_move
+from rulewright.ir.analysis import things_shown
+from rulewright.ir.types import (
+    EnumType,
+    HistoryType,
+    ListType,
+    MapType,
+    MultisetType,
+    OptionType,
+    RecordType,
+    SetType,
+    Type,
+)
+from rulewright.semantics.codec import BadValue, Json, bad, brief, fields_of
+from rulewright.semantics.moves import MAX_INTEGER, Move, Range, decode_move, describe_actor, describe_move
+from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.setup import Setup
+from rulewright.semantics.sights import sights_of
 
 _MAX_DECODED = 20_000
 
@@ -27,6 +40,10 @@ def _without_unknown_keys(type: Type, data: Json) -> Json:
     match type, data:
         case OptionType(item), _:
             return _without_unknown_keys(item, data)
+        case ListType(item=item) | HistoryType(item), list():
+            return [_without_unknown_keys(item, each) for each in data]
+        case ListType(), _:
+            return data
         case RecordType(names=names, items=items), dict() if names:
             known = dict(zip(names, items, strict=True))
         case MapType(EnumType(labels=labels), item), dict():
@@ -40,6 +57,45 @@ def _without_unknown_keys(type: Type, data: Json) -> Json:
         case _:
             return data
     return {key: _without_unknown_keys(known[key], value) for key, value in data.items() if key in known}
+
+
+def wrong_sight(rules: Rules, state: State, move: Move, seen: Json) -> str | None:
+    """How an engine's account of what the players see of a move departs from the rules. The order is its own."""
+    setup, spec, sights = rules.setup, rules.spec, sights_of(rules, state, move)
+    kinds = {
+        "args": {each.name: each.type for each in spec.actions[move.action].arguments},
+        "shown": things_shown(spec),
+    }
+
+    def normal(part: str, things: Iterable[Json]) -> list[str]:
+        texts = []
+        for thing in things:
+            values = fields_of(thing, part, tuple(kinds[part]), partial=True)
+            for (name, type), data in zip(kinds[part].items(), values, strict=True):
+                if name in thing and (data is not None or part == "shown"):
+                    texts.append(
+                        f"{name}={brief(setup.codec.encode(type, setup.codec.decode(type, data, name)), 10**6)}"
+                    )
+        return sorted(texts)
+
+    if isinstance(spec.players, EnumType):
+        seen = fields_of(seen, "it", spec.players.labels)
+    if not isinstance(seen, list) or len(seen) != len(sights):
+        raise bad("it", "a value for each player", seen)
+    for player, (ours, theirs) in enumerate(zip(sights, seen, strict=True)):
+        if not isinstance(theirs, dict) or not isinstance(theirs.get("shown", []), list):
+            raise bad("a player's part", 'an object with "args" and the list "shown"', theirs)
+        due, given = (
+            [*normal("args", [each.get("args", {})]), *normal("shown", each.get("shown", []))]
+            for each in (ours._asdict(), theirs)
+        )
+        if due != given:
+            who, (due_text, text) = (
+                describe_actor(setup, player),
+                (", ".join(each)[:300] or "nothing" for each in (due, given)),
+            )
+            return f"of `{describe_move(setup, move)}`, the rules let {who} see {due_text}, but it reports {text}"
+    return None
 
 
 def read_legal(oracle: Oracle, listed: list[Json]) -> list[Move]:

@@ -93,10 +93,12 @@ def mutants_of(spec: Spec, readings: Mapping[str, str]) -> tuple[Spec, list[Muta
     found: dict[tuple[str, Span, str], Mutant] = {}
     for name in (*playing, *constants):
         guards = [each.condition for it in base.actions.values() if it.effect == name for each in it.guards]
-        changes = [(each, "guard", "no guard", ir.Literal(each.span, BOOL, True)) for each in guards]
+        changes: list[tuple[ir.Node, str, str, ir.Node]] = [
+            (each, "guard", "no guard", ir.Literal(each.span, BOOL, True)) for each in guards
+        ]
         own = function(base, name).body
         for node in ir.walk(*guards, *(own if isinstance(own, tuple) else [own])):
-            changes += ((node, *each) for each in _changes(base, node))  # type: ignore[misc]
+            changes += ((node, *each) for each in _changes(base, node) if _is_the_authors(node, each[1]))
         for old, operator, change, new in changes:
             mutant = Mutant(operator, change, old.span, name, old, new)
             if _is_playable(mutant, base):
@@ -106,12 +108,17 @@ def mutants_of(spec: Spec, readings: Mapping[str, str]) -> tuple[Spec, list[Muta
     )
 
 
+def _is_the_authors(node: ir.Node, change: str) -> bool:
+    """What a translation holds is no mistake of theirs to make. It has no text that a change could quote."""
+    return node.span.is_written and "``" not in change
+
+
 def _is_playable(mutant: Mutant, spec: Spec) -> bool:
     """It must not divide by zero, or leave numbers that have to be listed one by one without limits."""
     planted = mutant.planted(spec)
     for action in planted.actions.values():
         for limits in (bounds(action, each) for each in integer_arguments(action)):
-            if (limits.others or action.is_chance) and not (limits.lows and limits.highs):
+            if (limits.others or action.is_chance or action.is_wide) and not (limits.lows and limits.highs):
                 return False
     nodes = ir.walk(*body_of(planted, mutant.function))
     divisors = (node.args[1] for node in nodes if isinstance(node, ir.Op) and node.operator in ("div", "mod"))

@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import islice
 from math import prod
 from random import Random
 from typing import Any
 
-from rulewright.ir.analysis import bounds, conjuncts, integer_arguments
+from rulewright.ir.analysis import bounds, conjuncts, integer_arguments, open_arguments
 from rulewright.ir.nodes import Call, Expr, If, Let, Literal, Local, Op, op, with_children
 from rulewright.ir.source import SpecError
 from rulewright.ir.spec import Action, Guard, Spec
-from rulewright.ir.types import BOOL, INT
-from rulewright.semantics.interpreter import Interpreter, Value
+from rulewright.ir.types import BOOL, INT, OptionType
+from rulewright.semantics.families import Family
+from rulewright.semantics.interpreter import Value
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules, State
 
@@ -47,12 +49,10 @@ def ways_to_fail(spec: Spec) -> dict[Way, Action]:
 class NearMisses:
     def __init__(self, rules: Rules) -> None:
         ways = ways_to_fail(rules.spec)
+        self._rules = rules
         self._listing = cache(lambda way: rules.lister(ways[way]))
-        #: For each action, the well-formed values of each argument, or None for an integer.
-        self.domains = {
-            name: list(_domains(rules.setup.interpreter, action))
-            for name, action in rules.spec.actions.items()
-        }
+        #: For each action, the well-formed values of each argument, or None for an integer, a set or a multiset.
+        self.domains = {name: list(_domains(rules, action)) for name, action in rules.spec.actions.items()}
         #: For each action, roughly how many moves one search looks through at worst.
         self.costs = {
             name: prod(_BEYOND if each is None else len(each) for each in domains) or 1
@@ -65,19 +65,24 @@ class NearMisses:
             found = self._listing(way)(state)
         except SpecError:  # Where a move is illegal anyway, a number may have more values than can be tried.
             return None
-        for move in random.sample(found, min(len(found), _TRIES)):
+        moves = random.sample(found, min(len(found), _TRIES))
+        if moves and isinstance(family := moves[0], Family):
+            drawn = islice(family.candidates(random), _TRIES)
+            moves = [each for each in drawn if len(self._rules.broken_guards(state, each)) == 1]
+        for move in moves:
             arguments = zip(move.args, self.domains[way.action], strict=True)
             if all(domain is None or arg in domain for arg, domain in arguments):
                 return move
         return None
 
 
-def _domains(interpreter: Interpreter, action: Action) -> Iterator[Sequence[Value] | None]:
+def _domains(rules: Rules, action: Action) -> Iterator[Sequence[Value] | None]:
     for each in action.arguments:
         if each.name in action.one_of:
-            yield sorted(set(interpreter.value(action.one_of[each.name])))
+            values = sorted(set(rules.setup.interpreter.value(action.one_of[each.name])))
+            yield [None, *values] if isinstance(each.type, OptionType) else values
         else:
-            yield None if each.type == INT else list(interpreter.domain(each.type))
+            yield None if each in open_arguments(action) else list(rules.choices(each))
 
 
 def _of_action(spec: Spec, action: Action) -> Iterator[Action]:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
 from rulewright.conform.planning.oracle import Oracle
 from rulewright.ir.spec import Action
+from rulewright.ir.types import MultisetType, SetType
 from rulewright.search.coverage import Mask
+from rulewright.semantics.families import Family
 from rulewright.semantics.interpreter import Value
 from rulewright.semantics.moves import CHANCE, MAX_INTEGER, Move, Range
 from rulewright.semantics.rules import State
@@ -93,6 +95,7 @@ class Prober:
         kin = [move for move in legal if move.action == action.name]
         if kin:
             model = random.choice(kin)
+            model = model.drawn(random) if isinstance(model, Family) else model
             others = [actor for actor in (*self._rules.players, CHANCE) if actor != model.by]
             yield model.example()._replace(by=random.choice(others))
             for _ in range(3 if model.args else 0):
@@ -110,6 +113,9 @@ class Prober:
     def _arguments(self, action: Action, near: Sequence[Value], past: Sequence[Move]) -> tuple[Value, ...]:
         random, args = self._random, []
         for argument, domain, arg in zip(action.arguments, self._domains[action.name], near, strict=True):
+            if isinstance(argument.type, SetType | MultisetType):
+                args.append(self._nearly(argument.type, arg or ()))
+                continue
             if domain is None:
                 limits = [each for each in (arg if isinstance(arg, Range) else [arg]) if each is not None]
                 number = random.choice(limits) + random.choice([-1, -1, -1, 0, 1, 1, 1, -50, 50])
@@ -124,6 +130,13 @@ class Prober:
             used = [value for each, value in theirs if each.type == argument.type and value in domain]
             args.append(used[0] if used else random.choice(domain))
         return tuple(args)
+
+    def _nearly(self, type: SetType | MultisetType, items: Collection[Value]) -> Value:
+        """With an item more or less, or both."""
+        random, values = self._random, list(self._oracle.setup.interpreter.domain(type.item))
+        kept = random.sample(sorted(items), max(len(items) - random.randrange(2), 0))
+        changed = [*kept, *random.choices(values, k=random.randrange(2))]
+        return frozenset(changed) if isinstance(type, SetType) else tuple(sorted(changed))
 
 
 def _within_limits(number: int) -> int:

@@ -47,6 +47,8 @@ class Reply:
     then: list[Json] | None = None
     #: Why there is no state: the move is illegal, or the parameters are unsupported.
     refusal: str = ""
+    #: What each player has seen of the move that was sent.
+    seen: Json = None
 
     @classmethod
     def from_json(cls, data: Json, *, refusing: Literal["illegal", "unsupported"]) -> "Reply":
@@ -62,11 +64,11 @@ class Reply:
         for key in ("legal", "then"):
             if not isinstance(data.get(key), list | None):
                 raise bad(f'"{key}"', "a list of moves", data[key])
-        return cls(data["state"], data.get("legal"), data.get("then"))
+        return cls(data["state"], data.get("legal"), data.get("then"), seen=data.get("seen"))
 
 
 class Game(Protocol):
-    """One game in progress. It may also have `legal_moves()`, which returns a list of moves."""
+    """One game in progress. It may also have `legal_moves()` and `seen_by_players()`, for the reply's other keys."""
 
     def apply(self, move: dict[str, Json]) -> None:
         """Plays a move, or raises `IllegalMove` and changes nothing."""
@@ -107,7 +109,11 @@ class GameEngine:
             except IllegalMove as error:
                 return {"illegal": str(error)}
         legal_moves = getattr(self._game, "legal_moves", None) if self._lists_moves else None
-        return {"state": dict(self._game.observe())} | ({"legal": list(legal_moves())} if legal_moves else {})
+        reply = {"state": dict(self._game.observe())} | (
+            {"legal": list(legal_moves())} if legal_moves else {}
+        )
+        seen = getattr(self._game, "seen_by_players", None) if request["op"] == "apply" else None
+        return reply | ({"seen": data} if seen and (data := seen()) is not None else {})
 
 
 def spec_engine(spec: Spec, readings: Mapping[str, str], *, lists_moves: bool = True) -> Engine:

@@ -4,11 +4,15 @@ from copy import deepcopy
 from fractions import Fraction
 from typing import Any
 
+from rulewright.formats.observations import by_player
 from rulewright.formats.replay import explain
+from rulewright.ir.analysis import hides_or_shows
 from rulewright.semantics.codec import Json
+from rulewright.semantics.families import Family, listed
 from rulewright.semantics.limits import long_numbers
 from rulewright.semantics.moves import CHANCE, decode_move, encode_move
 from rulewright.semantics.setup import Setup
+from rulewright.semantics.sights import sights_of
 from rulewright.semantics.traces import Trace
 from rulewright.support.errors import IllegalMove, RulewrightError
 
@@ -25,7 +29,19 @@ class SpecGame:
         return f"<{self._setup.spec.name} with params={self._setup.params} after moves={moves}>"
 
     def legal_moves(self) -> list[Json]:
-        return [encode_move(self._setup, move) for move in self._rules.legal_moves(self._trace.state)]
+        legal = listed(self._rules.legal_moves(self._trace.state))
+        return [
+            encode_move(self._setup, move.example()) | {"more": True}
+            if isinstance(move, Family)
+            else encode_move(self._setup, move)
+            for move in legal
+        ]
+
+    def seen_by_players(self) -> Json:
+        if not self._trace.moves or not hides_or_shows(self._setup.spec):
+            return None
+        sights = sights_of(self._rules, *self._trace.turn(-1)[:2])
+        return by_player(self._setup.spec, [each._asdict() for each in sights])
 
     @long_numbers()
     def apply(self, move: dict[str, Json]) -> None:
@@ -74,6 +90,9 @@ class ModelGame:
 
     def odds(self) -> list[tuple[dict[str, Json], Fraction]]:
         raise RulewrightError('a reference engine knows no odds. Start the game with engine="spec".')
+
+    def seen_by_players(self) -> Json:
+        return self._engine.seen_by_players() if hasattr(self._engine, "seen_by_players") else None
 
     def view(self, player: int | str) -> dict[str, Json]:
         spec, position = self._setup.spec, _position_of(self._setup, player)

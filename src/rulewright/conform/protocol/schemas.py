@@ -10,6 +10,7 @@ from rulewright.formats.observations import type_of
 from rulewright.formats.records import RECORD_FORMAT
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
+from rulewright.ir.analysis import hides_or_shows
 from rulewright.ir.spec import Action, Spec
 from rulewright.semantics.codec import Json
 from rulewright.semantics.moves import MAX_INTEGER
@@ -51,13 +52,14 @@ def schemas(spec: Spec | None = None) -> dict[str, Schema]:
     entry = {"allOf": [move, _object({"illegal": {"type": "boolean"}, "expect": expect})]}
     record = {"format": {"const": RECORD_FORMAT}, "game": game, "params": params, "readings": readings}
     record |= {"note": _STRING, "seed": _INTEGER, "expect": expect, "loop": {"type": "integer", "minimum": 0}}
+    seen = {"seen": {"type": ["array", "object"]}} if spec and hides_or_shows(spec) else {}
     found = {
         "request": {
             "oneOf": [_object(start, *start), _object({"op": {"const": "apply"}, "move": move}, "op", "move")]
         },
         "reply": {
             "anyOf": [
-                _object({"state": state, "legal": _list(listed), "then": _list(move)}, "state"),
+                _object({"state": state, "legal": _list(listed), "then": _list(move), **seen}, "state"),
                 _object({"illegal": _STRING}, "illegal"),
                 _object({"unsupported": _STRING}, "unsupported"),
             ]
@@ -93,8 +95,9 @@ def _move(spec: Spec, action: Action, *, ranges: bool) -> Schema:
         }
     args = {each.name: number if each.type == types.INT else _of(each.type) for each in action.arguments}
     # Any actor may attempt any action. That is illegal, but well formed.
-    fields = {"by": _actor(spec), "action": {"const": action.name}, "args": _closed(args, *args)}
-    return _object(fields, "by", "action", *(["args"] if args else []))
+    needed = [each.name for each in action.arguments if not isinstance(each.type, types.OptionType)]
+    fields = {"by": _actor(spec), "action": {"const": action.name}, "args": _closed(args, *needed)}
+    return _object(fields, "by", "action", *(["args"] if needed else []))
 
 
 def _of(type: types.Type, text: str = "", *, ranges: bool = False, is_open: bool = False) -> Schema:
@@ -126,7 +129,7 @@ def _of(type: types.Type, text: str = "", *, ranges: bool = False, is_open: bool
             return {"anyOf": [part(item), {"type": "null"}]}
         case types.SetType(item):
             return _list(part(item)) | {"uniqueItems": True}
-        case types.MultisetType(item):
+        case types.MultisetType(item) | types.HistoryType(item) | types.ListType(item=item):
             return _list(part(item))
         case types.RecordType(names=(), items=items):
             return _list({}, len(items)) | {"prefixItems": list(map(part, items))}

@@ -36,10 +36,14 @@ class NativeGraph(Graph):
     """It raises `Overflow` if a state or a move is beyond native code. Its limit is lower if memory is short."""
 
     def __init__(self, rules: NativeRules, limit: int, theorems: Sequence[Theorem]) -> None:
-        self._size, self._found, opening = rules.build.state_size, 1, rules.opening()
-        if not isinstance(opening, bytes) or not opening:
+        self._size, opening = rules.build.state_size, rules.opening()
+        if (
+            not isinstance(opening, bytes)
+            or not opening
+            or any(it.is_wide for it in rules.spec.actions.values())
+        ):
             raise Overflow
-        super().__init__(rules, min(limit, _ROOM // (self._size + 16)))
+        self.rules, self.limit = rules, min(limit, _ROOM // (self._size + 16))
         self._claims = [[it for it in theorems if it.kind == kind] for kind in ("invariant", "transition")]
         # A machine of its own, so that the table is freed with it.
         self._machine = Machine()
@@ -51,9 +55,20 @@ class NativeGraph(Graph):
             self.limit //= 2
         else:
             raise Overflow
-        self._table = self._program.view("table")[explorer.states.offset :]
+        whole = self._program.view("table")
+        self._slots, self._table = whole[: explorer.states.offset], whole[explorer.states.offset :]
         self._machine.set_up(rules.settings)
-        self._machine.write(memory.NOW, opening)
+        self._found = 0
+        self.begin(opening)
+
+    def begin(self, root: State) -> None:
+        if not isinstance(root, bytes):
+            raise Overflow
+        super().begin(root)
+        if self._found:
+            self._slots[:] = bytes(len(self._slots))
+        self._found = 1
+        self._machine.write(memory.NOW, root)
 
     def __len__(self) -> int:
         return self._found
@@ -62,7 +77,7 @@ class NativeGraph(Graph):
         if not 0 <= number < self._found:
             raise IndexError(number)
         if not number:  # It is not in the table before the first visit.
-            return self.rules.opening()
+            return super().__getitem__(0)
         return self._table[number * self._size : (number + 1) * self._size].tobytes()
 
     def visit(self, stop: int, claims: Collection[Theorem], *, goes_on: bool) -> Sequence[int]:
@@ -114,7 +129,12 @@ class _Explorer(Driver):
             code.set(self._is_suspect, 0)
             self._check(invariants, _WATCHED, is_of_a_move=False)
             with code.when(self.ask(build.outcome).place.load().is_zero):
-                self._try_moves(number, state)
+                with code.when(_GOES_ON.load() | _ODDS.load()):
+                    self._try_moves(number, state)
+                with code.otherwise():
+                    can_move = code.let(self.ask(self._listing.has_a_row).place.load())
+                    self._suspect_if(can_move.is_zero & _DEAD_ENDS.load())
+                    code.store(_IS_CUT, _IS_CUT.load() | can_move)
             with code.when(self._is_suspect):
                 code.store(at(_NAMED)[_SUSPECTS.load()], number)
                 code.store(_SUSPECTS, _SUSPECTS.load() + 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
 from math import ceil
-from operator import and_
+from operator import and_, sub
 from typing import Any, NamedTuple
 
 from rulewright.compiler import layout, listing, memory
@@ -13,9 +13,11 @@ from rulewright.compiler.builds import Build
 from rulewright.compiler.emit import Driver
 from rulewright.compiler.layout import Overflow, words
 from rulewright.compiler.listing import format_of
-from rulewright.compiler.vectors import Stored, words_of
+from rulewright.compiler.vectors import Stored, Vector, words_of
 from rulewright.compiler.wasm import Code, Operand, Place, Word, at, select, word
+from rulewright.ir.types import SetType
 from rulewright.search.policies import MIXING, STRIDE, Luck, Weighted
+from rulewright.semantics.families import DRAWS
 from rulewright.semantics.moves import OPEN_RANGE
 
 #: The first words of the orders. A program keeps the first three up to date, so that an overflow loses nothing.
@@ -49,7 +51,8 @@ class Mover(Driver):
         self._formats = [format_of(each, spelt_out=each.is_chance) for each in self._actions]
         #: With the points, if it traces.
         self.state_width = (build.traced if traces else build.steps).lowering.state_width
-        self.move_width = 1 + max(len(each.locals) for each in self._actions)
+        self._offsets = build.listing.offsets
+        self.move_width = 1 + max(each[-1] for each in self._offsets)
         #: The number of its action, its actor and its arguments.
         self.move = [self.code.local() for _ in range(self.move_width)]
         self.winners = self.vectors.variable(build.outcome.width)
@@ -80,7 +83,10 @@ class Mover(Driver):
         self.vectors.assign(self.move, Stored(code.pin(hint), self.move_width))
         action, *values = self.move
         for number in code.cases(action, len(self._actions)):
-            form, count = self._formats[number], len(self._actions[number].locals)
+            form, count = self._formats[number], self._offsets[number][-1]
+            if form.parts:
+                code.set(is_legal, self._meets_guards(number))
+                continue
             with code.counting(self._end_of_rows, memory.ROWS, self._row_size) as address:
                 row, tests = Place(address), [Place(address)[listing.ACTION].load().equals(number)]
                 for position, value in enumerate(values[:count]):
@@ -112,9 +118,12 @@ class Mover(Driver):
             code.set(position, position - weight)
             code.set(address, address + self._row_size)
         for number in code.cases(action, len(self._actions)):
-            form, count = self._formats[number], len(self._actions[number].locals)
+            form, count = self._formats[number], self._offsets[number][-1]
             for index, value in enumerate(values):
                 code.set(value, row[listing.VALUES + index].load() if index < count else 0)
+            if form.parts:
+                self._draw_from_family(number, row[listing.VALUES])
+                continue
             if form.masked is not None:
                 offset = self._nth_bit(row[listing.MASK].load(), position)
                 code.set(values[form.masked], values[form.masked] + offset)
@@ -128,6 +137,58 @@ class Mover(Driver):
         for number in self.code.cases(action, len(self._actions)):
             self.run(self._steps[number])
         self.code.burn(100)
+
+    def _meets_guards(self, number: int) -> Word:
+        self.vectors.assign(Stored(at(memory.ARGS), self.move_width - 1), self.move[1:])
+        return self.vectors.any_bit(self.ask(self.build.broken(self._actions[number].name))).is_zero
+
+    def _draw_from_family(self, number: int, values: Place) -> None:
+        """As `Family.drawn`, but for its last resort."""
+        code, form, offsets = self.code, self._formats[number], self._offsets[number]
+        extras = values[offsets[-1]]
+        with code.block() as found:
+            with code.counting(DRAWS) as attempt:
+                for position in sorted(form.ranges + form.parts):
+                    start, end = offsets[position : position + 2]
+                    if position in form.ranges:
+                        low, high = values[start].load(), extras[form.ranges.index(position)].load()
+                        code.set(self.move[1 + start], low + self._below(high - low + 1))
+                    else:
+                        sizes = extras[len(form.ranges) + 2 * form.parts.index(position)]
+                        is_set = isinstance(self._actions[number].locals[position].type, SetType)
+                        part = self._part(
+                            Stored(values[start], end - start), self._size(sizes, attempt & 1), is_set
+                        )
+                        self.vectors.assign(self.move[1 + start : 1 + end], part)
+                code.leave(found, self._meets_guards(number))
+            code.overflow_if(1)
+
+    def _size(self, limits: Place, is_small: Word) -> Word:
+        code, size, high = self.code, self.code.local(limits.load()), limits[1].load()
+        with code.when(is_small), code.repeat() as end:
+            code.leave(end, size.equals(high))
+            code.leave(end, self._below(2).is_zero)
+            code.set(size, size + 1)
+        with code.otherwise():
+            code.set(size, size + self._below(high - size + 1))
+        return size
+
+    def _part(self, pool: Stored, size: Word, is_set: bool) -> Vector:
+        """Takes one item after another out of the pool."""
+        code, vectors = self.code, self.vectors
+        rest, left = vectors.copy(pool), code.local(vectors.size(pool) if is_set else vectors.total(pool))
+        with code.counting(size):
+            rank, item = code.local(self._below(left)), code.local(0)
+            with code.repeat() as end:
+                copies = code.let(vectors.has(rest, item) if is_set else vectors.count(rest, item))
+                code.leave(end, rank.is_less(copies))
+                vectors.assign([rank, item], [rank - copies, item + 1])
+            vectors.update(
+                rest, item >> (6 if is_set else 2), sub, word(1) << (item if is_set else item << 4)
+            )
+            code.set(left, left - 1)
+            code.burn(item * 10)
+        return vectors.mapped(sub, pool, rest)
 
     def _action(self, style: Place) -> tuple[Word, Word]:
         """Draws one by its weight. Gives the address of its first row, and the odds of all its moves."""
