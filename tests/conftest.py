@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -91,12 +92,15 @@ def edited(tmp_path):
 def toy(tmp_path_factory):
     """Loads a game `toy` from the text of its rules.py, which declares `Player`, and of its proofs."""
 
-    def load(rules, proofs=None):
+    def load(rules, proofs=None, language=2):
         root = tmp_path_factory.mktemp("toy")
-        imports = f"from typing import Annotated, Final\nfrom rulewright.spec import {', '.join(vocabulary.__all__)}\n"
+        own = re.findall(r"^\s*(?:def|class) (\w+)", rules + (proofs or ""), re.MULTILINE)
+        words = ", ".join(each for each in vocabulary.__all__ if each not in own)
+        imports = "from typing import Annotated, Final; from functools import reduce\n"
+        imports += f"from rulewright.spec import {words}\n"
         files = {
             "spec/toy/__init__.py": "from .rules import Player\n"
-            'game(language=1, title="Toy", players=Player, chapters=["rules"])\n',
+            f'game(language={language}, title="Toy", players=Player, chapters=["rules"])\n',
             "spec/toy/rules.py": rules,
             "proofs/toy/theorems.py": proofs,
         }

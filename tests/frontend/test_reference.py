@@ -26,7 +26,8 @@ EXAMPLES = [line.split("  # ") for line in FILES.pop("Examples").splitlines()]
 def prospect(tmp_path_factory):
     root = tmp_path_factory.mktemp("prospect")
     examples = f"from rulewright.spec import {', '.join(vocabulary.__all__)}\nfrom .parts import "
-    examples += "COINS, DECK, SIZE, WORTH, Card, Cell, Ore, Seat\n"
+    examples += "COINS, DECK, NO_BOARDS, PLAYERS, SIZE, WORTH, Card, Cell, Grade, Ore, Seat\n"
+    examples += "from functools import reduce\nfrom .maps import Fence, Field, Post, Road, Town\n"
     examples += "".join(f"EXAMPLE_{number} = {text}\n" for number, (text, _) in enumerate(EXAMPLES))
     for name, text in (FILES | {"spec/prospect/examples.py": examples}).items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)

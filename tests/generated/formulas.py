@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tests.generated.shapes import ENUMS, UNNAMED_KEYS, Shapes, constructor_of, parsed, spelt
+from tests.generated.shapes import ENUMS, PLACES, UNNAMED_KEYS, Shapes, constructor_of, parsed, spelt
 
 #: For each pattern of types, the ways to make a value. A letter stands for a type: see `Shapes.fits`.
 #:
@@ -12,12 +12,28 @@ from tests.generated.shapes import ENUMS, UNNAMED_KEYS, Shapes, constructor_of, 
 #:   `x`, `y`  the loop's item, and a further name                            `name N`  the name of a type
 #:   `!T`      a formula that occurs nowhere else, so that testing it narrows no other
 #:   `or V`    a definition from an option and a default      `key T`   one from a T to an int
+#:   `fn T`    the head of a lambda            `over T`  something to run through that is no multiset
+#:   `way`     a direction
 FORMS = {
     "T": [
         "`T` if `bool` else `T`", "`dict[N, T]`[`N`]", "`tuple[T, U]`[0]", "`tuple[U, T]`[-1]",
         "next((`+T` `for U`), `T`)", "next((`x` `for T`), `T`)", "next(`+T` `each N`)",
         "max((`x` `for T`), key=`key T`, default=`T`)", "min((`T`, `T`), key=`key T`)",
+        "`list[T]`[`int`]", "`list[T]`[-1]", "max(`list[T]`, key=`fn T` `+O`, default=`T`)",
+        "reduce(lambda `y`, `x`: `+T` if `+bool` else `y`, `over U`, `same T`(`T`, 0))",
     ],
+    "O": ["`same O`(max(`O`, `O`), 0)", "min((`+O` `for T` for `y` in `+set[K]`), default=`O`)"],
+    "list[T]": [
+        f"`same list[T]`({form}, 0)" for form in [
+            "[`T`, `T`]", "[*`list[T]`, `T`][-3:]", "(`list[T]` + `list[T]`)[:3]", "`list[T]`[`int`:`int`]",
+            "`list[T]`[::-1]", "[`+T` `for U`][:3]", "sorted(`list[T]`, key=`fn T` `+O`)",
+            "sorted((`x` `for T`), key=`key T`, reverse=True)[:2]", "[`y` for _, `y` in zip(`list[U]`, `list[T]`)]",
+        ]
+    ],
+    "list[O]": ["`same list[O]`(sorted(`list[O]`), 0)"],
+    "list[K]": ["`same list[K]`(list(`Multiset[K]`)[:3], 0)", "`same list[K]`(list(`set[K]`)[1:3], 0)"],
+    "list[int]": ["`same list[int]`(list(range(`int` % 2, min(`int`, 4))), 0)"],
+    "History[H]": ["`History[H]`.plus(`H`)"],
     "V": [
         "`or V`(`V | None`, `V`)", "`V` if (`y` := `!V | None`) is None else `y`", "`Partial[K, V]`.get(`K`, `V`)",
     ],
@@ -39,6 +55,7 @@ FORMS = {
         "connected(`set[G]` - {`G`})", "connected(`set[G]` - {`G`} - `set[G]`)",
         "any(`+bool` `for T`)", "all(`+bool` `for T`)", "any(`+bool` `for G`)", "all(`+bool` `for G`)",
         "all(`+bool` `each N`)", "any(`dict[N, bool]`.values())",
+        "`O` < `O`", "`O` >= `O`", "`T` in `list[T]`", "not `list[T]`", "`H` in `History[H]`", "connected(`set[P]`)",
     ],
     "int": [
         "`int` + `int`", "`int` - `int`", "`int` * `int`", "`int` // 3", "`int` % 4", "-`int`", "abs(`int`)",
@@ -47,8 +64,15 @@ FORMS = {
         "`Multiset[K]`.count(`K`)", "len([`x` `for T`])", "sum(`dict[N, int]`.values())", "max(`tuple[int, int]`)",
         "sum(`+int` `for T`)", "sum(`+bool` `for T`)", "sum(`+int` `for T` for `y` in `+set[K]`)",
         "min((`+int` `for T`), default=`int`)", "max((`+int` `for T`), default=`int`)",
+        "`int` // (`int` + SEATS)", "`int` % len(`set[K]`)", "`Rank` + 0", "len(`list[T]`)", "`list[T]`.count(`T`)",
+        "`list[T]`.index(`T`)", "sum(`y`[0] * int(`y`[1] == `T`) for `y` in enumerate(`list[T]`, 1))",
+        "`History[H]`.count(`H`)", "reduce(lambda `y`, `x`: `y` * 2 + `+int`, `over T`, `int`)",
+        "longest_trail(`set[Fence]`, stops=`set[Post]`)", "longest_trail(`set[Road]`)",
+        "longest_trail(`set[Suit]`, `set[Slot]`, `fn Suit` (`+Slot`, `+Slot`))",
     ],
+    "G | None": ["step(`G`, `way`)"],
     "int | None": [
+        "fewest_steps(`set[K]`, `set[K]`, `fn K` `+set[K]`)", "distance(`P`, `P`, `set[P]`)",
         "distance(`G`, `G`, `set[G]`)", "min((`+int` `for T`), default=None)", "`I | None` if `bool` else `int`",
     ],
     # A number that is written out must lie within the type.
@@ -58,13 +82,21 @@ FORMS = {
     "set[K]": [
         "{`K`}", "{`K`, `K`}", "`set[K]` | `set[K]`", "`set[K]` & `set[K]`", "`set[K]` - `set[K]`", "`set[K]` - {`K`}",
         "set(`Multiset[K]`)", "set(`!Partial[K, V]`)", "{`x` `for K`}", "{`x` `for K`}", "{`+K` `for T`}",
-        "{`y` `for T` for `y` in `+set[K]`}",
+        "{`y` `for T` for `y` in `+set[K]`}", "closure(`set[K]`, `fn K` `+set[K]`)",
+        "fixpoint(`set[K]`, `fn set[K]` `+set[K]`)",
     ],
+    "set[P]": ["neighbours(`P`)", "reachable(`set[P]`, `set[P]`)"],
+    "set[Post]": ["touching(Post, `Field`)", "touching(Post, `Fence`)"],
     "set[N]": ["set(`name N`)"],
-    "set[G]": ["neighbours(`G`)", "neighbours(`G`)", "reachable(`set[G]`, `set[G]`)", "reachable({`G`}, `set[G]`)"],
+    "set[G]": [
+        "neighbours(`G`)", "neighbours(`G`)", "reachable(`set[G]`, `set[G]`)", "reachable({`G`}, `set[G]`)",
+        "ray(`G`, `way`)", "ray(`G`, `way`, `set[G]`)", "line(`G`, `way`, `set[G]`)", "between(`G`, `G`)",
+    ],
     "Multiset[K]": [
         "Multiset([`K`])", "Multiset([`K`, `K`])", "`Multiset[K]` + `Multiset[K]`", "`Multiset[K]` - `Multiset[K]`",
         "`Multiset[K]` - Multiset([`K`])", "Multiset(`set[K]`)", "Multiset(`x` `for K`)", "Multiset(`+K` `for T`)",
+        "`Multiset[K]` * (`int` % 3 - 1)", "Multiset({`K`: `int` % 3, `K`: 2})", "Multiset(`list[K]`)",
+        "sum((`+Multiset[K]` `for T`), `Multiset[K]`)",
     ],
     "dict[K, T]": ["{`x`: `+T` `each K`}", "{`x`: `+T` `each K`}"],
     "Partial[K, V]": ["{`x`: `+V` `some K`}", "{`x`: `+V` for `x` in `set[K]` | {`K`}}"],
@@ -72,17 +104,17 @@ FORMS = {
 
 #: What a loop can run through, for each pattern of items.
 SOURCES = {
-    "T": ["(`T`, `T`)", "`tuple[T, T]`", "`dict[N, T]`.values()"],
+    "T": ["(`T`, `T`)", "`tuple[T, T]`", "`dict[N, T]`.values()", "`list[T]`"],
     "V": ["`!Partial[K, V]`.values()"],
     "K": ["`set[K]`", "`set[K]`", "`set[K]`", "`Multiset[K]`", "`!Partial[K, V]`"],
     "N": ["`name N`", "`name N`", "`dict[N, U]`.keys()"],
-    "int": ["range(3)", "range(-1, 2)"],
+    "int": ["range(3)", "range(SEATS)", "range(-1, 2)"],
     "tuple[N, T]": ["`dict[N, T]`.items()"],
     "tuple[K, V]": ["`!Partial[K, V]`.items()"],
 }
 
 _GAP = re.compile(r"`([^`]+)`")
-_LOOP = re.compile(r"`(?:for|each|some) ([^`]+)`|for `x` in `set\[(K)\]`")
+_LOOP = re.compile(r"`(?:for|each|some|fn|over) ([^`]+)`|for `x` in `set\[(K)\]`")
 
 
 class Scope(NamedTuple):
@@ -107,6 +139,8 @@ class Formulas:
         self.declarations = []
         #: For each type, the calls of definitions that give one, as forms.
         self.calls = {}
+        #: The calls of effects that may be supposed, as forms.
+        self.effects = []
         self._helpers, self._forms, self._count = {}, {}, 0
 
     def name(self, stem="x"):
@@ -128,6 +162,9 @@ class Formulas:
         if "after" in scope.moments and random.random() < 0.15:
             # Not every local may be named in there.
             return f"afterwards({self.formula(type, depth, Scope())})"
+        if scope.moments == ("now",) and self.effects and random.random() < 0.03:
+            effect = self.filled(random.choice(self.effects), {}, depth - 1, scope)
+            return f"supposing({effect}, {self.formula(type, depth - 1, scope)})"
         if scope.moments and type in self.calls and random.random() < 0.15:
             form, letters = random.choice(self.calls[type]), {}
         else:
@@ -203,6 +240,8 @@ class Formulas:
                 return [(f"[`{spelt(key)}`]", item)]
             case "Partial", key, item:
                 return [(f".get(`{spelt(key)}`)", ("option", item))]
+            case "list", item:
+                return [("[`int`]", item)]
             case "tuple", *items:
                 return [(f"[{position}]", item) for position, item in enumerate(items)]
         return [(f".{name}", field) for name, field in self.shapes.records.get(type, {}).items()]
@@ -217,8 +256,13 @@ class Formulas:
                 return [f"{type}(0)", f"{type}(1)"]
             case "Cell" | "Pit":
                 return [f"{type}(0, 0)", f"{type}(0, 1)", f"{type}(1 + 0, 2)"]
-            case "Suit" | "Lone":
-                return [f"{type}.{member}" for member in ENUMS[type]]
+            case str() if members := (ENUMS | PLACES).get(type):
+                return [f"{type}.{member}" for member in members]
+            case "list", item:
+                item = f"`{spelt(item)}`"
+                return [f"`same {spelt(type)}`([{each}], 0)" for each in ("", item, f"{item}, {item}")]
+            case "History", _:
+                return [f"`same {spelt(type)}`(History(), 0)"]
             case "dict", key, item:
                 return [f"{{`x`: `+{spelt(item)}` `each {spelt(key)}`}}"]
             case "option", item:
@@ -255,6 +299,14 @@ class Formulas:
                 return names[word]
             if word in ("for", "each", "some"):
                 return self._clause(word, names["x"], type_of(rest), depth, scope, inner)
+            if word == "fn":
+                return f"lambda {names['x']}:"
+            if word == "over":
+                return self.formula(("list", type_of(rest)), depth, scope)
+            if word == "way":
+                return self.random.choice(
+                    ["(0, 1)", "(1, -1)", "(-1, 0)", f"({self.formula('int', 0, scope)} % 3 - 1, 1)"]
+                )
             if word == "name":
                 return type_of(rest)
             if word in ("or", "key", "same"):
@@ -310,10 +362,30 @@ class Formulas:
             if random.random() < 0.6:
                 line, scope = self.binding(depth - 2, scope)
                 lines.append(line)
+            elif random.random() < 0.3:
+                return [
+                    *lines,
+                    *self.match(depth - 1, scope, lambda inner: self.body(type, depth - 1, inner)),
+                ]
             else:
                 test, if_true = self.test(depth - 2, scope)
                 lines += [f"if {test}:", *indented(self.body(type, depth - 1, if_true))]
         return [*lines, f"return {self.formula(type, depth, scope)}"]
+
+    def match(self, depth, scope, lines_in):
+        """A statement whose cases leave no value out."""
+        name = self.name()
+        type, cases = self.random.choice([
+            ("Suit", [("Suit.clubs | Suit.spades", None), ("Suit.hearts", None)]),
+            (("option", "Card"), [("None", None), ("Card(is_high=True)", None), (f"Card({name}, _)", "Suit")]),
+            (("tuple", "int", "bool"), [("0, _", None), (f"{name}, True if {name} > 1", "int"), ("_", None)]),
+        ])  # fmt: skip
+        subject = self.filled(f"`!{spelt(type)}`", {}, depth, scope)
+        lines = [f"match {subject}:"]
+        for pattern, captured in cases:
+            inner = scope.with_name(name, captured) if captured else scope
+            lines += indented([f"case {pattern}:", *indented(lines_in(inner))])
+        return lines
 
     def binding(self, depth, scope):
         """A line that names a value or its items, and the scope after it."""

@@ -1,6 +1,7 @@
 """Random games, as the text that the `toy` fixture takes."""
 
 import re
+from functools import partial
 from random import Random
 
 from tests.generated.formulas import Formulas, Scope, indented
@@ -38,6 +39,26 @@ class Suit(Enum):
 class Lone(Enum):
     only = auto()
 
+class Rank(IntEnum):
+    low = -1
+    middle = auto()
+    high = {high}
+
+class Field(Places):
+    hexagons = "a b"
+
+class Post(Corners):
+    of = Field
+
+class Fence(Edges):
+    of = Field
+
+class Town(Places):
+    links = "p q r p s"
+
+class Road(Edges):
+    of = Town
+
 class House(Ruling):
     """Are the house rules in force?"""
     off = reading("No.", default=True, because="Nobody asked for them.")
@@ -50,7 +71,17 @@ after = Table.after()
 STEPS = ["((0, 1), (1, 0))", "((0, 1), (1, 0), (1, -1))", "((1, 2), (2, 1), (1, -2), (2, -1))"]
 
 #: Every game has variables of these types, and some of random ones.
-_USUAL = ["bool", "int", "Player", "Cell", "set[Cell]", "set[Cell]", "set[Player]", "Multiset[Card]"]
+_USUAL = [
+    "bool",
+    "int",
+    "Player",
+    "Cell",
+    "set[Cell]",
+    "set[Cell]",
+    "set[Player]",
+    "Multiset[Card]",
+    "list[Suit]",
+]
 _FIXED = Scope(moments=())
 #: A game with claims ends after this many moves, so that all its states can be visited.
 _LENGTH = 3
@@ -60,7 +91,7 @@ class Game:
     def __init__(self, seed, *, variables, most):
         self.random = random = Random(seed)
         self.formulas = formulas = Formulas(random, nests_cells=seed % 2 == 1)
-        self.prelude = PRELUDE.format(most=most, steps=STEPS[seed % len(STEPS)])
+        self.prelude = PRELUDE.format(most=most, steps=STEPS[seed % len(STEPS)], high=1 + seed % 2)
         types = [*map(parsed, _USUAL), *(formulas.shapes.any(3) for _ in range(variables))]
         formulas.variables = {formulas.name("v"): type for type in types}
         formulas.variables |= {
@@ -68,7 +99,8 @@ class Game:
         }
         #: What else the state holds, which random formulas leave alone.
         self.extras = {"clock": "int"}
-        type = formulas.shapes.any(2)
+        while "History" in str(formulas.shapes.parts(type := formulas.shapes.any(2))):
+            pass
         self.declare(
             f"OPTION: {spelt(type)} = parameter({formulas.formula(type, 2, _FIXED._replace(is_shape=True))})"
         )
@@ -79,6 +111,10 @@ class Game:
             formulas.constants[name] = type
         for _ in range(3):
             self.definition()
+        name, names = formulas.name("do_"), ((formulas.name(), formulas.type()),)
+        lines = self.statements(random.sample(list(formulas.variables), 4), 1, Scope(names))
+        self.declare(self.function("", name, names, "None", lines))
+        formulas.effects.append(f"{name}(`{spelt(names[0][1])}`)")
 
     def declare(self, text):
         self.formulas.declarations.append(text)
@@ -110,20 +146,27 @@ class Game:
     def action(self, name, depth, *, variables, guards=(), last=()):
         random, formulas = self.random, self.formulas
         is_chance = random.random() < 0.3
-        names = tuple(
-            (formulas.name(), random.choice(["int", formulas.type("K")])) for _ in range(random.randint(0, 2))
-        )
+        kinds = ["int", "int", formulas.type("K"), formulas.type("K"), ("option", formulas.type("K"))]
+        kinds += [] if is_chance else [("set", "Suit"), ("Multiset", "Slot")]
+        names = tuple((formulas.name(), random.choice(kinds)) for _ in range(random.randint(0, 2)))
         scope, lines = Scope(names if is_chance else (("by", "Player"), *names)), []
         for number in (each for each, type in names if type == "int"):
             low, high = (formulas.formula("int", 1, Scope()) for _ in range(2))
             lines.append(f"require({low} % 3 - 1 <= {number} {random.choice(['<', '<='])} {high} % 3 + 1)")
+        for part, type in (each for each in names if constructor_of(each[1]) in ("set", "Multiset")):
+            lines.append(f"require({part} <= {formulas.formula(type, 1, Scope())})")
+            lines.append(
+                f"require(len({part}) {random.choice(['==', '<=', '>'])} {formulas.formula('int', 1, Scope())} % 3)"
+            )
+        if names and random.random() < 0.2:
+            lines.append(f"conceal({names[0][0]})")
         if random.random() < 0.3:
             line, scope = formulas.binding(1, scope)
             lines.append(line)
         for _ in range(random.choice([0, 1, 1, 2])):
             test, scope = formulas.test(2, scope)
             lines.append(f"require({test})")
-        lines += [f"require({guard})" for guard in guards]
+        lines += [f"require({guard}, openly={random.random() < 0.5})" for guard in guards]
         if not is_chance and random.random() < 0.5:
             lines.append(f"require(by == {formulas.formula('Player', 1, Scope())})")
         if is_chance and random.random() < 0.7:
@@ -139,7 +182,9 @@ class Game:
             count = random.randint(1, 2)
             some, variables = variables[:count], variables[count:]
             match random.choice(
-                ["set", "set", "set", "name", "if", "call", "then"] if depth > 0 else ["set"]
+                ["set", "set", "set", "name", "if", "call", "then", "for", "match", "show"]
+                if depth > 0
+                else ["set"]
             ):
                 case "set":
                     lines += (line for each in some for line in self.assignments(each, depth, scope))
@@ -153,6 +198,23 @@ class Game:
                         [[], ["else:"], [f"elif {formulas.formula('bool', 1, scope)}:", "else:"]]
                     ):
                         lines += [head, *indented(self.statements(some[::-1], depth - 1, scope))]
+                case "match":
+                    lines += formulas.match(1, scope, partial(self.statements, some, depth - 1))
+                case "show":
+                    value, audience = (
+                        formulas.formula(formulas.type(), 1, scope),
+                        formulas.formula("Player", 1, scope),
+                    )
+                    lines.append(f"show({formulas.name()}={value}, to={audience})")
+                case "for":
+                    name, names = formulas.name("do_"), ((formulas.name(), formulas.type("K")),)
+                    own = self.statements(random.sample(list(formulas.variables), 2), 0, Scope(names))
+                    self.declare(self.function("", name, names, "None", own))
+                    items, item = (
+                        formulas.formula((random.choice(["set", "list"]), names[0][1]), 1, scope),
+                        formulas.name(),
+                    )
+                    lines += [f"for {item} in {items}:", f"    then({name}({item}))"]
                 case word:
                     name, names = formulas.name("do_"), ((formulas.name(), formulas.type()),)
                     own = random.sample(list(formulas.variables), 2) if word == "then" else some
@@ -200,6 +262,8 @@ class Game:
         return "\n\n".join([self.prelude, *declared, *formulas.declarations]) + "\n"
 
     def _with_ranges(self, type):
+        if constructor_of(type) == "History":
+            return type
         if isinstance(type, tuple):
             return type[0], *map(self._with_ranges, type[1:])
         limits = self.random.choice(["0, None", "-3, 3", "None, SEATS"])
@@ -237,7 +301,8 @@ def game_with_claims(seed):
 
     # `hidden` is dealt first, and now and then a move depends on it.
     game.extras["hidden"] = hidden = formulas.type("K")
-    lines = ["require(now.clock == 0)", "after.hidden = card", "after.clock = 1"]
+    lines = ["require(now.clock == 0)", "conceal(card)", "after.hidden = card", "after.clock = 1"]
+    lines += ["show(card=card, to=Player(0))"] * random.randrange(2)
     game.declare(
         game.function('@action("A deal")', "deal", (("by", "Chance"), ("card", hidden)), "None", lines)
     )
@@ -247,7 +312,8 @@ def game_with_claims(seed):
 
     def mostly(line):
         test = random.choice([peek(), formulas.formula("bool", 1, Scope())])
-        return [line] if random.random() < 0.85 else [f"if {test}:", f"    {line}"]
+        told = [f"show({formulas.name()}={test})"] * random.randrange(2)
+        return [line] if random.random() < 0.85 else [*told, f"if {test}:", f"    {line}"]
 
     actions = [f"move_{number}" for number in range(random.randint(1, 3))]
     for name in actions:
@@ -275,6 +341,7 @@ def game_with_claims(seed):
     known = random.choice(["True", f"player == Player(0) and {peek()}"])
     decorator = "@secret(kept_in=[now.hidden], made_by=[deal], until=is_out)"
     claim(decorator, [f"return {known}"], names=(("player", "Player"),))
+    claim("@secret(kept_in=[now.hidden])", [f"return {known}"], names=(("player", "Player"),))
 
     rules = game.text(ends=f"now.clock >= {_LENGTH}", after_the_opening=["then(refresh())"])
     names = re.findall(r"^(?:def |class )?(\w+)(?=[(:]| =)", rules, re.MULTILINE)

@@ -3,7 +3,14 @@
 import ast
 from functools import cache
 
-ENUMS = {"Suit": ["clubs", "hearts", "spades"], "Lone": ["only"]}
+ENUMS = {"Suit": ["clubs", "hearts", "spades"], "Lone": ["only"], "Rank": ["low", "middle", "high"]}
+#: The spaces, corners and edges of two hexagons, and the links of a network.
+PLACES = {
+    "Field": ["a", "b"],
+    "Post": ["a_n", "a_ne", "b_s"],
+    "Fence": ["a_e", "b_ne"],
+    "Road": ["p_q", "q_r"],
+}
 #: The sizes of `Player` and `Cell` are parameters, and those of the others are constant.
 INDEXES = ["Player", "Slot"]
 GRIDS = ["Cell", "Pit"]
@@ -16,6 +23,8 @@ def spelt(type):
     match type:
         case "option", item:
             return f"{spelt(item)} | None"
+        case "list", item:
+            return f"Annotated[list[{spelt(item)}], AtMost(3)]"
         case constructor, *parts:
             return f"{constructor}[{', '.join(map(spelt, parts))}]"
     return type
@@ -27,6 +36,8 @@ def parsed(text):
         match node:
             case ast.BinOp(item):
                 return "option", type_of(item)
+            case ast.Subscript(ast.Name("Annotated"), ast.Tuple([item, _])):
+                return type_of(item)
             case ast.Subscript(ast.Name(constructor), ast.Tuple(parts)):
                 return constructor, *map(type_of, parts)
             case ast.Subscript(ast.Name(constructor), part):
@@ -55,7 +66,16 @@ class Shapes:
 
     def key(self):
         """A finite type."""
-        names = ["bool", *ENUMS, *INDEXES, *GRIDS, "Cell", "Player", *self.records]
+        names = [
+            "bool",
+            *ENUMS,
+            *INDEXES,
+            *GRIDS,
+            "Cell",
+            "Player",
+            *self.records,
+            self.random.choice(list(PLACES)),
+        ]
         while True:
             type = self.random.choice(names)
             if self.random.random() < 0.15:
@@ -71,13 +91,21 @@ class Shapes:
                 ["int", "int", "bool", "bool", self.key(), random.choice(list(self.records))]
             )
         match constructor := random.choice(
-            ["option", "option", "set", "Multiset", "dict", "Partial", "tuple"]
+            ["option", "option", "set", "Multiset", "dict", "Partial", "tuple", "list", "History"]
         ):
+            case "History":
+                while not self.fits("H", type := self.any(depth - 1)):
+                    pass
+                return constructor, type
             case "set" | "Multiset":
                 return constructor, self.key()
             case "tuple":
                 return constructor, *(self.any(depth - 1) for _ in range(random.choice([1, 2, 2, 3])))
         type = self.any(depth - 1)
+        if constructor != "option" and "History" in str(type):  # Many of them would outgrow a native state.
+            return "tuple", type
+        if constructor == "list":
+            return constructor, type
         if constructor == "dict":
             return constructor, self.some("N"), type
         required = type[1] if constructor_of(type) == "option" else type
@@ -85,7 +113,7 @@ class Shapes:
 
     def some(self, letter):
         """A type that the letter can stand for."""
-        while not self.fits(letter, type := self.any(2) if letter in "TUV" else self.key()):
+        while not self.fits(letter, type := self.any(2) if letter in "TUVHO" else self.key()):
             pass
         return type
 
@@ -96,12 +124,23 @@ class Shapes:
                 return True
             case "V":
                 return constructor_of(type) != "option"
+            case "H":
+                return not any(
+                    each == "Cell" or constructor_of(each) == "History" for each in self.parts(type)
+                )
+            case "O":
+                is_sequence = constructor_of(type) in ("tuple", "list")
+                return (
+                    all(self.fits("O", each) for each in type[1:])
+                    if is_sequence
+                    else type in ("int", "Rank", *INDEXES)
+                )
             case "K" | "J":
                 hides_a_cell = type != "Cell" and "Cell" in self.parts(type)
                 return self.size(type) <= 12 and (self.nests_cells or not hides_a_cell)
             case "N":
                 return isinstance(type, str) and type != "bool" and self.fits("K", type)
-        return type in {"E": ENUMS, "I": INDEXES, "G": GRIDS}[letter]
+        return type in {"E": ENUMS, "I": INDEXES, "G": GRIDS, "P": PLACES}[letter]
 
     def size(self, type):
         """About how many values a type has."""
@@ -110,7 +149,11 @@ class Shapes:
             for part in self._fields(type):
                 size *= self.size(part)
             return size
-        return {"bool": 2, "Suit": 3, "Lone": 1, "Player": 3, "Slot": 2, "Cell": 6, "Pit": 3}.get(type, 10**6)
+        if type in PLACES:
+            return {"Field": 2, "Post": 10, "Fence": 11, "Road": 4}[type]
+        return {"bool": 2, "Rank": 3, "Suit": 3, "Lone": 1, "Player": 3, "Slot": 2, "Cell": 6, "Pit": 3}.get(
+            type, 10**6
+        )
 
     def parts(self, type):
         """The type, and all that it is made of."""

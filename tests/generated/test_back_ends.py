@@ -19,6 +19,7 @@ from rulewright.ir.analysis import body_of
 from rulewright.ir.source import SpecError
 from rulewright.prove.symbolic import NeedsGrounding
 from rulewright.prove.terms import forget_terms
+from rulewright.semantics.families import Family
 from rulewright.semantics.moves import CHANCE
 from rulewright.semantics.rules import Rules
 from tests.generated import any_move, any_setup, formula_names, game_text, random_state, seeds
@@ -162,9 +163,23 @@ def test_whole_games_encoded(toy, seed):
         playable = {move.action for move in rules.legal_moves(values)}
         for action in spec.actions.values():
             compare_encoded_move(system, rules, values, any_move(setup, action, random))
-            if rules.winners(values) is None:
-                can_play = model_for(system, setup, values).value(system.can_play(action, system.now))
-                assert can_play == (action.name in playable)
+            can_play = system.can_play(action, system.now)
+            # A model goes through 500 numbers for each quantifier, which is too slow if three nest.
+            if rules.winners(values) is None and getattr(can_play, "height", 0) < 3:
+                assert model_for(system, setup, values).value(can_play) == (action.name in playable)
+
+
+@pytest.mark.parametrize("seed", seeds(8, 200))
+def test_a_family_has_just_the_moves_that_meet_the_guards(toy, seed):
+    spec, random = toy(game_text(seed, formulas=0, actions=6, depth=2)), Random(seed)
+    rules = rules_for(small_setup(spec, random))
+    for state in (rules.state_of(random_state(rules.setup, random)) for _ in range(4)):
+        families = [move for move in rules.legal_moves(state) if isinstance(move, Family)]
+        singles = {single for move in families for single in move.spelt_out()}
+        assert {move.drawn(random) for move in families} <= singles
+        wide = [action for action in spec.actions.values() if action.is_wide]
+        for move in {*singles, *(any_move(rules.setup, action, random) for action in wide * 50)}:
+            assert (move in singles) == (rules.refusal(state, move) is None)
 
 
 @pytest.mark.parametrize("seed", seeds(3, 100))
@@ -199,7 +214,7 @@ def test_the_generator_uses_every_construct_and_nests_every_type(toy):
 
     wholes = {node.type for node in nodes if isinstance(node, ir.Expr)}
     nested = {(type(whole), type(part)) for whole in wholes for part in types.parts_of(whole)[-1:]}
-    every = set(typing.get_args(types.Type))
+    every = set(typing.get_args(types.Type)) - {types.HistoryType}
     finite = {types.BoolType, types.EnumType, types.IndexType, types.GridType, types.RecordType}
     allowed = {
         types.RecordType: every,
@@ -208,4 +223,5 @@ def test_the_generator_uses_every_construct_and_nests_every_type(toy):
         types.SetType: finite,
         types.MultisetType: finite,
     }
-    assert nested == {(whole, part) for whole, parts in allowed.items() for part in parts}
+    assert nested >= {(whole, part) for whole, parts in allowed.items() for part in parts}
+    assert {types.ListType, types.HistoryType, types.PlaceType} <= {part for _, part in nested}

@@ -29,6 +29,13 @@ def random_state(setup, random, large=()):
             case types.SetType(item):
                 density = random.choice([0.1, 0.5, 0.8])
                 return frozenset(each for each in interpreter.domain(item) if random.random() < density)
+            case types.HistoryType(item):
+                return tuple(value(item) for _ in range(random.randint(0, 2))) * random.randint(1, 2)
+            case types.ListType(item=item, capacity=capacity):
+                length = random.randint(0, capacity)
+                return length, tuple(
+                    value(item) if at < length else interpreter.blank(item) for at in range(capacity)
+                )
             case types.RecordType(items=items):
                 return tuple(map(value, items))
             case types.MapType(key, item):
@@ -40,9 +47,10 @@ def random_state(setup, random, large=()):
 
 def any_move(setup, action, random):
     """A move of the action, legal or not, by the right kind of actor."""
-    domain = setup.interpreter.domain
     by, *args = (
-        random.choice(range(-1, 5) if each.type == types.INT else list(domain(each.type)))
+        random.choice(range(-1, 5))
+        if each.type == types.INT
+        else random_value(setup.interpreter, each.type, setup.interpreter.blank(each.type), random)
         for each in action.locals
     )
     return Move(CHANCE if action.is_chance else by, action.name, tuple(args))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rulewright.ir import nodes as ir
-from rulewright.ir.instrumenting import COMPARISONS, SIDES, Point, tests_of
+from rulewright.ir.instrumenting import SIDES, Point, has_boundary, tests_of
 from rulewright.search.coverage import coverage_map
 from rulewright.semantics.interpreter import Frame, Interpreter, Value, Values
 from rulewright.semantics.moves import Move
@@ -48,7 +48,7 @@ class Watcher(Interpreter):
         return value
 
     def operate(self, expr: ir.Op, args: Sequence[Value]) -> Value:
-        if expr.operator in COMPARISONS and (side := SIDES.get(args[0] - args[1])):
+        if has_boundary(expr) and (side := SIDES.get(args[0] - args[1])):
             self._reached.add(Point("boundary", expr.span, side))
         return super().operate(expr, args)
 
@@ -68,6 +68,9 @@ class Watcher(Interpreter):
     ) -> None:
         self._note(self.spec.effects[effect].rule)
         super().perform(effect, args, now, after, later)
+
+    def show(self, statement: ir.Show, frame: Frame) -> None:
+        self.value(statement.value, frame), self.value(statement.audience, frame)
 
     def _note(self, rule: str | None) -> None:
         if rule:

@@ -42,8 +42,9 @@ def annotation(scope: Scope, node: ast.expr, *, ranges: bool = False) -> Type:
 def stored(scope: Scope, node: ast.expr, *, ranges: bool) -> Type:
     """The type of a field or a parameter."""
     type = annotation(scope, node, ranges=ranges)
+    past = {id(each) for part in types_in(type) if isinstance(part, HistoryType) for each in types_in(part)}
     for part in types_in(type):
-        if isinstance(part, ListType) and part.bound is None:
+        if isinstance(part, ListType) and part.bound is None and id(part) not in past:
             raise scope.mistake(
                 node, "a list that is kept needs a bound", f"Write `Annotated[{part}, AtMost(10)]`, say."
             )

@@ -8,9 +8,9 @@ from rulewright.frontend.conversions import coerce
 from rulewright.frontend.extremes import limits_of
 from rulewright.frontend.inference import expect, infer
 from rulewright.frontend.scope import Scope
-from rulewright.frontend.translations import Translation, counting_to, function
+from rulewright.frontend.translations import Translation, function
 from rulewright.ir.geometry import Geometry, Layer, touching
-from rulewright.ir.nodes import Expr, Literal, op
+from rulewright.ir.nodes import Expr, Literal, op, ordinals
 from rulewright.ir.types import (
     BOOL,
     INT,
@@ -106,7 +106,7 @@ def _on_cells(scope: Scope, node: ast.Call, name: str, given: dict[str, ast.expr
     longest = max(limits_of(scope, side)[1] for side in (cell.rows, cell.columns))
     t.let(until=t.formula("until" if "until" in args else "set()", cells))
     following = "(passed | {ahead}, None if ahead in until else step(ahead, direction))"
-    rounds = cell if longest == inf else counting_to(span, int(max(1, min(longest, 10_000))))
+    rounds = cell if longest == inf else ordinals(span, int(max(1, min(longest, 10_000))))
     t.repeated(
         rounds,
         "ahead is not None",
@@ -198,7 +198,8 @@ def _ends_of(scope: Scope, edge: PlaceType, stops: ast.expr | None) -> PlaceType
     """The spec has a class for them if it names stops, and else need not."""
     layer: Layer = "corners" if edge.board.tiling else "spaces"
     own = place_type(f"the {layer} of {edge.board.name}", "", edge.board, layer)
-    match stops and infer(scope.inner(), stops, SetType(own)).type:
+    is_empty = isinstance(stops, ast.Call) and not stops.args
+    match stops and infer(scope.inner(), stops, SetType(own) if is_empty else None).type:
         case SetType(PlaceType() as named) if named.board is edge.board and named.layer == layer:
             return named
     return own

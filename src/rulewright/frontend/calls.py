@@ -139,7 +139,7 @@ def _builtin(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Expr
     match name:
         case "min" | "max" if len(node.args) > 1 and (scope.is_second or not node.keywords):
             type = infer(scope.inner(), node.args[0]).type if scope.is_second else INT
-            if node.keywords or is_sequence(type) or is_ranked(type):
+            if node.keywords or is_sequence(type) or is_ranked(type) or type == wanted(hint) != INT:
                 together = ast.copy_location(
                     ast.Call(node.func, [ast.copy_location(ast.Tuple(node.args), node)], node.keywords), node
                 )

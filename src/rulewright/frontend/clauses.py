@@ -99,8 +99,10 @@ def generated(scope: Scope, generators: list[ast.comprehension]) -> tuple[Scope,
     return scope, clauses
 
 
-def clause_of(scope: Scope, node: ast.expr, target: ast.expr) -> tuple[Clause, Expr]:
-    """What a `for` runs through, and the item that it yields."""
+def clause_of(
+    scope: Scope, node: ast.expr, target: ast.expr, source: Expr | None = None
+) -> tuple[Clause, Expr]:
+    """What a `for` runs through, and the item that it yields. The source is the node's value, unless it is given."""
 
     view: str | None
 
@@ -109,12 +111,15 @@ def clause_of(scope: Scope, node: ast.expr, target: ast.expr) -> tuple[Clause, E
         return Clause(item, source, Literal(item.span, BOOL, True))
 
     match node:
+        case _ if source:
+            view = None
         case ast.Call(ast.Attribute(owner, "keys" | "values" | "items" as view), [], []):
             source = infer(scope, owner)
             if not isinstance(source.type, MapType):
                 raise scope.mistake(node, f"{source.type} has no {view}", "Only a dict has.")
         case _:
             source, view = whole_type(scope, node) or infer(scope, node), None
+    assert source is not None
     span = scope.span(node)
     match source.type:
         case ListType(item=item, entries=entries):
@@ -152,6 +157,21 @@ def nested(span: Span, kind: FoldKind, clauses: list[Clause], body: Expr) -> Exp
     for clause in reversed(clauses):
         body = clause.fold(span, body.type, kind, body)
     return body
+
+
+def distinct(scope: Scope, node: ast.expr, clause: Clause) -> Clause:
+    """Of a multiset, it takes each item once."""
+    if not isinstance(clause.source.type, MultisetType):
+        return clause
+    span, item, whole = (
+        clause.source.span.start,
+        clause.item,
+        scope.new_local(node, "the multiset", clause.source.type),
+    )
+    is_there = op(span, BOOL, "lt", Literal(span, INT, 0), op(span, INT, "count", whole, item))
+    every = op(span, SetType(item.type), "every")
+    where = is_there if clause.takes_all else op(span, BOOL, "and", is_there, clause.where)
+    return Clause(item, every, where, whole=(whole.name, clause.source))
 
 
 def carrying(

@@ -81,7 +81,13 @@ def _order(scope: Scope, span: Span, relation: Operator, left: ast.expr, right: 
                 )
             is_strict = relation in ("lt", "gt")
             return op(span, BOOL, "and", within, op(span, BOOL, "ne", part, whole)) if is_strict else within
-    return in_order(scope, span, relation, first, infer(scope, right, first.type))
+    return in_order(
+        scope,
+        span,
+        relation,
+        first,
+        infer(scope, right, first.type if isinstance(first.type, ListType) else None),
+    )
 
 
 def _membership(scope: Scope, span: Span, left: ast.expr, right: ast.expr) -> Expr:

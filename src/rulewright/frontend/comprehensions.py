@@ -4,7 +4,7 @@ import ast
 from dataclasses import replace
 from typing import cast
 
-from rulewright.frontend.clauses import Clause, carrying, clauses_in, generated, nested
+from rulewright.frontend.clauses import Clause, carrying, clauses_in, distinct, generated, nested
 from rulewright.frontend.conversions import coerce, convert, unify
 from rulewright.frontend.inference import as_number, as_test, condition, expect, finite, infer, wanted
 from rulewright.frontend.limits import check_type
@@ -114,6 +114,7 @@ def _best(
     span = scope.span(node)
     if fallback is None and not all(each.has_an_item for each in clauses):
         raise _may_be_empty(scope, node, name)
+    clauses = [distinct(scope, node, each) for each in clauses]
     new = op(span.start, tuple_of(span, *(each.type for each in keyed)), "record", *keyed)
 
     def following(best: Local) -> Expr:

@@ -13,6 +13,15 @@ _Node = TypeVar("_Node", bound=ast.AST)
 
 
 def as_ifs(scope: Scope, match: ast.Match) -> list[ast.stmt]:
+    """Or else, if the subject is worth a name, as that name and the same `match` of it."""
+    if not isinstance(match.subject, ast.Tuple) and any(
+        isinstance(each, ast.Call) for each in ast.walk(match.subject)
+    ):
+        name = _at(match.subject, ast.Name(f"the subject at line {match.lineno}", ast.Store()))
+        return [
+            _at(match.subject, ast.Assign([name], match.subject)),
+            _at(match, ast.Match(name, match.cases)),
+        ]
     chain: list[ast.stmt] = []
     is_complete = _names_every_value(scope, match)
     for case in reversed(match.cases):

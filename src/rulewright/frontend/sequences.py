@@ -4,15 +4,15 @@ import ast
 from math import inf, prod
 
 from rulewright.frontend import lists
-from rulewright.frontend.clauses import Clause, carrying, clauses_in
+from rulewright.frontend.clauses import Clause, carrying, clauses_in, distinct
 from rulewright.frontend.conversions import coerce
 from rulewright.frontend.extremes import limits_of, most_values
 from rulewright.frontend.inference import expect, infer
 from rulewright.frontend.modules import Inline
 from rulewright.frontend.ordering import in_order
 from rulewright.frontend.scope import Scope
-from rulewright.frontend.translations import Translation, counting_to, function
-from rulewright.ir.nodes import Expr, Literal, op
+from rulewright.frontend.translations import Translation, function
+from rulewright.ir.nodes import Expr, Literal, Local, op, ordinals
 from rulewright.ir.types import BOOL, INT, ListType, MultisetType, RecordType, SetType, Type, unbounded
 
 
@@ -49,17 +49,14 @@ def _one_by_one(scope: Scope, node: ast.expr, clause: Clause, most: int) -> list
     """For a multiset: its different items, and as many copies of each as can matter."""
     if not isinstance(clause.source.type, MultisetType):
         return [clause]
-    span, item = clause.source.span.start, clause.item
-    whole, copy = (
-        scope.new_local(node, "the multiset", clause.source.type),
-        scope.new_local(node, "the copy", counting_to(span, most)),
+    kinds, span = distinct(scope, node, clause), clause.source.span.start
+    assert kinds.whole is not None
+    copy, whole = (
+        scope.new_local(node, "the copy", ordinals(span, most)),
+        Local(span, clause.source.type, kinds.whole[0]),
     )
-    kinds = Translation(scope, span, items=whole).giving("set(items)")
-    is_there = op(span, BOOL, "lt", coerce(copy, INT), op(span, INT, "count", whole, item))
-    return [
-        Clause(item, kinds, clause.where, whole=(whole.name, clause.source)),
-        Clause(copy, op(span, SetType(copy.type), "every"), is_there),
-    ]
+    is_there = op(span, BOOL, "lt", coerce(copy, INT), op(span, INT, "count", whole, clause.item))
+    return [kinds, Clause(copy, op(span, SetType(copy.type), "every"), is_there)]
 
 
 def call(scope: Scope, node: ast.Call, name: str, hint: Type | None, most: float = inf) -> Expr:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from rulewright.frontend import calls, lists
+from rulewright.frontend import calls, lists, sequences
 from rulewright.frontend.annotations import annotation
 from rulewright.frontend.clauses import clause_of
 from rulewright.frontend.conversions import coerce, items_of, unify
@@ -114,10 +114,9 @@ def _loop(scope: Scope, loop: ast.For, mistakes: list[Diagnostic]) -> Iterator[S
     span = scope.span(loop.iter)
     clause, item = clause_of(scope.inner(), loop.iter, loop.target)
     if not isinstance(clause.source.type, SetType):
-        as_a_list = ast.copy_location(
-            ast.Call(ast.copy_location(ast.Name("list"), loop.iter), [loop.iter], []), loop.iter
+        clause, item = clause_of(
+            scope, loop.iter, loop.target, sequences.listed(scope.inner(), loop.iter, None)
         )
-        clause, item = clause_of(scope.inner(), as_a_list, loop.target)
     if clause.whole:
         yield Bind(span.start, *clause.whole)
     inner = scope.inner().given(clause.where)

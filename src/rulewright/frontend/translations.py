@@ -10,7 +10,7 @@ from rulewright.frontend.modules import VOCABULARY, Inline, Meaning, Module, Sig
 from rulewright.frontend.scope import Binding, Scope
 from rulewright.ir import nodes as ir
 from rulewright.ir.source import Source, Span
-from rulewright.ir.types import INT, IndexType, SetType, Type
+from rulewright.ir.types import SetType, Type
 
 
 @dataclass(frozen=True)
@@ -90,10 +90,6 @@ def _is_plain(expr: ir.Expr) -> bool:
             isinstance(it, ir.Expr) and _is_plain(it) for it in parts
         )
     return isinstance(expr, ir.Local | ir.Literal | ir.Variable | ir.ParameterValue)
-
-
-def counting_to(span: Span, count: int) -> IndexType:
-    return IndexType(f"place of {count}", "", ir.Literal(span.start, INT, count))
 
 
 def function(scope: Scope, node: ast.expr, arity: int) -> Inline:

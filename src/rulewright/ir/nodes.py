@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from rulewright.ir.source import Node as Node
 from rulewright.ir.source import Span
-from rulewright.ir.types import INT, IndexType, ListType, MapType, Type
+from rulewright.ir.types import INT, ListType, MapType, OrdinalType, Type
 from rulewright.ir.types import Expr as Expr
 
 Operator: TypeAlias = typing.Literal[
@@ -205,8 +205,12 @@ def op(span: Span, type: Type, operator: Operator, *args: Expr) -> Op:
     return Op(span, type, operator, args)
 
 
+def ordinals(span: Span, count: int) -> OrdinalType:
+    return OrdinalType(f"place of {count}", "", Literal(span.start, INT, count))
+
+
 def list_of(span: Span, item: Type, capacity: int, bound: Expr | None = None) -> ListType:
-    place = IndexType(f"place of {capacity}", "", Literal(span.start, INT, capacity))
+    place = ordinals(span, capacity)
     return ListType("list", "", ("length", "items"), (INT, MapType(place, item)), span, (), bound, capacity)
 
 

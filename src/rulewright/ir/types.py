@@ -68,6 +68,11 @@ class IndexType(Named):
 
 
 @dataclass(frozen=True)
+class OrdinalType(IndexType):
+    """The places of a list, or the rounds of a loop."""
+
+
+@dataclass(frozen=True)
 class GridType(Named):
     rows: Expr = field(compare=False, repr=False)
     columns: Expr = field(compare=False, repr=False)

@@ -8,6 +8,7 @@ from rulewright.prove.graphs import Predicate
 from rulewright.prove.terms import (
     Formula,
     Number,
+    Symbol,
     Term,
     added_up,
     all_of,
@@ -18,6 +19,7 @@ from rulewright.prove.terms import (
     le,
     not_,
     or_,
+    subterms,
     total,
     visible,
 )
@@ -64,6 +66,26 @@ def counts_changed(before: Sequence[Number], after: Sequence[Number]) -> Iterato
         zip(old, new, strict=True) if len(old) == len(new) else islice(product(old, new), _PAIRS)
     ):
         yield from _difference(one, other)
+        yield from (fact for shift in _shifts(one, other) for fact in _difference(one, other, shift))
+
+
+def _shifts(old: Term, new: Term) -> Iterator[int]:
+    """The distances by which the items may have moved, as those of a list do when its first is taken."""
+    if len(old.args) != len(new.args) or not isinstance(middle := new.args[len(new.args) // 2], Term):
+        return
+    read, at = set(_symbols(middle)), len(new.args) // 2
+    here = set(_symbols(old.args[at]))
+    for shift in (-1, 1):
+        # The next but one tells that from an entry that is chosen by a number, and so may be any.
+        near, far = (
+            set(_symbols(old.args[(at + each) % len(old.args)])) - here for each in (shift, 3 * shift)
+        )
+        if near & read and not far & read:
+            yield shift
+
+
+def _symbols(formula: Formula) -> Iterator[Term]:
+    return (each for each in subterms([formula]) if isinstance(each.op, Symbol))
 
 
 def counts_compared(formulas: Sequence[Formula]) -> Iterator[Formula]:
@@ -74,9 +96,10 @@ def counts_compared(formulas: Sequence[Formula]) -> Iterator[Formula]:
             yield le(added_up(map(or_, one.args, other.args)), total([one, other]))
 
 
-def _difference(old: Term, new: Term) -> Iterator[Formula]:
+def _difference(old: Term, new: Term, shift: int = 0) -> Iterator[Formula]:
     if len(old.args) == len(new.args):
-        gained, lost = (added_up(map(and_, a.args, map(not_, b.args))) for a, b in ((new, old), (old, new)))
+        before, after = old.args[shift:] + old.args[:shift], new.args
+        gained, lost = (added_up(map(and_, a, map(not_, b))) for a, b in ((after, before), (before, after)))
         yield eq(total([new, lost]), total([old, gained]))
 
 

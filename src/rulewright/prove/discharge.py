@@ -1,7 +1,7 @@
 """One worker's share of a proof: the obligations of one step in one case, taken to the solver."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -23,6 +23,8 @@ from rulewright.support.cache import Cache, digest, toolkit_digest
 
 #: For questions on the side, where "not shown" does no harm.
 _QUICK = [Breadth.BARE, Breadth.OUTER]
+#: A query first gets this part of the effort. Splitting it then helps more than to go on.
+_HASTE = 5
 
 
 @dataclass(frozen=True)
@@ -100,8 +102,9 @@ class _Worker:
 
     def _all(self, theorem: Theorem, obligations: Iterable[Obligation], breadths: list[Breadth]) -> Result:
         solver, scripts, count = self.task.solver, [], 0
-        for obligation in obligations:
-            attempt = self._attempt(obligation, breadths)
+        for obligation, attempt in (
+            each for whole in obligations for each in self._in_pieces(whole, breadths)
+        ):
             if attempt.answer == "sat":
                 if self.task.question != "claim" or not self.task.explains:
                     return Result("not inductive")
@@ -118,8 +121,21 @@ class _Worker:
                 scripts.append(proved.query(Breadth(attempt.breadth)).exported)
         return Result("proved", "", count, scripts)
 
-    def _attempt(self, obligation: Obligation, breadths: list[Breadth]) -> _Attempt:
-        solver, cache = self.task.solver, self.task.cache
+    def _in_pieces(
+        self, obligation: Obligation, breadths: list[Breadth]
+    ) -> Iterator[tuple[Obligation, _Attempt]]:
+        """The whole if it is easy, or cannot be split."""
+        solver = self.task.solver
+        attempt = self._attempt(obligation, breadths, replace(solver, effort=max(solver.effort // _HASTE, 1)))
+        if attempt.answer != "unknown" or self.task.question != "claim":
+            yield obligation, attempt
+        elif obligation.pieces:
+            yield from (each for piece in obligation.pieces for each in self._in_pieces(piece, breadths))
+        else:
+            yield obligation, self._attempt(obligation, breadths, solver)
+
+    def _attempt(self, obligation: Obligation, breadths: list[Breadth], solver: Solver) -> _Attempt:
+        cache = self.task.cache
         key = digest(
             toolkit_digest(), repr((solver.name, solver.version, solver.effort, breadths)), obligation.digest
         )
@@ -127,20 +143,20 @@ class _Worker:
             attempt = _Attempt(*cached)
             if attempt.answer != "unsat" or attempt.is_met or self.task.witness is None:
                 return attempt
-        attempt = self._solve(obligation, breadths)
+        attempt = self._solve(obligation, breadths, solver)
         if attempt.answer in ("sat", "unsat"):
             # That this position fails the premises says nothing about another run, which may have none.
             cache.put(key, attempt._replace(is_met=attempt.is_met or None))
         return attempt
 
-    def _solve(self, obligation: Obligation, breadths: list[Breadth]) -> _Attempt:
+    def _solve(self, obligation: Obligation, breadths: list[Breadth], solver: Solver) -> _Attempt:
         for breadth in breadths:
             if breadth == Breadth.FOCUSED and obligation.shortcut:
-                attempt = self._attempt(obligation.shortcut, [breadth])
+                attempt = self._attempt(obligation.shortcut, [breadth], solver)
                 if attempt.answer in ("unsat", "fault"):
                     return attempt._replace(by_shortcut=True)
             query = obligation.query(breadth)
-            answer = self.task.solver.ask(query.script)
+            answer = solver.ask(query.script)
             if answer.answer == "unsat" and self._model:
                 return _Attempt("unsat", "", breadth, is_met=all(map(self._model.value, query.premises)))
             if answer.answer != "sat" or query.is_exact:

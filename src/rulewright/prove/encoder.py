@@ -78,6 +78,16 @@ def _occurs(entry: Number) -> Formula:
     return entry if terms.sort_of(entry) == terms.BOOL else lt(0, entry)  # type: ignore[return-value]
 
 
+def _added_up(fold: ir.Fold, parts: Sequence[tuple[Number, Number]]) -> Number:
+    """Each part with whether or how often it is taken. The items of a list are counted, as the members of a set are."""
+    tests = [terms.as_test(part) for _, part in parts]
+    if isinstance(fold.item.type, types.OrdinalType) and not any(each is None for each in tests):
+        return terms.count(
+            [and_(_occurs(entry), test or False) for (entry, _), test in zip(parts, tests, strict=True)]
+        )
+    return total(times(_copies(entry), part) for entry, part in parts)
+
+
 class Encoder:
     def __init__(self, universe: Universe, parameters: Mapping[str, Symbolic]) -> None:
         self.universe, self.parameters = universe, parameters
@@ -306,14 +316,14 @@ class Encoder:
             case "sum" if all(terms.sort_of(entry) == terms.BOOL and body == 1 for entry, body in taken):
                 return terms.count([_occurs(entry) for _, entry, _ in entries])
             case "sum":
-                return total(times(_copies(entry), body) for entry, body in taken)
+                return _added_up(fold, taken)
             case "union" | "merge":
 
                 def gathered(_: Symbolic, *parts: Symbolic) -> Symbolic:
                     pairs = zip((entry for entry, _ in taken), parts, strict=True)
                     if fold.kind == "union":
                         return any_of(and_(_occurs(entry), part) for entry, part in pairs)
-                    return total(times(_copies(entry), part) for entry, part in pairs)
+                    return _added_up(fold, list(pairs))
 
                 return entrywise(gathered, self.universe.blank(fold.type), *(body for _, body in taken))
             case "min" | "max" | "first":
@@ -399,6 +409,13 @@ class Encoder:
                         yield Conjunct(
                             implies(_occurs(entry), part.formula), part.span, ((expr.item, item), *part.bound)
                         )
+            case ir.Op(operator="eq", args=(ir.Expr(type=types.MultisetType(item)) as left, right)) if (
+                not self.universe.is_abstract(item)
+            ):
+                kind = ir.Local(expr.span, item, str(item).lower())
+                sides = self.universe.domain(item), self.value(left, frame), self.value(right, frame)
+                for each, one, other in zip(*sides, strict=True):
+                    yield Conjunct(terms.eq(one, other), expr.span, ((kind, each),))
             case _:
                 yield Conjunct(self.value(expr, frame), expr.span)
 

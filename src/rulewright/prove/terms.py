@@ -219,6 +219,13 @@ def count(formulas: Sequence[Formula]) -> Number:
     return added_up(formulas)
 
 
+def as_test(number: Number) -> Formula | None:
+    """Whether it is 1, if it can only be 0 or 1."""
+    if isinstance(number, Term):
+        return number.args[0] if number.op == "ite" and number.args[1:] == (1, 0) else None
+    return bool(number) if number in (0, 1) else None
+
+
 def added_up(formulas: Iterable[Formula]) -> Number:
     return total(ite(each, 1, 0) for each in formulas)
 
