@@ -11,10 +11,12 @@ def observed_variables(spec: Spec) -> set[str]:
 
 
 def steering_variables(spec: Spec) -> set[str]:
-    """Those that only say who is to do what next, which the next move shows anyway."""
+    """Those that only say who is to do what next, which the next move shows anyway, or that only remember."""
     observed, guarding = observed_variables(spec), variables_read(spec, *all_guards(spec))
 
     def steers(name: str, variable: StateVariable) -> bool:
+        if isinstance(variable.type, types.HistoryType):
+            return name not in observed
         if variable.type == spec.players:
             return name in guarding
         if variable.type == types.SetType(spec.players):

@@ -125,7 +125,7 @@ class Choices:
             more = [params | {name: each} for params, setup in found for each in _few_values(setup, name)]
             if 0 < len(more) <= MOST_CASES:
                 found = self._allowed(more)
-        return tuple(Words(setup, self.words.translate) for _, setup in found)
+        return tuple(self.words.for_setup(setup) for _, setup in found)
 
     def _allowed(self, candidates: list[dict[str, Json]]) -> list[tuple[dict[str, Json], Setup]]:
         found = []

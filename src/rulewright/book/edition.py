@@ -5,6 +5,7 @@ from functools import cached_property
 
 from docutils import nodes
 
+from rulewright.book.arguments import arguments_in_words
 from rulewright.book.choices import Choices, chosen_at_table, in_words, value_of
 from rulewright.book.examples import read_examples
 from rulewright.book.glossary import Finder, Term, terms_of
@@ -17,7 +18,7 @@ from rulewright.compiler import rules_for
 from rulewright.ir import nodes as ir
 from rulewright.ir.prose import pieces
 from rulewright.ir.spec import GAME_ENDS, NO_DEAD_END, Rule, Spec, Theorem
-from rulewright.pictures.position import lay_out
+from rulewright.pictures.position import lay_out, rows_count_up
 from rulewright.pictures.svg import draw
 from rulewright.prove import Verdict, prove
 from rulewright.semantics.codec import Json
@@ -50,7 +51,7 @@ class Edition:
         self.readings = {id: each for id, each in readings.items() if each != spec.rulings[id].default}
         examples = read_examples(spec)
         self.translation = Translation(spec, lang, messages_of(spec, examples))
-        self.words = Words(self.setup, self.translation)
+        self.words = Words(self.setup, self.translation, rows_count_up=rows_count_up(spec))
         self.say = self.words.say
         self.chosen_at_table = chosen_at_table(spec)
         self.choices = Choices(self.words, params)
@@ -74,9 +75,9 @@ class Edition:
         """The games that the book would serve without house rules."""
         chosen = {name: value for name, value in self.params.items() if name in self.chosen_at_table}
         try:
-            return Choices(Words(Setup(self.spec, chosen), self.translation), chosen)
+            return Choices(self.words.for_setup(Setup(self.spec, chosen)), chosen)
         except RulewrightError:  # Only the house rules allow this choice.
-            return Choices(Words(Setup(self.spec), self.translation), ())
+            return Choices(self.words.for_setup(Setup(self.spec)), ())
 
     def is_changed(self, expr: ir.Expr) -> bool:
         """Whether the house rules give it another value, in any of the games that the book serves."""
@@ -176,7 +177,7 @@ class Edition:
         return {each.id: rules_under(self.spec, each) for each in self.claims}
 
     def words_for(self, rules: Rules) -> Words:
-        return self.words if rules is self.rules else Words(rules.setup, self.translation)
+        return self.words if rules is self.rules else self.words.for_setup(rules.setup)
 
     def drawn(
         self, rules: Rules, state: State, title: str, against: tuple[Rules, State] | None = None
@@ -188,6 +189,6 @@ class Edition:
     def move(self, words: Words, move: Move) -> str:
         """For example "Player 2 – Reserving a cell: C4"."""
         action, data = self.spec.actions[move.action], encode_move(words.setup, move)
-        args = ", ".join(words.value(each.type, data["args"][each.name]) for each in action.arguments)
+        args = arguments_in_words(words, action, data["args"])
         text = self.rule_title(action.rule) + (f": {args}" if args else "")
         return text if action.is_chance else f"{words.player(data['by'])} – {text}"

@@ -104,12 +104,7 @@ def _stages(rules: Rules, survey: _Survey) -> list[Stage]:
     }
     for (offer, action), followers in survey.steps.items():
         leads_to[stage_of[offer]][action] |= {stage_of[each] for each in followers}
-    # The branch that is searched last comes first in reverse postorder, and that should be the one met first.
-    graph = nx.from_dict_of_lists(
-        {stage: sorted(set().union(*leads_to[stage].values()), key=met.index, reverse=True) for stage in met},
-        nx.DiGraph,
-    )
-    order = [*nx.dfs_postorder_nodes(graph, met[0])][::-1]
+    order = _in_playing_order({stage: set().union(*leads_to[stage].values()) for stage in met})
     order.sort(key=lambda stage: stage == _OVER)
     simultaneous = {stage_of[offer] for offer in survey.simultaneous}
     return [
@@ -119,6 +114,24 @@ def _stages(rules: Rules, survey: _Survey) -> list[Stage]:
         )
         for stage in order
     ]
+
+
+def _in_playing_order(followers: dict[Offer, set[Offer]]) -> list[Offer]:
+    """The stages are given in the order in which they were met."""
+    met = list(followers)
+
+    def postorder(ways: dict[Offer, set[Offer]], *, latest_first: bool) -> list[Offer]:
+        graph = nx.from_dict_of_lists(
+            {stage: sorted(each, key=met.index, reverse=latest_first) for stage, each in ways.items()},
+            nx.DiGraph,
+        )
+        return [*nx.dfs_postorder_nodes(graph, met[0])]
+
+    # A loop begins where play first entered it, even if a rarer way leads into its middle.
+    done = postorder(followers, latest_first=False)
+    onwards = {stage: followers[stage].intersection(done[:at]) for at, stage in enumerate(done)}
+    # The branch that is searched last comes first in reverse postorder, and that should be the one met first.
+    return postorder(onwards, latest_first=True)[::-1]
 
 
 def _grouped(rules: Rules, offers: Counter[Offer]) -> dict[Offer, Offer]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from rulewright.book.arguments import named_arguments
 from rulewright.book.bookkeeping import names_in_captions
 from rulewright.book.examples import Example
 from rulewright.book.glossary import described_names, terms_of
@@ -96,9 +97,12 @@ def _names(spec: Spec, *, has_view: bool) -> Iterator[str]:
         *(() if has_view else spec.views),
         *(() if has_view else spec.variables),
         *names_in_captions(spec),
+        *(name for action in spec.actions.values() for name in named_arguments(action)),
     )
     for name, type in spec.types.items():
-        if isinstance(type, types.EnumType):
+        if isinstance(type, types.PlaceType):  # Corners and edges are called after the spaces.
+            yield from (each.name for each in type.board.places["spaces"])
+        elif isinstance(type, types.EnumType):
             yield from type.labels
         elif isinstance(type, types.RecordType):
             yield from type.names

@@ -89,9 +89,20 @@ class Narrator:
         return paragraph(text, kind="detail")
 
     def _details(self, event: Event) -> Iterator[nodes.Element]:
+        news = self._news(event.changes)
+        if news and self._is_done_by_parts(event):
+            return
         yield from self._facts(event.facts)
-        for change in self._news(event.changes):
+        for change in news:
             yield from self._lines(*described(self._words, change))
+
+    def _is_done_by_parts(self, event: Event) -> bool:
+        """Whether a rule leaves all that can be seen to the rules that it calls, and only keeps the books."""
+
+        def shows(event: Event) -> bool:
+            return any(each.variable.name in self._observed for each in self._news(event.changes))
+
+        return not shows(event) and any(each.is_part and shows(each) for each in event.consequences)
 
     def _news(self, changes: Sequence[Change]) -> list[Change]:
         """Beside a change that the players can see, the others are bookkeeping."""
@@ -101,14 +112,36 @@ class Narrator:
     # Facts
 
     def _facts(self, facts: Sequence[Fact]) -> Iterator[nodes.Element]:
-        for name, alike in _grouped(facts, lambda each: each.name).items():
-            grounds = [self._witness.grounds(each) for each in alike] if len(alike) <= _MOST_LINES else []
+        for name, alike in _grouped(map(self._origin, facts), lambda each: each.name).items():
+            if len(alike) > _MOST_LINES and all(each.result == (types.BOOL, False) for each in alike):
+                text = self._words.say("no, in all {count} cases", count=len(alike))
+                yield paragraph(self._label(name), f": {text}", kind="detail")
+                continue
+            grounds = [self._grounds(each) for each in alike] if len(alike) <= _MOST_LINES else []
             # A single number would only say the same in other words.
             if any(len(each) > 1 or self._rule_of(each[0].name) for each in grounds if each):
                 yield paragraph(self._label(name), kind="detail")
                 yield from map(self._explained, alike, grounds)
             else:
                 yield from self._lines(self._label(name), [self._entry(each) for each in alike])
+
+    def _origin(self, fact: Fact) -> Fact:
+        """A rule that passes on the very things that another gives is an exception which did not apply."""
+        if not isinstance(fact.result.type, types.MultisetType):
+            return fact
+        grounds = self._witness.grounds(fact)
+        return next((it for it in grounds if (it.about, it.result) == (fact.about, fact.result)), fact)
+
+    def _grounds(self, fact: Fact) -> list[Fact]:
+        """The cells that were looked at on the way do not explain a number, nor do bare numbers explain a heap."""
+        grounds = self._witness.grounds(fact)
+        if isinstance(fact.result.type, types.MultisetType):
+            return [each for each in grounds if each.name not in self._spec.variables]
+        if fact.result.type != types.INT:
+            return grounds
+        return [
+            each for each in grounds if not isinstance(each.result.type, types.GridType | types.PlaceType)
+        ]
 
     def _explained(self, fact: Fact, grounds: Sequence[Fact]) -> nodes.paragraph:
         """For example "Player 1: 12 + 20 − 9 = 23 (6.3 What a business counts – fish: 12; fuel: 20 · Money: 9)"."""

@@ -52,6 +52,8 @@ class Event:
     facts: list[Fact] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     consequences: list["Event"] = field(default_factory=list)
+    #: Whether its cause called it outright, as a part of its own work, and not with `then`.
+    is_part: bool = False
 
     def walk(self) -> Iterator["Event"]:
         yield self
@@ -80,6 +82,7 @@ class Witness(Interpreter):
         self._booked: list[Value] = []
         #: The event that set off each step still to come, by the `id` of the step's arguments.
         self._causes: dict[int, Event] = {}
+        self._depth = 0
         self._packed: tuple[Values, State] = (), ()
 
     def start(self) -> Event:
@@ -132,9 +135,11 @@ class Witness(Interpreter):
         found, caller, waiting = self.spec.effects[effect], self._event, len(later)
         self._book(after)
         if found.rule:
-            self._event = Event(found.rule, _typed(found.parameters, args))
+            self._event = Event(found.rule, _typed(found.parameters, args), is_part=self._depth > 0)
             caller.consequences.append(self._event)
+        self._depth += 1
         super().perform(effect, args, now, after, later)
+        self._depth -= 1
         self._book(after)
         for _, its_args in later[waiting:]:
             self._causes.setdefault(id(its_args), self._event)

@@ -1,7 +1,7 @@
 """Pictures of a position, for a terminal and as SVG. A game's `view.py` lays one out in the shapes below."""
 
 from rulewright.pictures.general import general_view
-from rulewright.pictures.position import Position, lay_out
+from rulewright.pictures.position import Position, lay_out, rows_count_up
 from rulewright.pictures.shapes import Board, Line, Piece, Shape, Space, Table
 from rulewright.pictures.svg import draw
 from rulewright.pictures.text import write
@@ -24,5 +24,5 @@ def as_text(rules: Rules, state: State, player: int | None = None) -> str:
 
 def as_svg(rules: Rules, state: State) -> str:
     """The position as a picture. Players count from 1, and cells have names such as C4."""
-    words = Words(rules.setup)
+    words = Words(rules.setup, rows_count_up=rows_count_up(rules.spec))
     return draw(lay_out(rules, state, words), words, title=rules.spec.title)

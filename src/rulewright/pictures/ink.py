@@ -103,3 +103,8 @@ def document(drawing: Drawing, title: str) -> str:
             "</svg>",
         ]
     )
+
+
+def width_of(svg: str) -> int:
+    """That of a `document`."""
+    return int(svg.partition(' width="')[2].partition('"')[0])

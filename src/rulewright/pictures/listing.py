@@ -22,8 +22,17 @@ def in_rows(shapes: Sequence[Shape], length: int) -> Table:
 def listing(type: Type, data: Json, words: Words) -> Shape:
     """A map gets a line for each key, colours get tiles, and anything else a few lines of text."""
     match None if data is None else types.required(type):
+        case types.ListType(item=item) if data and _is_colours(item, words):
+            return in_rows([_tile("", each, words) for each in data], _TILES_IN_A_ROW)
+        case types.ListType(item=item) if data and not _is_brief(item):
+            return Table([[words.ordinal(at), listing(item, each, words)] for at, each in enumerate(data)])
         case types.ListType():
             pass
+        # The rules can only ask how often a value has occurred, and whole positions would fill pages.
+        case types.HistoryType(item) if _is_brief(item):
+            return listing(types.MultisetType(item), data, words)
+        case types.HistoryType():
+            return words.say("{count} so far", count=len(data))
         case types.MapType() as mapping:
             return Table(_lines_of(mapping, data, words) or [[words.say("none")]])
         case types.RecordType(names=names, items=items) as record if names and not types.is_finite(record):
@@ -55,6 +64,10 @@ def _lines_of(type: types.MapType, data: Json, words: Words) -> list[list[Shape]
                 for value in sorted(keys, key=lambda text: (len(text), text))
             ]
     return [[words.value(type.key, at), listing(type.item, each, words)] for at, each in entries]
+
+
+def _is_brief(type: Type) -> bool:
+    return types.is_finite(types.required(type)) or types.required(type) == types.INT
 
 
 def _is_colours(type: Type, words: Words) -> bool:

@@ -8,7 +8,9 @@ from traceback import extract_tb
 from typing import Any, get_args
 
 from rulewright.ir.spec import Definition, Spec
+from rulewright.ir.types import PlaceType
 from rulewright.pictures.general import general_view
+from rulewright.pictures.places import sites
 from rulewright.pictures.shapes import Board, Cell, Line, Piece, Shape, Space, Table
 from rulewright.projects.lookup import import_model, model_folder
 from rulewright.semantics.codec import Json
@@ -44,6 +46,18 @@ class Position:
             raise unknown("type", type, self._rules.spec.types)
         return self._words.value(self._rules.spec.types[type], value, in_full=True)
 
+    def places(self, type: str, *, margin: int = 0) -> dict[str, Any]:
+        """Where each member of a class of `Places`, `Corners` or `Edges` lies, as a key for a `Board`.
+
+        Hexagons need `slant=1`. A `margin` leaves that many cells free round the spaces, as for a sea.
+        """
+        if type not in self._rules.spec.types:
+            raise unknown("type", type, self._rules.spec.types)
+        found = self._rules.spec.types[type]
+        if not isinstance(found, PlaceType) or not found.board.tiling:
+            raise RulewrightError(f"{type} is no part of a board that is drawn as `hexagons` or `squares`")
+        return sites(found, margin)
+
     def say(self, text: str, **values: object) -> str:
         """An English text in the reader's language, with each `{name}` filled in."""
         return self._words.translate(text, "view").format(**values)
@@ -67,6 +81,11 @@ def _frozen(data: Json) -> Json:
     if isinstance(data, dict):
         return {key: _frozen(each) for key, each in data.items()}
     return tuple(map(_frozen, data)) if isinstance(data, list) else data
+
+
+def rows_count_up(spec: Spec) -> bool:
+    """Whether the game's view says that readers count rows from the bottom, as in chess."""
+    return bool(getattr(import_model(spec, "view"), "ROWS_COUNT_UP", False))
 
 
 def lay_out(rules: Rules, state: State, words: Words) -> Shape:
@@ -107,6 +126,7 @@ def _problems(shape: object, words: Words, kind: Any = Shape) -> Iterator[str]:
                 yield from _problems(space, words, Space)
                 yield from _problems(space.content, words, Piece | str | int)
                 yield from _problems(space.caption, words, str | int)
+                yield from _problems(space.name, words, str)
             for line in lines:
                 yield from _problems(line, words, Line)
             for cell in (*spaces, *(cell for line in lines for cell in line.cells)):

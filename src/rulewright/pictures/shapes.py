@@ -13,7 +13,7 @@ from rulewright.support.errors import unknown
 Cell: TypeAlias = tuple[int, int]
 #: A player, as in records: a number or a name.
 Player: TypeAlias = int | str
-Form: TypeAlias = Literal["disc", "tile", "house", "star"]
+Form: TypeAlias = Literal["disc", "tile", "house", "star", "card", "figure"]
 Ground: TypeAlias = Literal["plain", "tinted", "dark", "point"]
 #: A name such as "red", or "#rrggbb".
 Colour: TypeAlias = str
@@ -26,7 +26,7 @@ def _check_colour(colour: Colour | None) -> None:
 
 @dataclass(frozen=True)
 class Piece:
-    """A marker, tile or building. One with an owner has that player's colour and, if it has no label, mark."""
+    """A marker, tile or card. One with an owner has that player's colour and, if it has no label, mark."""
 
     label: str | int = ""
     _: KW_ONLY
@@ -56,6 +56,8 @@ class Space:
     caption: str | int = ""
     #: Fills the whole space.
     colour: Colour | None = None
+    #: What moves call it, in small print at the top.
+    name: str = ""
 
     def __post_init__(self) -> None:
         _check_colour(self.colour)

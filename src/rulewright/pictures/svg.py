@@ -23,7 +23,7 @@ from rulewright.semantics.words import Words
 
 _GROUNDS = {"plain": "#f6f3ea", "tinted": "#e2dac2", "dark": "#73777d"}
 _DASHES = ["none", "7 4", "1 5", "9 4 1 4"]
-_SMALL_SPACE, _SPACE, _LARGE_SPACE = 26, 38, 74
+_SMALL_SPACE, _SPACE, _LARGE_SPACE, _CARD = 26, 38, 74, 64
 _TYPE, _GAP, _MARGIN = 13, 6, 18
 
 
@@ -34,6 +34,8 @@ def draw(shape: Shape, words: Words, *, title: str, against: Shape | None = None
 
 def _drawing(shape: Shape, other: Shape | None, words: Words) -> Drawing:
     match shape:
+        case Piece(form="card"):
+            return Drawing(_CARD * 0.8, _CARD).put(_piece(shape, _CARD, words), _CARD * 0.4, _CARD / 2)
         case Piece():
             size = _SPACE if caption_of(shape, words) else _SMALL_SPACE
             return Drawing(size, size).put(_piece(shape, size, words), size / 2, size / 2)
@@ -74,10 +76,13 @@ def _table(table: Table, other: Table, words: Words) -> Drawing:
 def _board(board: Board, other: Board, words: Words) -> Drawing:
     rows, columns = extent(board)
     between, before = pieces_between(board), pieces_between(other)
-    is_crowded = any(each.content != "" and footnote_of(each, words) for each in board.spaces.values())
+    is_crowded = any(
+        each.name or (each.content != "" and footnote_of(each, words)) for each in board.spaces.values()
+    )
+    has_names = any(each.name for each in board.spaces.values())
     size = _SMALL_SPACE if board.small else _LARGE_SPACE if between or is_crowded else _SPACE
     # What lies on the outermost edges and corners juts out.
-    rim = size * 0.2 if between else 3 if board.edges else 0
+    rim = size * 0.2 if between or has_names else 3 if board.edges else 0
     margin = rim + (_MARGIN if board.coordinates else 0)
     pitch, overhang = (size * 3**0.5 / 2, size * 0.29) if board.slant else (size, 0)
     # The cells that a board of hexagons leaves out would be wide margins.
@@ -96,7 +101,7 @@ def _board(board: Board, other: Board, words: Words) -> Drawing:
             drawing.put(lettering(words.column(column), 11), middle((0, column))[0], _MARGIN / 2 - 1)
         for row in range(rows):
             x, y = middle((row, 0))
-            drawing.put(lettering(words.row(row), 11), x - (size + _MARGIN) / 2 - rim - 1, y)
+            drawing.put(lettering(words.row(row, rows), 11), x - (size + _MARGIN) / 2 - rim - 1, y)
     for cell, space in board.spaces.items():
         drawing.put(_ground(space, board, size), *middle(cell))
     for svg in _lines(
@@ -151,7 +156,7 @@ def _content(space: Space, size: float, words: Words) -> str:
     if space.colour and space.ground != "point":
         fill, kind = ink_on(space.colour), None
     footnote = footnote_of(space, words)
-    rise = -size * 0.12 if footnote else 0
+    rise = -size * 0.12 if footnote and not space.name else 0
     if isinstance(space.content, Piece):
         piece = _piece(space.content, min(size, _SPACE), words)
         svg = f'<g transform="translate(0 {rise:.1f})">{piece}</g>' if rise else piece
@@ -159,8 +164,10 @@ def _content(space: Space, size: float, words: Words) -> str:
         word, height = str(space.content), 17 if size == _LARGE_SPACE else 11
         svg = word and lettering(word, height, y=rise, fit=size - 3, fill=fill, kind=kind)
     if footnote:
-        y, fit = (size * 0.22, size * 0.66) if svg else (0, size * 0.85)
+        y, fit = (size * (0.27 if space.name else 0.22), size * 0.66) if svg else (0, size * 0.85)
         svg += lettering(footnote, 10, y=y, fit=fit, fill=fill, kind=kind)
+    if space.name:
+        svg += lettering(space.name, 10, y=-size * 0.28, fit=size * 0.6, fill=fill, kind=kind, bold=True)
     return svg
 
 
@@ -225,8 +232,20 @@ def _piece(piece: Piece, size: float, words: Words) -> str:
         ink_on(colour),
         _painted(colour),
     )
+    if piece.form == "figure":
+        # The halo keeps it legible on any ground, and fills a figure that is drawn in outline.
+        halo = {
+            "stroke": "#fff",
+            "stroke_width": size * 0.1,
+            "stroke_linejoin": "round",
+            "paint_order": "stroke",
+        }
+        return element(
+            "text", label, y=size * 0.3, font_size=size * 0.86, text_anchor="middle", fill="#111", **halo
+        )
     # In grey, a player's colour is as dark as dark ground, so more of the space shows round it.
     half = size / 2 - (2 if piece.owner is None else 3.5)
+    reach = half * 0.82 if piece.form == "card" else half
     # A caption takes the lower third of a piece.
     rise = -size * 0.15 if caption else 0
     if piece.form == "disc":
@@ -235,13 +254,13 @@ def _piece(piece: Piece, size: float, words: Words) -> str:
         corners = [(-0.7, 0.75), (-0.7, -0.15), (0, -0.8), (0.7, -0.15), (0.7, 0.75)]
         svg = element("polygon", points=points((x * half, y * half) for x, y in corners), **look)
     else:
-        svg = element("rect", x=-half, y=-half, width=2 * half, height=2 * half, rx=3, **look)
+        svg = element("rect", x=-reach, y=-half, width=2 * reach, height=2 * half, rx=3, **look)
     if piece.form == "star":
         star = _polygon([size * 0.23, size * 0.1] * 5)
         svg += element("polygon", points=star, fill=ink, transform=f"translate(0 {rise:.1f})")
     elif label:
-        svg += lettering(label, size * 0.42, fit=1.6 * half, y=rise, fill=ink, bold=True)
+        svg += lettering(label, size * 0.42, fit=1.6 * reach, y=rise, fill=ink, bold=True)
     if caption:
         is_alone = not label and piece.form != "star"
-        svg += lettering(caption, 10, fit=1.85 * half, y=0 if is_alone else size * 0.24, fill=ink)
+        svg += lettering(caption, 10, fit=1.85 * reach, y=0 if is_alone else size * 0.24, fill=ink)
     return svg

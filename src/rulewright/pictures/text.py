@@ -16,7 +16,7 @@ from rulewright.pictures.shapes import (
 )
 from rulewright.semantics.words import Words
 
-_FORMS = {"disc": "({})", "tile": "[{}]", "house": "/{}\\", "star": "*{}*"}
+_FORMS = {"disc": "({})", "tile": "[{}]", "house": "/{}\\", "star": "*{}*", "card": "[{}]", "figure": "{}"}
 _GROUNDS = {"plain": ".", "tinted": ":", "dark": "###", "point": "+"}
 
 
@@ -46,9 +46,12 @@ def _piece(piece: Piece, words: Words, gap: str) -> str:
     return _FORMS[piece.form].format(text or ("^" if piece.form == "house" else "o"))
 
 
-def _space(space: Space, words: Words) -> str:
+def _space(space: Space, words: Words, *, is_tall: bool) -> list[str]:
+    """One line or, on a board that has names, three."""
     content = _piece(space.content, words, "") if isinstance(space.content, Piece) else str(space.content)
-    return content + footnote_of(space, words) or _GROUNDS[space.ground]
+    if is_tall:
+        return [space.name, content or _GROUNDS[space.ground], footnote_of(space, words)]
+    return [content + footnote_of(space, words) or _GROUNDS[space.ground]]
 
 
 def _between(cells: tuple[Cell, ...], piece: Piece, words: Words) -> str:
@@ -60,19 +63,20 @@ def _between(cells: tuple[Cell, ...], piece: Piece, words: Words) -> str:
 
 def _board(board: Board, words: Words) -> list[str]:
     rows, columns = extent(board)
-    texts = {cell: _space(space, words) for cell, space in board.spaces.items()}
+    is_tall = any(each.name for each in board.spaces.values())
+    texts = {cell: _space(space, words, is_tall=is_tall) for cell, space in board.spaces.items()}
     between = {cells: _between(cells, piece, words) for cells, piece in pieces_between(board).items()}
     if not rows:
         return []
-    if rows == 1 and not (board.coordinates or board.small or board.lines or between):
-        return [" ".join(texts.get((0, column), " ") for column in range(columns))]
+    if rows == 1 and not (board.coordinates or board.small or board.lines or between or is_tall):
+        return [" ".join(texts.get((0, column), " ")[0] for column in range(columns))]
     across, down = _joints(board)
     # An odd width has a middle for lines to meet, and half of it and a gap is whole, for hexagons.
-    width = max([3, *map(len, texts.values())]) | 1
-    gap = max(map(len, between.values()), default=1) | 1
-    pitch = width + gap + (2 if between else 0)
+    width = max([3, *(len(text) for each in texts.values() for text in each)]) | 1
+    gap = max(map(len, between.values()), default=3 if is_tall else 1) | 1
+    pitch = width + gap + (2 if between or is_tall else 0)
     # Between two rows of hexagons lie corners, then edges, then corners again.
-    depth = 4 if between and board.slant else 2 if between or down else 1
+    depth = 4 if is_tall or (between and board.slant) else 2 if between or down else 1
     left = min(0, middle_of([(rows - 1, 0)], board.slant)[0])
     letters: dict[tuple[int, int], str] = {}
 
@@ -87,19 +91,24 @@ def _board(board: Board, words: Words) -> list[str]:
         put("-" * (pitch + 1), line, centre + pitch // 2)
     for line, centre in map(middle, down):
         letters.update({(line + step, centre): "|" for step in range(depth)})
-    for cell, text in texts.items():
-        put(text, *middle(cell))
+    for cell, its_texts in texts.items():
+        line, centre = middle(cell)
+        for at, text in enumerate(its_texts, line - is_tall):
+            put(text, at, centre)
     for cells, text in between.items():
         put(text, *middle(*cells))
     if board.coordinates:
         for column in range(columns):
-            put(words.column(column), -depth if between else -1, middle((0, column))[1])
+            put(words.column(column), -depth if between else -1 - is_tall, middle((0, column))[1])
         for row in range(rows):
             line, centre = middle((row, 0))
-            number = words.row(row).rjust(len(words.row(rows - 1)))
+            number = words.row(row, rows).rjust(len(words.ordinal(rows - 1)))
             end = centre - width // 2 - 1 - (gap + 1 if between else 0)
             put(number, line, end - (len(number) + 1) // 2)
-    return _typed(letters, height=(rows - 1) * depth + 1, width=middle((0, columns - 1))[1] + width // 2 + 1)
+    typed = _typed(letters, height=(rows - 1) * depth + 1, width=middle((0, columns - 1))[1] + width // 2 + 1)
+    # The cells that a board of hexagons leaves out would be a wide margin.
+    indent = min((at for _, at in letters), default=0) if is_tall and board.slant else 0
+    return [line[max(indent, 0) :].rstrip() for line in typed] if is_tall else typed
 
 
 def _typed(letters: dict[tuple[int, int], str], *, height: int, width: int) -> list[str]:

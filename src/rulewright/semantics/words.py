@@ -59,10 +59,22 @@ class Words:
     """People count from 1 and call a cell C4. A terminal shows the numbers that its user has to type."""
 
     def __init__(
-        self, setup: Setup, translate: Translate = lambda text, _: text, *, as_in_records: bool = False
+        self,
+        setup: Setup,
+        translate: Translate = lambda text, _: text,
+        *,
+        as_in_records: bool = False,
+        rows_count_up: bool = False,
     ) -> None:
         self.setup, self.translate, self.as_in_records = setup, translate, as_in_records
+        self.rows_count_up = rows_count_up and not as_in_records
         self.players = self.domain(setup.spec.players)
+
+    def for_setup(self, setup: Setup) -> "Words":
+        """The same way of speaking, for a game with other parameters or readings."""
+        return Words(
+            setup, self.translate, as_in_records=self.as_in_records, rows_count_up=self.rows_count_up
+        )
 
     def say(self, text: str, **values: object) -> str:
         """One of the toolkit's own texts."""
@@ -92,8 +104,11 @@ class Words:
         short = initials([self.player(each) for each in self.players]) if isinstance(player, str) else None
         return short[position] if short else str(position + (not self.as_in_records))
 
-    def row(self, row: int) -> str:
-        return str(row + (not self.as_in_records))
+    def ordinal(self, position: int) -> str:
+        return str(position + (not self.as_in_records))
+
+    def row(self, row: int, rows: int) -> str:
+        return self.ordinal(rows - 1 - row if self.rows_count_up else row)
 
     def column(self, column: int) -> str:
         if self.as_in_records:
@@ -110,17 +125,22 @@ class Words:
         match type:
             case types.BoolType():
                 return self.say("yes") if data else self.say("no")
+            case types.PlaceType():
+                return data if self.as_in_records else self._place(type, data)
             case types.EnumType():
                 return self.term(data)
             case types.IndexType(name) if not self._is_number(type):
                 return f"{name.lower()} {data}" if self.as_in_records else f"{self.term(name)} {data + 1}"
             case types.GridType():
                 row, column = data
-                return f"[{row}, {column}]" if self.as_in_records else self.column(column) + self.row(row)
+                if self.as_in_records:
+                    return f"[{row}, {column}]"
+                return self.column(column) + self.row(row, self.setup.interpreter.shape(type)[0])
             case types.OptionType(item):
                 return inner(item, data)
             case types.ListType(item=item) | types.HistoryType(item):
-                return ", ".join(self.cut([inner(item, each) for each in data], in_full)) or self.say("none")
+                texts = [self.say("blank") if each is None else inner(item, each) for each in data]
+                return ", ".join(self.cut(texts, in_full)) or self.say("none")
             case types.RecordType(items=items):
                 fields = data.values() if isinstance(data, dict) else data
                 return self._record(type, list(map(inner, items, fields)))
@@ -142,6 +162,20 @@ class Words:
             case types.IntType() | types.IndexType():
                 return str(data) if self.as_in_records else str(data).replace("-", "−")
         assert_never(type)
+
+    def _place(self, type: types.PlaceType, label: str) -> str:
+        """A space is "Mine", a corner or an edge of it "Mine (NE)", and a link "Mine–Camp"."""
+        place, say = type.board.places[type.layer][type.labels.index(label)], self.say
+        if type.layer == "spaces":
+            return capitalised(self.term(place.name))
+        if not type.board.tiling:
+            return "–".join(capitalised(self.term(str(each))) for each in place.outline)
+        space, _, point = place.name.rpartition("_")
+        compass = {
+            "n": say("N"), "ne": say("NE"), "e": say("E"), "se": say("SE"),
+            "s": say("S"), "sw": say("SW"), "w": say("W"), "nw": say("NW"),
+        }  # fmt: skip
+        return f"{capitalised(self.term(space))}\N{NO-BREAK SPACE}({compass[point]})"
 
     def _record(self, type: types.RecordType, texts: list[str]) -> str:
         """Words that explain themselves make a name, such as "red 7". Other fields are listed, with their names."""
@@ -187,12 +221,18 @@ class Words:
 
     @cached_property
     def _quantities(self) -> set[str]:
-        """The Index types that the rules calculate with. Their values are numbers, and the others' are names."""
+        """The Index types that the rules calculate with. Their values are numbers, and the others' are names.
+
+        One that the state has only as a key, such as the rows of a player's board, still names its places.
+        """
         spec = self.setup.spec
         nodes = ir.walk(*body_of(spec, *playing_functions(spec)))
-        return {
-            str(each.args[0].type) for each in nodes if isinstance(each, ir.Op) and each.operator == "as_int"
+        counted = {
+            each.args[0].type for each in nodes if isinstance(each, ir.Op) and each.operator == "as_int"
         }
+        stored = [type for each in spec.variables.values() for type in types.types_in(each.type)]
+        keys = Counter(each.key for each in stored if isinstance(each, types.MapType))
+        return {str(each) for each in counted if not 0 < keys[each] == stored.count(each)}
 
     @cached_property
     def _nouns(self) -> dict[Type, tuple[str, str]]:
@@ -222,7 +262,9 @@ class Words:
         nouns: dict[Type, tuple[str, str]] = {}
         for enum in (each for each in spec.types.values() if isinstance(each, types.EnumType)):
             heaps = [name for name, type in declared if types.MultisetType(enum) in types.types_in(type)]
-            for names in (heaps, [enum.name]):
+            # A multiset with a name in the singular, such as `CARD`, is what one costs.
+            plurals = [name for name in heaps if all(_last_word(name) != one for one, _ in components)]
+            for names in (plurals, [enum.name]):
                 said = set(map(_last_word, names))
                 found = [forms for forms in components if said.intersection(forms)]
                 # "2 gold coin coins" would be worse than no noun.

@@ -10,6 +10,10 @@ from rulewright.book.examples import Example, Figures, Moves, Picture, Text, fre
 from rulewright.book.nodes import Content, box, figure, group, paragraph, picture, table
 from rulewright.book.pages.common import move_list, played_with
 from rulewright.book.working import Worked
+from rulewright.pictures.ink import width_of
+
+#: A wider picture could not be read at half the width of the page.
+_WIDEST_IN_A_PAIR = 560
 
 
 def example(edition: Edition, given: Example, worked: Worked | None) -> nodes.container:
@@ -28,8 +32,13 @@ def example(edition: Edition, given: Example, worked: Worked | None) -> nodes.co
             content.append(paragraph(note, kind="aside"))
         for is_picture, run in groupby(_parts(edition, worked), lambda each: isinstance(each, picture)):
             parts = list(run)
-            content.append(group(parts, kind="pair") if is_picture else parts)
+            is_pair = is_picture and all(map(_is_narrow, parts))
+            content.append(group(parts, kind="pair") if is_pair else parts)
     return box(title, content, kind="example", id=f"example-{given.path.stem}")
+
+
+def _is_narrow(part: Content) -> bool:
+    return isinstance(part, picture) and width_of(part["svg"]) <= _WIDEST_IN_A_PAIR
 
 
 def _parts(edition: Edition, worked: Worked) -> Iterator[Content]:

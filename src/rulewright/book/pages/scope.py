@@ -92,4 +92,4 @@ def _usual(words: Words, parameter: Parameter, rows: list[dict[str, Json]]) -> s
 
 def _in_scope(edition: Edition, verdict: Verdict) -> Words:
     """A value is put in words by its type, whose size must be the one that it has in the proof."""
-    return Words(Setup(edition.spec, verdict.fixed), edition.translation)
+    return edition.words.for_setup(Setup(edition.spec, verdict.fixed))
