@@ -58,6 +58,7 @@ def pay_for_the_floor(seat: Seat) -> None:
 
 
 def full_rows(seat: Seat) -> int:
+    """The complete rows of a player's wall."""
     return sum(all(Space(row, column) in now.walls[seat] for column in Row) for row in Row)
 
 

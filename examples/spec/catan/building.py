@@ -10,8 +10,11 @@ from .state import Phase, after, buildings, now, of_others, pay
 from .trading import may_act
 
 ROAD: Final = Multiset([Resource.brick, Resource.lumber])
+"""What a road costs."""
 SETTLEMENT: Final = ROAD + Multiset([Resource.wool, Resource.grain])
+"""What a settlement costs."""
 CITY: Final = Multiset({Resource.grain: 2, Resource.ore: 3})
+"""What a city costs."""
 
 
 @rule("Where a road may go")

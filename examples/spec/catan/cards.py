@@ -11,6 +11,7 @@ from .state import Phase, after, now, pay
 from .trading import may_act
 
 CARD: Final = Multiset([Resource.wool, Resource.grain, Resource.ore])
+"""What a development card costs."""
 
 
 @action("Buying a card")

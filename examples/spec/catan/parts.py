@@ -47,6 +47,7 @@ class Card(Enum):
 
 
 SUPPLY: Final = Multiset(Resource) * 19
+"""The resources in the bank."""
 LAND: Final = Multiset(Resource) * 4 - Multiset([Resource.brick, Resource.ore])
 QUAYS: Final = [
     Path.a_nw,
@@ -60,3 +61,4 @@ QUAYS: Final = [
     Path.d_w,
 ]
 DECK: Final = Multiset(Card) * 2 + Multiset({Card.knight: 12, Card.victory_point: 3})
+"""The development cards."""

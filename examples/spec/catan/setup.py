@@ -16,7 +16,7 @@ def set_up() -> None:
 
 @action("The island")
 def lay_hex(by: Chance, resource: Resource | None) -> None:
-    """Lay out the hexes at random. One is the desert, where the robber begins. The others yield {LAND}."""
+    """Lay out the hexes at random. One is the desert, where the robber begins. The others are {LAND}."""
     left = (1 if resource is None else LAND.count(resource)) - now.terrain.count(resource)
     require(left > 0)
     odds(left)
@@ -55,7 +55,7 @@ def lay_harbour(by: Chance, resource: Resource | None) -> None:
 @action("The first settlements")
 def place_settlement(by: Seat, corner: Corner) -> None:
     """Going up the seats and then back down, place a settlement and a road at it. Your second settlement brings you
-    a resource from each hex that it touches.
+    a resource from each hex that it touches. A corner or path is named after a hex and a compass point.
     """
     require(now.phase == Phase.first_settlement and by == now.turn)
     require(is_spacious(corner))

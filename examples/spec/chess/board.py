@@ -81,8 +81,9 @@ def first_piece(cell: Cell) -> Piece | None:
 
 @opening("The start")
 def set_up() -> None:
-    """Each player fills their nearest row with a rook, knight, bishop, queen, king, bishop, knight and rook, from
-    White's left. Their pawns fill the next row. White begins.
+    """The board has {Cell.rows} rows of {Cell.columns} squares. Each player fills their nearest row with a rook,
+    knight, bishop, queen, king, bishop, knight and rook, from White's left. Their pawns fill the next row.
+    White begins.
     """
     after.board = {cell: first_piece(cell) for cell in Cell}
     after.castling = {

@@ -9,7 +9,9 @@ from .moving import is_safe
 from .pieces import destinations, is_in_check
 
 QUIET_MOVES: Final = 75
+"""The moves of each side, with no capture and no move of a pawn, that draw the game."""
 REPETITIONS: Final = 5
+"""How often a position must stand to draw the game."""
 
 
 @rule("Too little to mate with")

@@ -10,7 +10,7 @@ from .pieces import attacks, beside, destinations, is_in_check
 PROMOTIONS: Final = {Kind.knight, Kind.bishop, Kind.rook, Kind.queen}
 
 
-@rule("Capturing")
+@rule("Moving and capturing")
 def shift(start: Cell, end: Cell) -> None:
     """A piece captures the one on whose square it lands. A pawn that has just advanced two squares can also be
     captured en passant: by a pawn, on the square that it passed, in the very next move.
@@ -35,7 +35,7 @@ def fits(start: Cell, end: Cell, promotion: Kind | None) -> bool:
     return promotion is None
 
 
-@action("Moving")
+@action("A turn")
 def move(by: Side, from_: Cell, to: Cell, promotion: Annotated[Kind | None, OneOf(PROMOTIONS)]) -> None:
     """The players take turns to move one of their pieces."""
     require(by == now.turn)

@@ -1,6 +1,6 @@
 """The cards
 
-In your turn, discard one of your two cards, and do what it says.
+In your turn, discard one of your two cards, and do what it says. The number on a card is its rank.
 """
 
 from rulewright.spec import Multiset, action, require, rule, show, then
@@ -28,7 +28,7 @@ def may_choose(target: Seat | None) -> bool:
     return target is None if NoTarget.no_effect else target == now.turn
 
 
-@action("Guard")
+@action("Guard (1)")
 def guard(by: Seat, target: Seat | None, guess: Card | None) -> None:
     """Choose a player, and name any card but the Guard. If they hold it, they are out."""
     require(may_play(by, Card.guard), openly=True)
@@ -47,7 +47,7 @@ def accuse(target: Seat, guess: Card | None) -> None:
         knock_out(target)
 
 
-@action("Priest")
+@action("Priest (2)")
 def priest(by: Seat, target: Seat | None) -> None:
     """Choose a player, and look at their card."""
     require(may_play(by, Card.priest), openly=True)
@@ -58,7 +58,7 @@ def priest(by: Seat, target: Seat | None) -> None:
     then(end_turn())
 
 
-@action("Baron")
+@action("Baron (3)")
 def baron(by: Seat, target: Seat | None) -> None:
     """Choose a player, and compare your cards in private. Whoever has the lower one is out."""
     require(may_play(by, Card.baron), openly=True)
@@ -78,7 +78,7 @@ def duel(one: Seat, other: Seat) -> None:
         knock_out(loser)
 
 
-@action("Handmaid")
+@action("Handmaid (4)")
 def handmaid(by: Seat) -> None:
     """You are protected until your next turn."""
     require(may_play(by, Card.handmaid), openly=True)
@@ -87,7 +87,7 @@ def handmaid(by: Seat) -> None:
     then(end_turn())
 
 
-@action("Prince")
+@action("Prince (5)")
 def prince(by: Seat, target: Seat) -> None:
     """Choose a player who is not protected, or yourself. They discard their card, and draw another. {EmptyDeck}"""
     require(may_play(by, Card.prince), openly=True)
@@ -116,7 +116,7 @@ def take_the_card_aside(seat: Seat) -> None:
     after.aside = Multiset()
 
 
-@action("King")
+@action("King (6)")
 def king(by: Seat, target: Seat | None) -> None:
     """Choose a player, and exchange cards with them."""
     require(may_play(by, Card.king), openly=True)
@@ -135,7 +135,7 @@ def exchange(one: Seat, other: Seat) -> None:
     after.hands[other] = now.hands[one]
 
 
-@action("Countess")
+@action("Countess (7)")
 def countess(by: Seat) -> None:
     """The Countess does nothing."""
     require(may_play(by, Card.countess), openly=True)
@@ -149,7 +149,7 @@ def is_free_of_the_countess(seat: Seat) -> bool:
     return Card.countess not in now.hands[seat]
 
 
-@action("Princess")
+@action("Princess (8)")
 def princess(by: Seat) -> None:
     """If you discard the Princess, for whatever reason, you are out."""
     require(may_play(by, Card.princess), openly=True)

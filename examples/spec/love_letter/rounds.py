@@ -32,7 +32,7 @@ def rank(seat: Seat) -> int:
 
 @opening("The start")
 def set_up() -> None:
-    """Shuffle the {len(DECK)} cards. The first seat begins."""
+    """Shuffle the {len(DECK)} cards: {DECK}. The first seat begins."""
     after.deck = DECK
 
 
