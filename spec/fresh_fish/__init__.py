@@ -15,7 +15,7 @@ from rulewright.spec import game
 from .components import Seat
 
 game(
-    language=1,
+    language=2,
     title="Fresh Fish",
     players=Seat,
     chapters=["setup", "turn", "auction", "building", "expropriation", "ending"],

@@ -4,7 +4,7 @@ A drawn business does not simply go to the drawer. Everybody who still needs tha
 with money that would otherwise count in their favour at the end.
 """
 
-from rulewright.spec import Multiset, action, require, rule, then
+from rulewright.spec import Multiset, action, conceal, require, rule, show, then
 
 from .components import PLAYERS, Seat, Tile, kind_of
 from .ending import check_for_the_end
@@ -48,6 +48,7 @@ def bid(by: Seat, amount: int) -> None:
     require(now.bids[by] is None)
     require(amount >= 0)
     require(amount <= now.money[by])
+    conceal(amount)
     after.bids[by] = amount
     if not any(has_yet_to_bid(seat) for seat in Seat if seat != by):
         then(settle_the_auction())
@@ -75,6 +76,7 @@ def outbids(seat: Seat, rival: Seat) -> bool:
 @rule("The highest bid wins", cites=["F-auction-3"])
 def settle_the_auction() -> None:
     """The highest bidder pays their bid to the bank and receives the business. The others pay nothing."""
+    show(bids=now.bids)
     winner = next((seat for seat in Seat if not any(outbids(rival, seat) for rival in Seat)), now.turn)
     price = amount if (amount := now.bids[winner]) is not None else 0
     after.money[winner] = now.money[winner] - price

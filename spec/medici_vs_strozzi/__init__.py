@@ -15,7 +15,7 @@ from rulewright.spec import game
 from .components import Side
 
 game(
-    language=1,
+    language=2,
     title="Medici vs. Strozzi",
     players=Side,
     chapters=["setup", "drawing", "selling", "loading", "scoring", "ending"],

@@ -64,7 +64,7 @@ class Harbour(Index):
 
 TILES: Final[Multiset[Tile]] = Multiset(
     Tile(good, Value(value)) for good in Good if good != Good.gold for value in (0, 1, 2, 3, 4, 4)
-) + Multiset([Tile(Good.gold, Value(5)), Tile(Good.gold, Value(5))])
+) + Multiset({Tile(Good.gold, Value(5)): 2})
 """The tiles in the bag."""
 
 SHIPS: dict[Ship, Annotated[int, Between(1, 9)]] = parameter(

@@ -15,7 +15,8 @@ from rulewright.semantics.setup import Setup, broken_by
 from rulewright.semantics.traces import Trace
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-SMALL = {"hex": {"rows": 4}, "nine-mens-morris": {"turn_limit": 60}}
+SMALL = {"hex": {"rows": 4}, "nine-mens-morris": {"turn_limit": 60}, "catan": {"goal": 4}}
+CLASSICS = ["hex", "nine-mens-morris", "tic-tac-toe", "ultimate-tic-tac-toe"]
 
 
 @pytest.mark.parametrize("game", games_in(EXAMPLES))
@@ -29,7 +30,7 @@ def test_a_game_ends_keeps_its_invariants_and_is_drawn_under_each_reading(game):
     ]
     for readings in [{}, *others]:
         rules, broken = rules_for(Setup(spec, SMALL.get(game), readings)), broken_by(spec, readings)
-        states = rollout(Trace(rules), UNIFORM, Random(0), cap=200).states[1:]
+        states = rollout(Trace(rules), UNIFORM, Random(0), cap=5000).states[1:]
         assert all(
             rules.holds(each, state) for each in spec.invariants if each.id not in broken for state in states
         )
@@ -49,7 +50,14 @@ def test_hex_is_never_drawn_on_a_small_board(rows, columns, method):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", games_in(EXAMPLES))
+@pytest.mark.parametrize("game", ["azul", "catan", "love-letter"])
+def test_a_modern_game_agrees_with_its_engine(rulewright, game):
+    report = json.loads(rulewright("check", game, "--project", EXAMPLES, "--json").stdout)
+    assert (report["findings"], report["moves"] > 5000) == ([], True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", CLASSICS)
 def test_verify_proves_all_but_the_hex_theorem(rulewright, game):
     (result,) = json.loads(rulewright("verify", game, "--project", EXAMPLES, "--json").stdout)["games"]
     unproved = {each["name"]: each["verdict"] for each in result["theorems"] if each["verdict"] != "proved"}

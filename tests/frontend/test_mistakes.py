@@ -44,7 +44,7 @@ def winners() -> set[Player] | None:
     return None
 """
 NAMES = "base import Cell, Colour, Player, Table, after, now\n"
-GAME = 'game(language=1, title="Toy", players=Player, chapters=["base", "rules"])\n'
+GAME = 'game(language=2, title="Toy", players=Player, chapters=["base", "rules"])\n'
 
 
 def report(text):
@@ -102,6 +102,6 @@ def test_the_command_prints_the_mistakes_and_exits_with_2(rulewright, edited):
 )
 def test_a_multiset_of_a_dict_keeps_its_meaning_with_a_warning(toy, caplog, items, deck, is_warned_of):
     text = "COUNTS = {Colour.red: 3, Colour.blue: 0}\n@observable\ndef deck() -> Multiset[Colour]:\n"
-    rules = Rules(Setup(toy(f'{BASE}{text}    "The deck."\n    return Multiset({items})\n')))
+    rules = Rules(Setup(toy(f'{BASE}{text}    "The deck."\n    return Multiset({items})\n', language=1)))
     assert rules.observe(rules.opening())["deck"] == deck
     assert bool(re.search(r"rules\.py:\d+:21: .* each key once.*hint: ", caplog.text, re.S)) == is_warned_of

@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from rulewright.support.publishing import InTheWay
-from tests.released import surface
+from tests.released import fingerprints, surface
 from tests.released.surface import run
 
+ROOT = Path(__file__).parents[2]
 RELEASES = sorted(Path(__file__).parent.glob("v*"))
 
 
@@ -175,3 +176,11 @@ def test_its_witness_gives_way_once_it_is_stale(copy):
     before = contents(folder)
     assert run("rulings pile --jobs 1")[0] == 0
     assert contents(folder) != before
+
+
+@pytest.mark.parametrize("file", sorted((fingerprints.PROJECT / "records").iterdir()), ids=lambda it: it.stem)
+def test_a_spec_in_language_1_means_what_it_meant(file):
+    record = json.loads(file.read_bytes())
+    assert fingerprints.digest(record["game"], record["moves"]) == record["note"]
+    if (ROOT / "spec" / file.stem.replace("-", "_")).is_dir():  # It has been rewritten in language 2.
+        assert fingerprints.digest(record["game"], record["moves"], ROOT) == record["note"]

@@ -7,7 +7,7 @@ from rulewright.spec import game
 from .board import Player
 
 game(
-    language=1,
+    language=2,
     title="Hex",
     players=Player,
     chapters=["playing", "winning"],

@@ -7,7 +7,7 @@ from rulewright.spec import game
 from .board import Player
 
 game(
-    language=1,
+    language=2,
     title="Nine men's morris",
     players=Player,
     chapters=["moving", "mills", "ending"],

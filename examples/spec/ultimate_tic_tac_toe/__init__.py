@@ -7,7 +7,7 @@ from rulewright.spec import game
 from .boards import Player
 
 game(
-    language=1,
+    language=2,
     title="Ultimate tic-tac-toe",
     players=Player,
     chapters=["playing", "winning"],

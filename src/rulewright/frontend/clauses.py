@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import reduce
 
-from rulewright.frontend.conversions import coerce, items_of, narrowed
+from rulewright.frontend.conversions import coerce, items_of, narrowed, unify
 from rulewright.frontend.inference import condition, finite, infer
 from rulewright.frontend.scope import Scope
 from rulewright.ir.nodes import Expr, Fold, FoldKind, Let, Literal, Local, Op, op
@@ -120,7 +121,7 @@ def clause_of(
         case _:
             source, view = whole_type(scope, node) or infer(scope, node), None
     assert source is not None
-    span = scope.span(node)
+    span, source = scope.span(node), _alike(source) if scope.is_second else source
     match source.type:
         case ListType(item=item, entries=entries):
             whole, clause = (
@@ -151,6 +152,19 @@ def clause_of(
         "Run through a finite type, a list, a set, a multiset, a dict, or a tuple whose items have one type."
     )
     raise scope.mistake(node, f"cannot run through {source.type}", advice)
+
+
+def _alike(source: Expr) -> Expr:
+    """A tuple with its items taken for values of one type, if they have one. Anything else stays."""
+    if not isinstance(source.type, RecordType) or source.type.name or len(set(source.type.items)) == 1:
+        return source
+    widest = reduce(lambda one, other: unify(one, other)[0], items := items_of(source)).type
+    return op(
+        source.span,
+        tuple_of(source.span, *[widest] * len(items)),
+        "record",
+        *(coerce(it, widest) for it in items),
+    )
 
 
 def nested(span: Span, kind: FoldKind, clauses: list[Clause], body: Expr) -> Expr:
