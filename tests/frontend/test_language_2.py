@@ -39,13 +39,14 @@ AS_IN_PYTHON = {
         "[x * y for x in a for y in b if x != y]",
         "[x - y for x, y in zip(a, b)]", "[n * x for n, x in enumerate(a, 1)]", "list(reversed(a))",
         "list(range(max(i, -3), min(j, 3)))",
-        "max(a, b)", "[x for x in a if x > i][:1]",
+        "max(a, b)", "a or b", "b or [] or [i]", "[i] * 3", "2 * b", "b * min(j, 2)", "list(range(7, 0, -3))",
+        "[x for x in a if x > i][:1]",
     ],
     "int": [
         "len(a)", "a.count(i)", "a[i] if -len(a) <= i < len(a) else 9", "a.index(i) if i in a else 9", "sum(a, j)",
         "reduce(lambda x, y: 2 * x - y, a, i)", "max(a, key=lambda x: (x % 2, x), default=9)",
         "min((x + y for x in a for y in b), default=9)",
-        "i // len(a) if a else 9", "i % j if j > 0 else 9", "(4, 5, 6)[i % 3]",
+        "i // len(a) if a else 9", "i % j if j > 0 else 9", "(4, 5, 6)[i % 3]", "max([i, j], key=lambda x: -x)",
     ],
     "bool": ["a < b", "a <= b", "a == b", "(a, i) > (b, j)", "((i, j), 0) >= ((j, i), 1)", "i in a", "not a"],
 }  # fmt: skip
@@ -93,6 +94,38 @@ def test_a_match_means_what_it_does_in_python(toy):
     exec(MATCH, python)
     for args in product(range(5), (None, 0, 3)):
         assert rules.evaluate("rules.f", rules.opening(), *args) == python["f"](*args)
+
+
+SHORT = """
+class Rank(IntEnum):
+    low = 2
+    high = 5
+FACTS = Rank(5), Rank(1 + 1), Rank(1 + 2)
+def leaders() -> set[Player] | None:
+    return {each for each in Player if each < now.a} or None
+@rule("Staying low")
+def is_low() -> bool:
+    "Stay below two."
+    return now.a < 2
+def shuffle() -> None:
+    after.a, after.b = now.b + 1, now.a
+    after.moves = after.c = 1 + now.moves
+@action("Going")
+def go(by: Player) -> None:
+    "Go on."
+    require(supposing(shuffle(), is_low()))
+    shuffle()
+"""
+
+
+def test_pythons_short_forms(toy):
+    rules = Rules(Setup(toy(BASE.format(fields="a: int; b: int; c: int") + SHORT)))
+    start, go = rules.opening(), Move(0, "go", ())
+    later = rules.apply(rules.apply(start, go), go)
+    assert later == (2, 1, 1, 2)
+    assert [rules.evaluate("rules.leaders", each) for each in (start, later)] == [None, [0]]
+    assert rules.evaluate("rules.FACTS", start) == ["high", "low", "low"]
+    assert rules.refusal(later, go) == "is-low"
 
 
 PILE = """
@@ -182,6 +215,21 @@ def test_moves_that_are_too_many_to_list_stand_as_families(toy, rulewright):
     said = rulewright("play", "toy", cwd=spec.root, input="choose [1,2,3,4,5,6,51]\nchoose [1] null\n").stdout
     assert "player 0: choose [1,2,3,4,5,6,51] null" in said
     assert "Not allowed" in said
+
+
+TRADE = """
+@action("Trading")
+def trade(by: Player, give: set[Player], get: set[Player]) -> None:
+    "Trade."
+    require(by == 0)
+"""
+
+
+def test_two_sets_are_typed_in_brackets(toy, rulewright):
+    root = toy(BASE.format(fields="") + TRADE).root
+    said = rulewright("play", "toy", cwd=root, input="trade 0 1\ntrade [0] [1]\n").stdout
+    assert "`trade GIVE GET`. Put the items of a set in square brackets." in said
+    assert said.count("player 0: trade [") == 1
 
 
 @pytest.mark.parametrize(

@@ -121,6 +121,26 @@ def test_played_games(request, game, params):
     compare_games(Setup(request.getfixturevalue(game), params), Random(0), cap=80, games=5)
 
 
+SWAPS = """
+class Good(Index):
+    count = 5
+@action("Swapping")
+def swap(by: Player, give: Multiset[Good], get: set[Good], coins: int) -> None:
+    "It is often impossible, and seldom met by luck."
+    require(give <= Multiset({Good(0): 2, Good(1): 1, Good(4): 3}))
+    require(1 <= len(get) <= 3 and 0 <= coins <= 2)
+    require(len(give) == len(get) + coins and sum(give) + sum(get) == now.x % 31)
+    after.moves = now.moves + 1
+    after.x = now.x // 3
+"""
+
+
+@pytest.mark.usefixtures("all_native")
+def test_a_family_with_few_moves_or_none(toy):
+    rules = GROWING.replace("now.x * 30000", "now.x * 2") + SWAPS
+    compare_games(Setup(toy(rules)), Random(0), cap=6, games=8)
+
+
 @pytest.mark.parametrize("seed", seeds(4, 200))
 def test_generated_tallies_and_graphs(toy, monkeypatch, seed):
     setup = any_setup(toy(*game_with_claims(seed)), Random(seed))

@@ -22,7 +22,8 @@ def island(position: Position) -> Board:
     state = position.state
     hexes, corners, paths = (position.places(each, margin=1) for each in ("Hex", "Corner", "Path"))
     spaces = {cell: hexagon(position, name, at) for at, (name, cell) in enumerate(hexes.items())}
-    edges, buildings = {}, {}
+    edges = {}
+    buildings: dict[tuple[tuple[int, int], ...], Piece] = {}
     for at, quay in enumerate(position.ask("QUAYS")):
         (sea,) = set(paths[quay]) - set(hexes.values())
         edges[paths[quay]] = Piece("~", colour=SEA)
@@ -59,7 +60,7 @@ def holdings(position: Position) -> Table:
 
 def view(position: Position) -> Shape:
     state, say = position.state, position.say
-    key = [
+    key: list[Shape] = [
         *(Piece(form="house"), say("settlement"), Piece(form="tile"), say("city")),
         *(Piece("R", colour="#333333"), say("robber"), say("~ harbour"), say("◂ in turn")),
     ]

@@ -20,6 +20,12 @@ _WORD = re.compile(r'"[^"]*"|[^\s,\[\](){}":]+|:')
 #: Square brackets keep the items of a set together. Those may have brackets too.
 _GROUP_OR_WORD = re.compile(r"\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\]|" + _WORD.pattern)
 _NONE = "null"
+_HOW = {
+    types.GridType: "A cell is ROW,COLUMN.",
+    types.RecordType: "A record is its fields in order.",
+    types.SetType: "Put the items of a set in square brackets.",
+    types.MultisetType: "Put the items of a multiset in square brackets.",
+}
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
 
 
@@ -47,7 +53,7 @@ def typed_arguments(setup: Setup, move: Move, concealed: Collection[str] = ()) -
 
     def typed(type: types.Type, arg: Value) -> str:
         if isinstance(arg, Range):
-            return str(arg)
+            return str(arg.low if arg.low is not None and arg.low == arg.high else arg)
         if isinstance(arg, Part):
             size = arg.low if arg.low == arg.high else Range(arg.low, arg.high)
             return f"{size} of {Words(setup, as_in_records=True).value(type, setup.codec.encode(type, arg.pool))}"
@@ -101,10 +107,11 @@ def _likely_actor(rules: Rules, state: State, action: Action) -> int:
 
 
 def _arguments(setup: Setup, action: Action, text: str) -> tuple[Value, ...]:
+    kinds = {type(part) for each in action.arguments for part in types.types_in(each.type)}
     wrong = RulewrightError(
-        f"write `{usage(action)}`. A cell is ROW,COLUMN, and a record is its fields in order."
-        + " Put the items of a set in square brackets." * action.is_wide
+        " ".join([f"write `{usage(action)}`.", *(how for kind, how in _HOW.items() if kind in kinds)])
     )
+    collections = sum(types.is_collection(each.type) for each in action.arguments)
 
     def read(type: types.Type, words: deque[str]) -> Json:
         if words and words[0].startswith("[") and action.is_wide and not types.is_collection(type):
@@ -140,17 +147,19 @@ def _arguments(setup: Setup, action: Action, text: str) -> tuple[Value, ...]:
         """Those in the next square brackets or, without any, all that are left."""
         if words and words[0].startswith("["):
             words = deque(_words_of(words.popleft()[1:-1]))
+        elif collections > 1 and words is given[""]:
+            raise wrong
         return [read(item, words) for _ in iter(words.__len__, 0)]
 
     # Named arguments come last, and the quotes keep a `=` in a label from counting.
     unnamed, *named = re.split(r'(\w+)=(?=(?:[^"]*"[^"]*")*[^"]*$)', text)
     texts = {"": unnamed, **dict(zip(named[::2], named[1::2], strict=True))}
-    words = {
+    given = {
         name: deque(_words_of(each, _GROUP_OR_WORD if action.is_wide else _WORD))
         for name, each in texts.items()
     }
-    data = [read(each.type, words.get(each.name, words[""])) for each in action.arguments]
-    if any(words.values()) or len(texts) <= len(named) // 2:
+    data = [read(each.type, given.get(each.name, given[""])) for each in action.arguments]
+    if any(given.values()) or len(texts) <= len(named) // 2:
         raise wrong
     return tuple(
         setup.codec.decode(each.type, arg, each.name)

@@ -59,6 +59,13 @@ def call(scope: Scope, node: ast.Call, hint: Type | None) -> Expr:
                 if isinstance(number, Literal) and count and not 0 <= number.value < count:
                     raise scope.mistake(node, f"there is no such {word}", f"They run from 0 to {count - 1}.")
             return op(span, grid, "cell", *place)
+        case EnumType(numbers=(_, *_)) as ranks:
+            (number,) = _expect(scope, node, number=INT)
+            if isinstance(number, Literal) and number.value not in ranks.numbers:
+                advice = f"Its numbers are {', '.join(map(str, ranks.numbers))}."
+                raise scope.mistake(node, f"there is no such {ranks}", advice)
+            t = Translation(scope, span, number=number, Rank=ranks, first=Literal(span.start, ranks, 0))
+            return t.giving("next((each for each in Rank if each == number), first)")
         case EnumType(name, members=members):
             raise scope.mistake(
                 node, "an Enum cannot be called", f"Name a member, as in `{name}.{members[0]}`."
@@ -214,9 +221,13 @@ def _collection(scope: Scope, node: ast.Call, kind: type[SetType | MultisetType]
 
 
 def _range(scope: Scope, node: ast.Call) -> Expr:
-    given = scope.module.arguments(node, ["start"], ["stop"])
-    limits = [expect(scope, each, INT) for each in (given["start"], given.get("stop")) if each]
-    if None in (bounds := list(map(scope.constant, limits))):
+    given = scope.module.arguments(node, ["start"], ["stop", "step"] if scope.is_second else ["stop"])
+    limits = [expect(scope, given[each], INT) for each in ("start", "stop", "step") if each in given]
+    bounds = list(map(scope.constant, limits))
+    if "step" in given and (None in bounds or not bounds[-1]):
+        advice = "Otherwise, scale the numbers of a plain range: `2 * each for each in range(count)`."
+        raise scope.mistake(node, "a range with a step takes constants, and a step other than 0", advice)
+    if None in bounds:
         scope.module.needs_second(node, "a range whose bounds are not constant")
         start, stop = [Literal(scope.span(node).start, INT, 0), *limits][-2:]
         return lists.numbers(scope, scope.span(node), start, stop)

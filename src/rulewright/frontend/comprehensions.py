@@ -40,6 +40,10 @@ def aggregate(scope: Scope, node: ast.Call, name: str, hint: Type | None) -> Exp
     """`all`, `any`, `sum`, `min`, `max` or `next`."""
     span = scope.span(node)
     given = scope.module.arguments(node, ["items"], _OPTIONS.get(name, []))
+    match given["items"]:
+        case ast.List([_, *_] as items) if name in ("min", "max") and "default" not in given:
+            # Unlike a list, a tuple is known to have an item.
+            given["items"] = ast.copy_location(ast.Tuple(items), given["items"])
 
     def element(inner: Scope, node: ast.expr) -> Expr:
         if name in ("all", "any"):

@@ -119,6 +119,8 @@ def coerce(expr: Expr, type: Type) -> Expr:
         raise Diagnostic(expr.span, message, hint)
     elif type == BOOL and isinstance(expr.type, SetType | MultisetType | ListType):
         hint = "Write `bool(...)` to ask whether it has an item."
+    elif type == BOOL and expr.type == INT:
+        hint = "Compare it with something, as in `any(count > 0 for count in counts)`."
     elif type == INT and expr.type == BOOL:
         hint = "Write `int(...)` for 1 or 0."
     elif isinstance(type, SetType) and expr.type == type.item:

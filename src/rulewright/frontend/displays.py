@@ -139,6 +139,8 @@ def dict_display(scope: Scope, node: ast.Dict, hint: Type | None) -> Expr:
         key.value: value for key, value in zip(keys, values, strict=True) if isinstance(key, Literal)
     }
     if not size == len(keys) == len(by_position):
+        if isinstance(key_type, EnumType) and (lacking := sorted(set(range(size)) - by_position.keys())):
+            advice = f"It lacks {key_type}.{key_type.members[lacking[0]]}. For some keys only, declare a `Partial`."
         raise scope.mistake(node, f"a dict written out must name each value of {key_type} once", advice)
     check_type(span, type := MapType(key_type, values[0].type))
     return op(span, type, "map", *(by_position[position] for position in sorted(by_position)))

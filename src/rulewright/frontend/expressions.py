@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rulewright import spec as vocabulary
 from rulewright.frontend import calls, comparisons, comprehensions, displays, lists, sequences
-from rulewright.frontend.conversions import coerce, items_of, narrowed
+from rulewright.frontend.conversions import coerce, items_of, narrowed, unify
 from rulewright.frontend.inference import condition, declared, expect, infer, logic, matching, wanted
 from rulewright.frontend.modules import Builtin, Module, Moment, Signature, StateClass
 from rulewright.frontend.scope import Scope
@@ -27,6 +27,7 @@ from rulewright.ir.types import (
     RecordType,
     SetType,
     Type,
+    optional,
     unbounded,
 )
 from rulewright.support.errors import nearest
@@ -83,7 +84,7 @@ def _check(scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
                 node, "`~` is not part of the spec language", "Write `not`, or `set(Type) - ...`."
             )
         case ast.BoolOp():
-            return logic(scope, node, is_test=False)
+            return _first_with_an_item(scope, node, hint) or logic(scope, node, is_test=False)
         case ast.BinOp():
             return _arithmetic(scope, node, wanted(hint))
         case ast.Compare():
@@ -116,6 +117,23 @@ def _check(scope: Scope, node: ast.expr, hint: Type | None) -> Expr:
     raise scope.mistake(node, "this is not a value", advice)
 
 
+def _first_with_an_item(scope: Scope, node: ast.BoolOp, hint: Type | None) -> Expr | None:
+    """`a or b` of collections, as in `winners or None`."""
+    first, *rest = node.values
+    if not (scope.is_second and isinstance(node.op, ast.Or) and hint != BOOL):
+        return None
+    value = infer(scope.inner(), first, wanted(hint))
+    if not isinstance(value.type, SetType | MultisetType | ListType):
+        return None
+    t = Translation(scope, scope.span(node), items=value)
+    other, items = (
+        ast.copy_location(ast.BoolOp(node.op, rest), node) if rest[1:] else rest[0],
+        t.formula("items"),
+    )
+    yes, no = unify(items, infer(scope.inner(), other, optional(items.type)))
+    return t.giving(If(scope.span(node), yes.type, t.formula("bool(items)"), yes, no))
+
+
 def _name(scope: Scope, node: ast.Name) -> Expr:
     meaning = scope.lookup(node)
     if isinstance(meaning, Expr):
@@ -128,6 +146,8 @@ def _name(scope: Scope, node: ast.Name) -> Expr:
         hint = f"Call it: `{node.id}(...)`."
     elif isinstance(meaning, EnumType | IndexType | GridType):
         hint = f"For the set of all its values, write `set({node.id})`."
+    elif meaning == Builtin("dict"):
+        hint = "Write a comprehension, as in `{seat: 0 for seat in Seat}`."
     elif isinstance(meaning, Builtin):
         hint = "It is a word of the language. See how the reference uses it."
     else:
@@ -253,7 +273,7 @@ def _arithmetic(scope: Scope, node: ast.BinOp, hint: Type | None) -> Expr:
         case RecordType(name=""), ast.Add() if scope.is_second:
             both = ast.Tuple([ast.copy_location(ast.Starred(each), each) for each in (node.left, node.right)])
             return displays.tuple_display(scope, ast.copy_location(both, node), None)
-        case MultisetType(), ast.Mult():
+        case MultisetType() | ListType(), ast.Mult():
             return _scaled(scope, node, left, expect(scope, node.right, INT))
         case SetType(), _:
             table, advice = _ON_SETS, "Sets have |, & and -."
@@ -264,7 +284,7 @@ def _arithmetic(scope: Scope, node: ast.BinOp, hint: Type | None) -> Expr:
     if (operator := table.get(type(node.op))) is None:
         raise scope.mistake(node, f"this operator does not work on {left.type}", advice)
     right = infer(scope, node.right, left.type)
-    if operator == "mul" and isinstance(right.type, MultisetType):
+    if operator == "mul" and isinstance(right.type, MultisetType | ListType):
         return _scaled(scope, node, right, left)
     right = coerce(right, left.type)
     if operator in ("div", "mod"):
@@ -279,5 +299,8 @@ def _arithmetic(scope: Scope, node: ast.BinOp, hint: Type | None) -> Expr:
 
 
 def _scaled(scope: Scope, node: ast.BinOp, items: Expr, times: Expr) -> Expr:
+    if isinstance(items.type, ListType):
+        t = Translation(scope, scope.span(node), items=items, times=times)
+        return t.giving("[each for _ in range(times) for each in items]")
     scope.module.needs_second(node, "a multiset times a number")
     return op(scope.span(node), items.type, "scale", items, times)

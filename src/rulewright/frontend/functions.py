@@ -10,7 +10,7 @@ from rulewright.frontend.modules import Declaration, Module, Signature, reportin
 from rulewright.frontend.scope import Binding, Scope
 from rulewright.frontend.statements import action_body, effect_body, value_body
 from rulewright.frontend.syntax import assigned_names, hyphenated, is_none, outside_name, without_text
-from rulewright.ir.nodes import Call, Expr, Local, Op
+from rulewright.ir.nodes import Call, Expr, Local, Op, Supposing
 from rulewright.ir.source import Diagnostic
 from rulewright.ir.spec import Action, Definition, Effect, Rule
 from rulewright.ir.types import (
@@ -129,8 +129,9 @@ class Functions:
 
     def _explained_by(self, guard: Expr) -> str | None:
         """The rule that a guard does nothing but ask."""
-        while isinstance(guard, Op) and guard.operator in ("not", "nonempty", "is_some"):
-            guard = guard.args[0]
+        match guard:
+            case Op(operator="not" | "nonempty" | "is_some", args=(asked,)) | Supposing(value=asked):
+                return self._explained_by(asked)
         definition = self.definitions.get(guard.function) if isinstance(guard, Call) else None
         return definition.rule if definition else None
 
@@ -207,6 +208,6 @@ def _argument_type(
     if is_collection(type) or (isinstance(type, OptionType) and is_finite(type.item)):
         scope.module.needs_second(node, f"an argument of type {type}")
     elif type != INT and not is_finite(type):
-        hint = "Use int, a finite type, one that may be None, or a set or a multiset."
+        hint = "Use int, a finite type such as a tuple of them, one that may be None, a set or a multiset."
         raise scope.mistake(node, f"a move cannot have an argument of type {type}", hint)
     return type

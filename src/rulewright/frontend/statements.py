@@ -99,6 +99,9 @@ def effect_body(
             match statement:
                 case ast.Assign([ast.Attribute() | ast.Subscript() as target], value):
                     _next_value(scope, scope.span(statement), target, value, body)
+                case ast.Assign(targets, value) if scope.is_second and (pairs := _several(targets, value)):
+                    for place, each in pairs:
+                        _next_value(scope, scope.span(statement), place, each, body)
                 case ast.Match():
                     body += effect_body(scope.inner(), as_ifs(scope, statement), mistakes)
                 case ast.For():
@@ -108,6 +111,16 @@ def effect_body(
                 case _:
                     body.append(_binding(scope, statement) or _effect(scope, statement, mistakes))
     return tuple(body)
+
+
+def _several(targets: Sequence[ast.expr], value: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
+    """`after.a = after.b = 0` and `after.a, after.b = 1, 2` as a pair for each target. Empty if names are made."""
+    match targets, value:
+        case [ast.Tuple(places)], ast.Tuple(values) if len(places) == len(values):
+            pairs = list(zip(places, values, strict=True))
+        case _:
+            pairs = [(each, value) for each in targets]
+    return pairs if all(isinstance(each, ast.Attribute | ast.Subscript) for each, _ in pairs) else []
 
 
 def _loop(scope: Scope, loop: ast.For, mistakes: list[Diagnostic]) -> Iterator[Statement]:

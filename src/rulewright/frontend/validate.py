@@ -184,7 +184,10 @@ def _actions(spec: Spec) -> Iterator[Diagnostic]:
                     argument.span, "chance draws one item at a time", "Give each item a move of its own."
                 )
             elif isinstance(argument.type, MultisetType) and not selection(action, argument).is_pooled:
-                hint = f"Add a guard such as `require({argument.name} <= now.hand[by])`."
+                hint = (
+                    f"Add a guard such as `require({argument.name} <= now.hand[by])`,"
+                    " which names no other argument that is an int, a set or a multiset."
+                )
                 yield Diagnostic(argument.span, f"nothing says what '{argument.name}' is a part of", hint)
     moves = {action.effect for action in spec.actions.values()}
     for node in (node for effect in spec.effects.values() for node in walk(*effect.body)):

@@ -17,7 +17,7 @@ from rulewright.semantics.moves import Move, Range
 #: A family with more candidates than this is not spelt out, in a list of legal moves or on a screen.
 MOST_LISTED = 10_000
 #: How many candidates are drawn at random before the legal ones are sought in order.
-DRAWS = 200
+DRAWS = 20_000
 #: How many candidates in a row may be illegal.
 MAX_MISSES = 1_000_000
 
@@ -94,7 +94,7 @@ class Family(Move):
     def drawn(self, random: Random) -> Move:
         """A legal one. Each has a chance, but not the same."""
         found = next((each for each in self.candidates(random) if not self._broken(each)), None)
-        return found or random.choice(list(islice(self.spelt_out(), DRAWS)))
+        return found or random.choice(list(islice(self.spelt_out(), MOST_LISTED)))
 
     def _too_sparse(self) -> SpecError:
         message = f"{MAX_MISSES:,} moves of '{self.action}' were tried in a row, and none is legal"

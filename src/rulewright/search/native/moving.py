@@ -2,10 +2,10 @@
 
 import struct
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import reduce
 from math import ceil
-from operator import and_, sub
+from operator import add, and_, sub
 from typing import Any, NamedTuple
 
 from rulewright.compiler import layout, listing, memory
@@ -17,7 +17,7 @@ from rulewright.compiler.vectors import Stored, Vector, words_of
 from rulewright.compiler.wasm import Code, Operand, Place, Word, at, select, word
 from rulewright.ir.types import SetType
 from rulewright.search.policies import MIXING, STRIDE, Luck, Weighted
-from rulewright.semantics.families import DRAWS
+from rulewright.semantics.families import DRAWS, MAX_MISSES
 from rulewright.semantics.moves import OPEN_RANGE
 
 #: The first words of the orders. A program keeps the first three up to date, so that an overflow loses nothing.
@@ -27,6 +27,7 @@ _HABIT, _EDGES, _WEIGHTS = range(3)
 REPORT = at(memory.REPORT)
 #: Where the state to play from is kept. No rule of play reads this place.
 _START = memory.AFTER
+_LUCKY_DRAWS = 4
 
 
 def mixed(code: Code, state: Word) -> Word:
@@ -35,6 +36,25 @@ def mixed(code: Code, state: Word) -> Word:
         state = code.let(state)
         state = (state ^ state >> shift) * factor
     return code.let(state)
+
+
+class _Open(NamedTuple):
+    """An argument of a family: a number between the limits or, with a pool, a part of it that has so many items."""
+
+    chosen: Vector
+    low: Word
+    high: Word
+    pool: Stored | None = None
+    is_set: bool = False
+
+
+def _word_of(item: Word, is_set: bool) -> Word:
+    return item >> (6 if is_set else 2)
+
+
+def _one(item: Word, is_set: bool) -> Word:
+    """One copy of it, in its word."""
+    return word(1) << (item if is_set else item << 4)
 
 
 class Mover(Driver):
@@ -71,7 +91,9 @@ class Mover(Driver):
         self.code.leave(otherwise, words_of(self.winners)[0])
         (rows,) = words_of(self.ask(self.build.listing.count))
         self.code.set(self._end_of_rows, rows * self._row_size + memory.ROWS)
-        self.code.leave(otherwise, rows.is_zero)
+        if any(form.parts for form in self._formats):
+            self._drop_empty_families()
+        self.code.leave(otherwise, self._end_of_rows.equals(memory.ROWS))
 
     @property
     def is_stuck(self) -> Word:
@@ -142,29 +164,98 @@ class Mover(Driver):
         self.vectors.assign(Stored(at(memory.ARGS), self.move_width - 1), self.move[1:])
         return self.vectors.any_bit(self.ask(self.build.broken(self._actions[number].name))).is_zero
 
+    def _drop_empty_families(self) -> None:
+        """As `Rules.legal_moves`. It uses up no luck."""
+        code, kept, luck = self.code, self.code.local(memory.ROWS), self.code.local(self.luck)
+        with code.counting(self._end_of_rows, memory.ROWS, self._row_size) as address:
+            row, has_move = Place(address), code.local(1)
+            for number in code.cases(row[listing.ACTION].load(), len(self._actions)):
+                if self._formats[number].parts:
+                    values = row[listing.VALUES]
+                    self.vectors.assign(self.move[1:], Stored(values, self._offsets[number][-1]))
+                    with code.block() as found:
+                        # In a vast family, the first legal move may come late in the order.
+                        self._try_at_random(number, values, _LUCKY_DRAWS, found)
+                        self._try_in_order(number, values, found)
+                        code.set(has_move, 0)
+            with code.when(has_move):
+                with code.when(kept.is_less(address)):
+                    code.copy(Place(kept), row, self.build.listing.row_width)
+                code.set(kept, kept + self._row_size)
+        self.vectors.assign([self._end_of_rows, self.luck], [kept, luck])
+
     def _draw_from_family(self, number: int, values: Place) -> None:
         """As `Family.drawn`, but for its last resort."""
-        code, form, offsets = self.code, self._formats[number], self._offsets[number]
-        extras = values[offsets[-1]]
-        with code.block() as found:
-            with code.counting(DRAWS) as attempt:
-                for position in sorted(form.ranges + form.parts):
-                    start, end = offsets[position : position + 2]
-                    if position in form.ranges:
-                        low, high = values[start].load(), extras[form.ranges.index(position)].load()
-                        code.set(self.move[1 + start], low + self._below(high - low + 1))
-                    else:
-                        sizes = extras[len(form.ranges) + 2 * form.parts.index(position)]
-                        is_set = isinstance(self._actions[number].locals[position].type, SetType)
-                        part = self._part(
-                            Stored(values[start], end - start), self._size(sizes, attempt & 1), is_set
-                        )
-                        self.vectors.assign(self.move[1 + start : 1 + end], part)
-                code.leave(found, self._meets_guards(number))
-            code.overflow_if(1)
+        with self.code.block() as found:
+            self._try_at_random(number, values, DRAWS, found)
+            self.code.overflow_if(1)
 
-    def _size(self, limits: Place, is_small: Word) -> Word:
-        code, size, high = self.code, self.code.local(limits.load()), limits[1].load()
+    def _open_arguments(self, number: int, values: Place) -> Iterator[_Open]:
+        form, offsets = self._formats[number], self._offsets[number]
+        extras = values[offsets[-1]]
+        for position in sorted(form.ranges + form.parts):
+            start, end = offsets[position : position + 2]
+            type, chosen = self._actions[number].locals[position].type, self.move[1 + start : 1 + end]
+            if position in form.ranges:
+                yield _Open(chosen, values[start].load(), extras[form.ranges.index(position)].load())
+            else:
+                sizes = extras[len(form.ranges) + 2 * form.parts.index(position)]
+                pool = Stored(values[start], end - start)
+                yield _Open(chosen, sizes.load(), sizes[1].load(), pool, isinstance(type, SetType))
+
+    def _try_at_random(self, number: int, values: Place, draws: int, found: str) -> None:
+        """Leaves by the label as soon as the move is legal."""
+        with self.code.counting(draws) as attempt:
+            for each in self._open_arguments(number, values):
+                if each.pool is None:
+                    self.vectors.assign(each.chosen, [each.low + self._below(each.high - each.low + 1)])
+                else:
+                    size = self._size(each.low, each.high, attempt & 1)
+                    self.vectors.assign(each.chosen, self._part(each.pool, size, each.is_set))
+            self.code.leave(found, self._meets_guards(number))
+
+    def _try_in_order(self, number: int, values: Place, found: str) -> None:
+        code, tries = self.code, self.code.local(0)
+        with ExitStack() as loops:
+            for each in self._open_arguments(number, values):
+                self.vectors.assign(each.chosen, loops.enter_context(self._every(each, tries)))
+            code.leave(found, self._meets_guards(number))
+
+    @contextmanager
+    def _every(self, argument: _Open, tries: Word) -> Iterator[Vector]:
+        """What is written within runs for each candidate."""
+        code, vectors, (_, low, high, pool, is_set) = self.code, self.vectors, argument
+
+        def count_a_try() -> None:
+            code.set(tries, tries + 1)
+            code.overflow_if(word(MAX_MISSES).is_less(tries))
+            code.burn(100)
+
+        if pool is None:
+            with code.counting(high + 1, low) as number:
+                count_a_try()
+                yield [number]
+            return
+        part, copies = vectors.copy([word(0)] * pool.width), vectors.has if is_set else vectors.count
+        size = code.local(0)
+        with code.repeat() as end:
+            count_a_try()
+            with code.when(size.is_less(low).is_zero):
+                yield part
+            # As an odometer, with a wheel for each item. One that would make the part too large turns over early.
+            with code.block() as turned:
+                with code.counting(pool.width * (64 if is_set else 4)) as item:
+                    taken = code.let(copies(part, item))
+                    has_room = code.let(taken.is_less(copies(pool, item)) & size.is_less(high))
+                    change = code.let(select(has_room, 1, word(0) - taken))
+                    vectors.update(part, _word_of(item, is_set), add, change * _one(item, is_set))
+                    code.set(size, size + change)
+                    code.burn(10)
+                    code.leave(turned, has_room)
+                code.leave(end)
+
+    def _size(self, low: Word, high: Word, is_small: Word) -> Word:
+        code, size = self.code, self.code.local(low)
         with code.when(is_small), code.repeat() as end:
             code.leave(end, size.equals(high))
             code.leave(end, self._below(2).is_zero)
@@ -183,9 +274,7 @@ class Mover(Driver):
                 copies = code.let(vectors.has(rest, item) if is_set else vectors.count(rest, item))
                 code.leave(end, rank.is_less(copies))
                 vectors.assign([rank, item], [rank - copies, item + 1])
-            vectors.update(
-                rest, item >> (6 if is_set else 2), sub, word(1) << (item if is_set else item << 4)
-            )
+            vectors.update(rest, _word_of(item, is_set), sub, _one(item, is_set))
             code.set(left, left - 1)
             code.burn(item * 10)
         return vectors.mapped(sub, pool, rest)
