@@ -20,6 +20,8 @@ Offer: TypeAlias = frozenset[str]
 _OVER: Offer = frozenset()
 #: The work for all games, and for those since the last discovery, in the units of `_cost_of_a_move`.
 _WORK, _PATIENCE = 15_000_000, 4_000_000
+#: What it costs to search the candidates of a family.
+_FAMILY = 1_500
 
 
 class Stage(NamedTuple):
@@ -90,7 +92,8 @@ def flow_of(rules: Rules) -> Flow:
 def _cost_of_a_move(rules: Rules) -> int:
     """The moves whose legality has to be tested, and a share for the move itself."""
     return 500 + sum(
-        prod(len(rules.choices(each)) for each in action.arguments) for action in rules.spec.actions.values()
+        prod(len(rules.choices(each)) for each in action.arguments) * (_FAMILY if action.is_wide else 1)
+        for action in rules.spec.actions.values()
     )
 
 

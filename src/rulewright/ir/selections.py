@@ -24,6 +24,24 @@ class Selection:
 
 
 def selection(action: Action, argument: Local) -> Selection:
+    """In a trade of one for one, the limits on either side hold for both."""
+    own = _alone(action, argument)
+    lows, highs = own.sizes.lows, own.sizes.highs
+    for part in (part for guard in action.guards for part in conjuncts(guard.condition)):
+        match part:
+            case Op(
+                operator="eq", args=(Op(operator="size", args=(one,)), Op(operator="size", args=(other,)))
+            ):
+                for twin in open_arguments(action):
+                    if (one, other) in ((argument, twin), (twin, argument)):
+                        theirs = _alone(action, twin)
+                        # Without a guard for it, the pool of a multiset is a mere sample.
+                        if theirs.is_pooled or isinstance(twin.type, SetType):
+                            lows, highs = (*lows, *theirs.sizes.lows), (*highs, *theirs.sizes.highs)
+    return replace(own, sizes=replace(own.sizes, lows=lows, highs=highs))
+
+
+def _alone(action: Action, argument: Local) -> Selection:
     span, size = argument.span.start, Local(argument.span, INT, "its size")
 
     def is_known(expr: Expr) -> bool:
