@@ -39,7 +39,7 @@ def test_a_game_may_declare_that_it_need_not_end(rulewright, project):
     refused = rulewright("prove", "pile", "--jobs", 1, cwd=project)
     assert (refused.returncode, "may_not_end=True" in refused.stdout) == (1, True)
 
-    edit(project / "spec" / "pile" / "__init__.py", "language=1", "language=1, may_not_end=True")
+    edit(project / "spec" / "pile" / "__init__.py", "language=2", "language=2, may_not_end=True")
     result = rulewright("verify", "--json", "--jobs", 1, cwd=project)
     (game,) = json.loads(result.stdout)["games"]
     (ends,) = (each for each in game["theorems"] if each["name"] == "game-ends")

@@ -312,7 +312,7 @@ def game_with_claims(seed):
 
     def mostly(line):
         test = random.choice([peek(), formulas.formula("bool", 1, Scope())])
-        told = [f"show({formulas.name()}={test})"] * random.randrange(2)
+        told = [f"show({formulas.name()}={re.sub(r'x(?=[0-9])', 'z', test)})"] * random.randrange(2)
         return [line] if random.random() < 0.85 else [*told, f"if {test}:", f"    {line}"]
 
     actions = [f"move_{number}" for number in range(random.randint(1, 3))]

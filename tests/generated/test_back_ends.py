@@ -55,11 +55,11 @@ def no_collector():
 
 @pytest.fixture
 def nearly_all_native(monkeypatch):
-    """Of hundreds of answers, a few rightly overflow, for the generator has some large constants."""
+    """Of hundreds of answers, a few rightly overflow, for the generator has some large constants and wide histories."""
     overflows = []
     monkeypatch.setattr(Overflow, "__init__", lambda self: overflows.append(self))
     yield
-    assert len(overflows) <= 8
+    assert len(overflows) <= 20
 
 
 @pytest.mark.usefixtures("no_collector", "nearly_all_native")

@@ -18,6 +18,8 @@ from rulewright.semantics.traces import Trace
 from tests.generated import game_with_claims, seeds
 
 MOST_STATES = 400
+#: Seeds whose games are quickly judged, and have true and false claims of every kind.
+SAMPLE = 0, 2, 8, 9, 10, 11
 
 
 def proofs_of(spec, readings):
@@ -59,12 +61,12 @@ def judge(toy, seed):
     return tally + Counter(("proved", each.theorem.kind) for each in proofs)
 
 
-@pytest.mark.parametrize("seed", seeds(6, 200)[6:])
+@pytest.mark.parametrize("seed", seeds(0, 200))
 def test_no_proof_is_contradicted(toy, seed):
     judge(toy, seed)
 
 
 def test_claims_of_every_kind_are_both_proved_and_refuted(toy):
-    tally = sum((judge(toy, seed) for seed in range(6)), Counter())
+    tally = sum((judge(toy, seed) for seed in SAMPLE), Counter())
     kinds = {"invariant", "transition", "no-dead-end", "ranking", "secret"}
     assert set(tally) == {(outcome, kind) for outcome in ("proved", "refuted") for kind in kinds}

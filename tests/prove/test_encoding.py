@@ -5,6 +5,9 @@ from random import Random
 import pytest
 
 from rulewright.compiler import rules_for
+from rulewright.ir.analysis import reach
+from rulewright.ir.nodes import Expr
+from rulewright.ir.types import HistoryType, types_in
 from rulewright.prove import smtlib, solvers, terms
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import Case, boards_of_any_size
@@ -20,6 +23,15 @@ from tests.generated import any_move, formula_names, game_text, random_state, se
 from tests.generated.agreement import compare_encoded_move, model_for, state_in, system_for
 
 
+def has_a_history(type):
+    return any(isinstance(each, HistoryType) for each in types_in(type))
+
+
+def is_opaque(node):
+    """The solver is not told what these mean. `test_back_ends` holds their terms against the interpreter."""
+    return isinstance(node, Expr) and (has_a_history(node.type) or getattr(node, "operator", "") == "trail")
+
+
 @pytest.mark.parametrize("seed", seeds(2, 60))
 def test_the_solver_reads_the_printed_terms_as_they_are_meant(toy, seed):
     spec, random = toy(game_text(seed, formulas=20, depth=3)), Random(seed)
@@ -29,6 +41,7 @@ def test_the_solver_reads_the_printed_terms_as_they_are_meant(toy, seed):
     given = [
         equal(each.type, unknown, known(each.type, value))
         for each, unknown, value in zip(spec.variables.values(), system.now, state, strict=True)
+        if not has_a_history(each.type)
     ]
     agrees = terms.all_of(
         equal(
@@ -37,6 +50,7 @@ def test_the_solver_reads_the_printed_terms_as_they_are_meant(toy, seed):
             known(type, setup.interpreter.call(name, (), state)),
         )
         for name in formula_names(spec)
+        if not any(map(is_opaque, reach(spec, spec.definitions[name].body)))
     )
     assert solvers.z3().ask(smtlib.script([*given, agrees])).answer == "sat"
     assert solvers.z3().ask(smtlib.script([*given, terms.not_(agrees)])).answer == "unsat"

@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rulewright.ir.spec import Spec, Theorem
+from rulewright.prove.abridging import AbridgingEncoder
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import Case
 from rulewright.prove.claims import Claim, Obligation
+from rulewright.prove.encoder import Encoder
 from rulewright.prove.evaluation import Model
 from rulewright.prove.explanation import explain
 from rulewright.prove.instances import Breadth
@@ -68,14 +70,28 @@ class _Attempt(NamedTuple):
 
 
 def discharge(task: Task) -> dict[str, Result]:
+    """The rules are written out in full only for the claims that need more than their abridged form."""
+    results, omitted = _results(task, AbridgingEncoder)
+    if omitted and (rest := [each for each in task.claims if results[each.theorem.id].kind != "proved"]):
+        for id, result in _results(replace(task, claims=rest), Encoder)[0].items():
+            if result.kind == "limit" and (abridged := results[id]).kind == "not inductive":
+                note = f"The value of {', '.join(omitted)} was left unknown here: {result.details}."
+                result = replace(abridged, details="\n".join(filter(None, [abridged.details, note])))
+            results[id] = result
+    return results
+
+
+def _results(task: Task, encoder: type[Encoder]) -> tuple[dict[str, Result], list[str]]:
+    """With the places of the formulas that were left out."""
     forget_terms()
     try:
-        worker = _Worker(task)
+        worker = _Worker(task, encoder)
     except NeedsGrounding as error:
-        return {claim.theorem.id: Result("needs grounding", str(error)) for claim in task.claims}
+        return {claim.theorem.id: Result("needs grounding", str(error)) for claim in task.claims}, []
     except TooLarge as error:
-        return {claim.theorem.id: Result("limit", str(error)) for claim in task.claims}
-    return {claim.theorem.id: worker.result(claim) for claim in task.claims}
+        return {claim.theorem.id: Result("limit", str(error)) for claim in task.claims}, []
+    results = {claim.theorem.id: worker.result(claim) for claim in task.claims}
+    return results, list(dict.fromkeys(each.expr.span.place for each in worker.omissions))
 
 
 def _cause(why: str) -> str:
@@ -83,9 +99,11 @@ def _cause(why: str) -> str:
 
 
 class _Worker:
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, encoder: type[Encoder]) -> None:
         self.task = task
-        self.system = System(task.spec, task.readings, task.case)
+        self.system = System(task.spec, task.readings, task.case, encoder)
+        used = self.system.encoder
+        self.omissions = used.omissions if isinstance(used, AbridgingEncoder) else []
         self.obligations = Obligations(self.system, task.step)
 
     def result(self, claim: Claim) -> Result:
@@ -158,6 +176,7 @@ class _Worker:
             query = obligation.query(breadth)
             answer = solver.ask(query.script)
             if answer.answer == "unsat" and self._model:
+                self._model.fill_in(self.omissions)
                 return _Attempt("unsat", "", breadth, is_met=all(map(self._model.value, query.premises)))
             if answer.answer != "sat" or query.is_exact:
                 break

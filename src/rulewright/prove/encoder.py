@@ -46,6 +46,8 @@ from rulewright.semantics.limits import multiplied
 
 #: For one fold that carries a value, such as a closure. No solver would get through more.
 MAX_UNROLLED_TERMS = 500_000
+#: For one step. They take about a gigabyte.
+MAX_TERMS = 1_500_000
 
 
 class Shown(NamedTuple):
@@ -92,6 +94,7 @@ class Encoder:
     def __init__(self, universe: Universe, parameters: Mapping[str, Symbolic]) -> None:
         self.universe, self.parameters = universe, parameters
         self.spec, self.slots = universe.interpreter.spec, universe.interpreter.slots
+        self._most_terms = terms.made() + MAX_TERMS
         self._boards: dict[GridType, GroundedBoard] = {}
         self._calls: dict[tuple[object, ...], Symbolic] = {}
         self._reads = {name: self._slots_read(name) for name in self.spec.definitions}
@@ -102,6 +105,10 @@ class Encoder:
         )
 
     # Expressions
+
+    def whole(self, expr: ir.Expr, frame: Frame) -> Symbolic:
+        """The value of a formula that stands alone: the body of a definition, a guard, or that of a statement."""
+        return self.value(expr, frame)
 
     def value(self, expr: ir.Expr, frame: Frame) -> Symbolic:
         match expr := ir.variant(expr):
@@ -127,6 +134,8 @@ class Encoder:
             case ir.Let(name=name, value=named, body=body):
                 return self.value(body, frame.with_name(name, self.value(named, frame)))
             case ir.Fold():
+                if terms.made() > self._most_terms:
+                    raise TooLarge(f"the rules take more than {MAX_TERMS:,} terms to write out")
                 source = self.value(expr.source, frame)
                 fold = self._fold_over_cells if isinstance(source, OverCells) else self._fold
                 return fold(expr, source, frame)
@@ -153,7 +162,7 @@ class Encoder:
             definition = self.spec.definitions[function]
             names = {parameter.name: arg for parameter, arg in zip(definition.parameters, args, strict=True)}
             self._calls[key] = named(
-                definition.body.type, self.value(definition.body, Frame(names, now, after))
+                definition.body.type, self.whole(definition.body, Frame(names, now, after))
             )
         return self._calls[key]
 
@@ -433,11 +442,11 @@ class Encoder:
                 match statement:
                     case ir.Assign(variable=variable, value=value):
                         slot = self.slots[variable]
-                        after[slot] = choose(path, self.value(value, frame), after[slot])
+                        after[slot] = choose(path, self.whole(value, frame), after[slot])
                     case ir.Bind(name=name, value=value):
-                        frame = frame.with_name(name, self.value(value, frame))
+                        frame = frame.with_name(name, self.whole(value, frame))
                     case ir.When(test=test, yes=yes, no=no):
-                        holds = self.value(test, frame)
+                        holds = self.whole(test, frame)
                         run(yes, frame, and_(path, holds))
                         run(no, frame, and_(path, not_(holds)))
                     case ir.Do(effect=other, args=exprs, later=True):

@@ -5,16 +5,18 @@ evaluated on a played position, where they must come out true.
 """
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from math import prod
 from typing import Any, assert_never
 
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
 from rulewright.ir.types import GridType, Type
+from rulewright.prove.abridging import Omission
 from rulewright.prove.symbolic import OverCells, Symbolic, Universe, entry_type
 from rulewright.prove.terms import BINDERS, BOOL, Number, Symbol, Term, set_sort, subterms, term
-from rulewright.semantics.interpreter import Interpreter, Value
+from rulewright.semantics.interpreter import Frame, Interpreter, Value
 
 _PLAIN: dict[str, Callable[..., Any]] = {
     "not": operator.not_,
@@ -44,6 +46,7 @@ class Model:
         }
         self._symbols: dict[tuple[Any, ...], Value] = {}
         self._known: dict[Any, Value] = {}
+        self._filled = 0
 
     def assign(self, type: Type, unknown: Symbolic, value: Value) -> None:
         """Gives the symbols of an unknown value of the type the values that make it this one."""
@@ -74,6 +77,20 @@ class Model:
                     self.assign(types.INT, unknown, self.universe.known(type, value))
             case _:
                 assert_never(type)
+
+    def fill_in(self, omissions: Sequence[Omission]) -> None:
+        """Gives those that are new their true values."""
+        kinds = [each.type for each in self.interpreter.spec.variables.values()]
+        state_of = cache(lambda state: tuple(map(self.concrete, kinds, state)))
+        for expr, frame, unknown in omissions[self._filled :]:
+            names = {
+                each.name: self.concrete(each.type, frame.names[each.name])
+                for each in ir.walk(expr)
+                if isinstance(each, ir.Local) and each.name in frame.names
+            }
+            value = self.interpreter.value(expr, Frame(names, state_of(frame.now), state_of(frame.after)))
+            self.assign(expr.type, unknown, value)
+        self._filled = len(omissions)
 
     def concrete(self, type: Type, value: Symbolic) -> Value:
         return self.universe.concrete(type, value, self.value, self.cells)

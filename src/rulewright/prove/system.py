@@ -58,7 +58,9 @@ def _check_unknowns(universe: Universe, variable: StateVariable) -> None:
 
 
 class System:
-    def __init__(self, spec: Spec, readings: Mapping[str, str], case: Case) -> None:
+    def __init__(
+        self, spec: Spec, readings: Mapping[str, str], case: Case, encoder: type[Encoder] = Encoder
+    ) -> None:
         self.spec, self.case = spec, case
         known = dict(case.values)
         self.universe = universe = Universe(Interpreter(spec, known, readings), case.abstract)
@@ -70,7 +72,7 @@ class System:
             else universe.unknown(each.type, f"param.{name}")
             for name, each in spec.parameters.items()
         }
-        self.encoder = Encoder(universe, self.parameters)
+        self.encoder = encoder(universe, self.parameters)
         self.now = self.unknown_state("now")
 
     def unknown_state(self, name: str) -> Values:
@@ -130,7 +132,7 @@ class System:
 
     def guards(self, action: Action, state: Values, move: Values) -> Formula:
         frame = self._frame(action, state, move)
-        return all_of(self.encoder.value(guard.condition, frame) for guard in action.guards)
+        return all_of(self.encoder.whole(guard.condition, frame) for guard in action.guards)
 
     def odds(self, action: Action, state: Values, move: Values) -> terms.Number:
         """The weight of an outcome of chance, which is 0 if it is illegal."""

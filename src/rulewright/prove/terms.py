@@ -301,6 +301,10 @@ def bind(op: str, sort: str, body_of: Callable[[Term], Formula]) -> Term:
     )
 
 
+def is_under_a_binder() -> bool:
+    return _depth.get() > 0
+
+
 def forall(sort: str, body_of: Callable[[Term], Formula]) -> Formula:
     quantifier = bind("forall" if sort == INT else "every", sort, body_of)
     variable, body = quantifier.args

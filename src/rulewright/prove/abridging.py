@@ -1,0 +1,65 @@
+"""Leaving unknown what is too large to write out. Few claims need all of the rules.
+
+A formula that is left out becomes a new unknown each time. What is proved for all its values holds for the true one.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from rulewright.ir import nodes as ir
+from rulewright.prove import terms
+from rulewright.prove.boards import TooLarge
+from rulewright.prove.encoder import Encoder
+from rulewright.prove.symbolic import Symbolic, Universe
+from rulewright.semantics.interpreter import Frame
+
+#: For all the times that one formula is written out, in entries of the results of operators.
+_MOST_WORK = 1_000_000
+
+
+class Omission(NamedTuple):
+    expr: ir.Expr
+    frame: Frame
+    unknown: Symbolic
+
+
+class _Overrun(Exception):
+    """One of the formulas that are being written out has used up its work."""
+
+
+class AbridgingEncoder(Encoder):
+    def __init__(self, universe: Universe, parameters: Mapping[str, Symbolic]) -> None:
+        super().__init__(universe, parameters)
+        self.omissions: list[Omission] = []
+        self._work = 0
+        #: For each formula that is under way, the work at which it runs out.
+        self._deadlines: list[int] = []
+        self._spent = Counter[int]()
+
+    def whole(self, expr: ir.Expr, frame: Frame) -> Symbolic:
+        # Under a binder, one unknown would have to stand for many values. On an abstract board any formula may be.
+        if self.universe.sorts or terms.is_under_a_binder():
+            return self.value(expr, frame)
+        if self._spent[id(expr)] < _MOST_WORK:
+            start, deadline = self._work, self._work + _MOST_WORK - self._spent[id(expr)]
+            self._deadlines.append(min([deadline, *self._deadlines[-1:]]))
+            try:
+                return self.value(expr, frame)
+            except (TooLarge, _Overrun) as error:
+                # The innermost that has had a good part of the work takes the blame.
+                if isinstance(error, _Overrun) and deadline - self._work > _MOST_WORK // 2:
+                    raise
+                self._spent[id(expr)], self._work = _MOST_WORK, start
+            finally:
+                self._deadlines.pop()
+                self._spent[id(expr)] += self._work - start
+        unknown = self.universe.unknown(expr.type, f"omitted.{len(self.omissions)}")
+        self.omissions.append(Omission(expr, frame, unknown))
+        return unknown
+
+    def _operate(self, expr: ir.Op, args: list[Symbolic]) -> Symbolic:
+        self._work += max((len(each) for each in args if isinstance(each, tuple)), default=1)
+        if self._deadlines and self._work > self._deadlines[-1]:
+            raise _Overrun
+        return super()._operate(expr, args)
