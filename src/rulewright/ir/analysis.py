@@ -70,6 +70,13 @@ def functions_called(spec: Spec, *nodes: Node) -> list[str]:
     return list(dict.fromkeys(name for node in reach(spec, *nodes) if (name := callee(node))))
 
 
+def further_steps(spec: Spec, effect: str) -> list[str]:
+    """The effects that one can set off with `then`, each after those that it can set off itself."""
+    nodes = reach(spec, *body_of(spec, effect))
+    found = dict.fromkeys(node.effect for node in nodes if isinstance(node, Do) and node.later)
+    return sorted(found, key=lambda name: len(functions_called(spec, *body_of(spec, name))))
+
+
 def playing_functions(spec: Spec) -> list[str]:
     """The functions that play can call, which leaves out constants, assumptions and proofs."""
     roots = [spec.opening, *(action.effect for action in spec.actions.values()), *spec.observables.values()]

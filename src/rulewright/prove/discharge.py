@@ -1,10 +1,11 @@
 """One worker's share of a proof: the obligations of one step in one case, taken to the solver."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from rulewright.ir.analysis import further_steps
 from rulewright.ir.spec import Spec, Theorem
 from rulewright.prove.abridging import AbridgingEncoder
 from rulewright.prove.boards import TooLarge
@@ -109,22 +110,53 @@ class _Worker:
     def result(self, claim: Claim) -> Result:
         try:
             if self.task.question == "by type":
-                return self._all(claim.theorem, [self.obligations.by_type(claim.theorem)], _QUICK)
+                return self._all(None, [self.obligations.by_type(claim.theorem)], _QUICK, is_hasty=True)
             if self.task.question == "until":
-                return self._all(claim.theorem, [self.obligations.keeps_the_secret(claim)], _QUICK)
-            return self._all(claim.theorem, self.obligations.of(claim), list(Breadth))
+                return self._all(None, [self.obligations.keeps_the_secret(claim)], _QUICK, is_hasty=True)
+            if claim.theorem.kind == "invariant" and self._further_steps:
+                whole = self._all(claim.theorem, self.obligations.of(claim), is_hasty=True)
+                if found := self._step_by_step(claim) if whole.kind == "limit" else whole:
+                    return found
+            return self._all(claim.theorem, self.obligations.of(claim))
         except NeedsGrounding as error:
             return Result("needs grounding", str(error))
         except TooLarge as error:
             return Result("limit", str(error))
 
-    def _all(self, theorem: Theorem, obligations: Iterable[Obligation], breadths: list[Breadth]) -> Result:
+    @cached_property
+    def _further_steps(self) -> list[str]:
+        action = self.obligations.action
+        return further_steps(self.task.spec, action.effect) if action else []
+
+    def _step_by_step(self, claim: Claim) -> Result | None:
+        """A proof in which the last steps of a long move, such as a scoring, keep the claim one by one."""
+        assert self.obligations.action is not None
+        for kept in dict.fromkeys([(claim.theorem, *claim.earlier), claim.assumed]):
+            parts: dict[str, Result] = {}
+            for effect in (*self._further_steps, own := self.obligations.action.effect):
+                if effect != own or parts:
+                    result = self._all(None, self.obligations.keeping(claim, kept, effect, tuple(parts)))
+                    parts |= {effect: result} if result.kind == "proved" else {}
+            if own in parts and claim.theorem in kept:
+                scripts = [script for each in parts.values() for script in each.scripts]
+                return Result("proved", "", sum(each.obligations for each in parts.values()), scripts)
+        return None
+
+    def _all(
+        self,
+        theorem: Theorem | None,
+        obligations: Iterable[Obligation],
+        breadths: Sequence[Breadth] = tuple(Breadth),
+        *,
+        is_hasty: bool = False,
+    ) -> Result:
+        """Without a theorem, a failure is not explained."""
         solver, scripts, count = self.task.solver, [], 0
         for obligation, attempt in (
-            each for whole in obligations for each in self._in_pieces(whole, breadths)
+            each for whole in obligations for each in self._in_pieces(whole, breadths, is_hasty)
         ):
             if attempt.answer == "sat":
-                if self.task.question != "claim" or not self.task.explains:
+                if theorem is None or not self.task.explains:
                     return Result("not inductive")
                 return Result("not inductive", explain(obligation, theorem, self.obligations.action, solver))
             if attempt.answer == "unknown":
@@ -140,19 +172,21 @@ class _Worker:
         return Result("proved", "", count, scripts)
 
     def _in_pieces(
-        self, obligation: Obligation, breadths: list[Breadth]
+        self, obligation: Obligation, breadths: Sequence[Breadth], is_hasty: bool
     ) -> Iterator[tuple[Obligation, _Attempt]]:
         """The whole if it is easy, or cannot be split."""
         solver = self.task.solver
         attempt = self._attempt(obligation, breadths, replace(solver, effort=max(solver.effort // _HASTE, 1)))
-        if attempt.answer != "unknown" or self.task.question != "claim":
+        if attempt.answer != "unknown" or is_hasty:
             yield obligation, attempt
         elif obligation.pieces:
-            yield from (each for piece in obligation.pieces for each in self._in_pieces(piece, breadths))
+            yield from (
+                each for piece in obligation.pieces for each in self._in_pieces(piece, breadths, is_hasty)
+            )
         else:
             yield obligation, self._attempt(obligation, breadths, solver)
 
-    def _attempt(self, obligation: Obligation, breadths: list[Breadth], solver: Solver) -> _Attempt:
+    def _attempt(self, obligation: Obligation, breadths: Sequence[Breadth], solver: Solver) -> _Attempt:
         cache = self.task.cache
         key = digest(
             toolkit_digest(), repr((solver.name, solver.version, solver.effort, breadths)), obligation.digest
@@ -167,7 +201,7 @@ class _Worker:
             cache.put(key, attempt._replace(is_met=attempt.is_met or None))
         return attempt
 
-    def _solve(self, obligation: Obligation, breadths: list[Breadth], solver: Solver) -> _Attempt:
+    def _solve(self, obligation: Obligation, breadths: Sequence[Breadth], solver: Solver) -> _Attempt:
         for breadth in breadths:
             if breadth == Breadth.FOCUSED and obligation.shortcut:
                 attempt = self._attempt(obligation.shortcut, [breadth], solver)

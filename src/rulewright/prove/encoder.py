@@ -1,6 +1,6 @@
 """Running a spec on unknown values. It mirrors the interpreter, construct for construct."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, assert_never, cast
 
@@ -431,9 +431,17 @@ class Encoder:
     # Effects
 
     def step(
-        self, effect: str, args: Sequence[Symbolic], now: Values, shown: list[Shown] | None = None
+        self,
+        effect: str,
+        args: Sequence[Symbolic],
+        now: Values,
+        shown: list[Shown] | None = None,
+        short_of: Collection[str] = (),
     ) -> Values:
-        """The state after an effect and all the further steps that it sets off. `shown` gets what they show."""
+        """The state after an effect and all the further steps that it sets off. `shown` gets what they show.
+
+        It stops early where all the steps that are left are of the effects in `short_of`.
+        """
         after = list(now)
         later: list[tuple[Formula, str, list[Symbolic]]] = []
 
@@ -473,11 +481,12 @@ class Encoder:
 
         perform(effect, args, True)
         state = tuple(after)
-        for path, further, its_args in later:
-            following = self.step(
-                further, its_args, state, None if shown is None else (within := list[Shown]())
-            )
+        while later and later[-1][1] in short_of:
+            later.pop()
+        for number, (path, further, its_args) in enumerate(later, start=1):
+            within = None if shown is None else list[Shown]()
+            following = self.step(further, its_args, state, within, short_of if number == len(later) else ())
             state = tuple(choose(path, new, old) for new, old in zip(following, state, strict=True))
             if shown is not None:
-                shown += (each._replace(path=and_(path, each.path)) for each in within)
+                shown += (each._replace(path=and_(path, each.path)) for each in within or ())
         return state

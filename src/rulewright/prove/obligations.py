@@ -1,6 +1,6 @@
 """What must be shown for each kind of theorem. Together, a theorem's obligations are a proof by induction."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -53,6 +53,24 @@ class Obligations:
             case "secret" if action:
                 yield Secrecy(self.system, claim).shows_nothing(action, self._move)
                 yield Secrecy(self.system, claim).stays_alike(action, self._move)
+
+    def keeping(
+        self, claim: Claim, kept: Sequence[Theorem], effect: str, short_of: Collection[str]
+    ) -> Iterator[Obligation]:
+        """That an effect keeps some invariants, if the effects in `short_of` do.
+
+        Unless it is the action's own, it may begin in any state in which they hold, with any arguments.
+        """
+        system, now = self.system, self.system.now
+        if self.action and effect == self.action.effect:
+            args, hypotheses = self._move.move, [self._move.is_legal, *system.assumed(claim.assumed, now)]
+        else:
+            parameters = self.spec.effects[effect].parameters
+            args = tuple(system.universe.unknown(each.type, f"step.{each.name}") for each in parameters)
+            hypotheses = system.assumed(kept, now)
+        after = system.encoder.step(effect, args, now, short_of=short_of)
+        for each in kept:
+            yield from self._split(hypotheses, system.claim(each, after), system.claim(each, now), {}, args)
 
     def by_type(self, theorem: Theorem) -> Obligation:
         """That an invariant or a transition holds of all values of the variables' types."""
