@@ -11,6 +11,7 @@ from hypothesis import settings
 from rulewright import spec as vocabulary
 from rulewright.compiler.layout import Overflow
 from rulewright.frontend.load import load_spec
+from rulewright.prove.discharge import Result, _Worker
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -23,6 +24,19 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RULEWRIGHT_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def no_whole_moves(monkeypatch):
+    """The solver gives up on an invariant across any move with further steps, as it does on a long scoring."""
+    real = _Worker._all
+
+    def attempt(worker, theorem, *args, **options):
+        if theorem and theorem.kind == "invariant" and worker._further_steps:
+            return Result("limit", "it is too long")
+        return real(worker, theorem, *args, **options)
+
+    monkeypatch.setattr(_Worker, "_all", attempt)
 
 
 @pytest.fixture(autouse=True)

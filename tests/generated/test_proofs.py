@@ -66,6 +66,13 @@ def test_no_proof_is_contradicted(toy, seed):
     judge(toy, seed)
 
 
+@pytest.mark.usefixtures("no_whole_moves")
+@pytest.mark.parametrize("seed", seeds(1, 60))
+def test_nor_is_one_that_leaves_formulas_out_or_goes_step_by_step(toy, monkeypatch, seed):
+    monkeypatch.setattr("rulewright.prove.abridging._MOST_WORK", 30)
+    judge(toy, seed)
+
+
 def test_claims_of_every_kind_are_both_proved_and_refuted(toy):
     tally = sum((judge(toy, seed) for seed in SAMPLE), Counter())
     kinds = {"invariant", "transition", "no-dead-end", "ranking", "secret"}

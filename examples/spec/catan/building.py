@@ -5,7 +5,7 @@ from typing import Final
 from rulewright.spec import Multiset, action, neighbours, require, rule, then, touching
 
 from .parts import PLAYERS, Corner, Path, Resource, Seat
-from .scoring import award_longest_road
+from .scoring import announce_a_win, award_longest_road
 from .state import Phase, after, buildings, now, of_others, pay
 from .trading import may_act
 
@@ -38,6 +38,7 @@ def build_road(by: Seat, path: Path) -> None:
     pay(by, ROAD, Multiset())
     after.roads[by] = now.roads[by] | {path}
     then(award_longest_road())
+    then(announce_a_win())
 
 
 @action("A free road")
@@ -50,6 +51,7 @@ def place_road(by: Seat, path: Path) -> None:
     after.roads[by] = now.roads[by] | {path}
     then(award_longest_road())
     then(go_on())
+    then(announce_a_win())
 
 
 def go_on() -> None:
@@ -71,6 +73,7 @@ def is_spacious(corner: Corner) -> bool:
 def build(seat: Seat, corner: Corner) -> None:
     after.settlements[seat] = now.settlements[seat] | {corner}
     then(award_longest_road())
+    then(announce_a_win())
 
 
 @action("A settlement")
@@ -95,6 +98,7 @@ def build_city(by: Seat, corner: Corner) -> None:
     pay(by, CITY, Multiset())
     after.settlements[by] = now.settlements[by] - {corner}
     after.cities[by] = now.cities[by] | {corner}
+    then(announce_a_win())
 
 
 @action("Ending your turn")
@@ -105,3 +109,4 @@ def end_turn(by: Seat) -> None:
     after.has_rolled = False
     after.has_played = False
     after.new_cards = Multiset()
+    then(announce_a_win())

@@ -2,11 +2,12 @@
 
 from typing import Final
 
-from rulewright.spec import Chance, Multiset, action, conceal, odds, require, rule, show
+from rulewright.spec import Chance, Multiset, action, conceal, odds, require, rule, show, then
 
 from .building import road_sites
 from .parts import Card, Resource, Seat
 from .rulings import CardBeforeRolling
+from .scoring import announce_a_win
 from .state import Phase, after, now, pay
 from .trading import may_act
 
@@ -36,6 +37,7 @@ def draw_card(by: Chance, card: Card) -> None:
     after.cards[now.turn] = now.cards[now.turn] + Multiset([card])
     after.new_cards = now.new_cards + Multiset([card])
     after.phase = Phase.turn
+    then(announce_a_win())
 
 
 @rule("Playing a card")
@@ -60,6 +62,7 @@ def play_knight(by: Seat) -> None:
     after.phase = Phase.robber
     if now.knights[by] + 1 > max(2, max(now.knights.values())):
         after.largest_army = by
+    then(announce_a_win())
 
 
 @action("Road Building")

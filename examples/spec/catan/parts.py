@@ -50,15 +50,7 @@ SUPPLY: Final = Multiset(Resource) * 19
 """The resources in the bank."""
 LAND: Final = Multiset(Resource) * 4 - Multiset([Resource.brick, Resource.ore])
 QUAYS: Final = [
-    Path.a_nw,
-    Path.b_ne,
-    Path.g_ne,
-    Path.l_e,
-    Path.p_se,
-    Path.r_se,
-    Path.q_sw,
-    Path.m_w,
-    Path.d_w,
-]
+    Path.a_nw, Path.b_ne, Path.g_ne, Path.l_e, Path.p_se, Path.r_se, Path.q_sw, Path.m_w, Path.d_w,
+]  # fmt: skip
 DECK: Final = Multiset(Card) * 2 + Multiset({Card.knight: 12, Card.victory_point: 3})
 """The development cards."""

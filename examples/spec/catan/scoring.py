@@ -1,6 +1,6 @@
 """Points"""
 
-from rulewright.spec import longest_trail, outcome, rule
+from rulewright.spec import longest_trail, outcome, rule, show
 
 from .parts import GOAL, Card, Seat
 from .state import after, now, of_others
@@ -29,3 +29,7 @@ def winners() -> set[Seat] | None:
     """You win as soon as you have {GOAL} points in your own turn. Each victory point card counts 1."""
     points = open_points(now.turn) + now.cards[now.turn].count(Card.victory_point)
     return {now.turn} if points >= GOAL else None
+
+
+def announce_a_win() -> None:
+    show(winners=winners())

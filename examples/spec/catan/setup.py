@@ -18,7 +18,7 @@ def set_up() -> None:
 def lay_hex(by: Chance, resource: Resource | None) -> None:
     """Lay out the hexes at random. One is the desert, where the robber begins. The others are {LAND}."""
     left = (1 if resource is None else LAND.count(resource)) - now.terrain.count(resource)
-    require(left > 0)
+    require(len(now.terrain) < len(Hex) and left > 0)
     odds(left)
     after.terrain = [*now.terrain, resource]
     if resource is None:
@@ -45,7 +45,7 @@ def lay_harbour(by: Chance, resource: Resource | None) -> None:
     """Lay the harbours at random on the coast, at {QUAYS}: one for each resource, and four for any."""
     left = (len(QUAYS) - len(Resource) if resource is None else 1) - now.harbours.count(resource)
     require(len(now.terrain) == len(Hex) and not unnumbered())
-    require(left > 0)
+    require(len(now.harbours) < len(QUAYS) and left > 0)
     odds(left)
     after.harbours = [*now.harbours, resource]
     if len(now.harbours) + 1 == len(QUAYS):
@@ -59,9 +59,8 @@ def place_settlement(by: Seat, corner: Corner) -> None:
     """
     require(now.phase == Phase.first_settlement and by == now.turn)
     require(is_spacious(corner))
+    yields = Multiset(it for hex in touching(Hex, corner) if (it := yield_of(hex)) is not None)
     if now.settlements[by]:
-        pay(
-            by, Multiset(), Multiset(it for hex in touching(Hex, corner) if (it := yield_of(hex)) is not None)
-        )
+        pay(by, Multiset(), yields - (yields - now.bank))
     after.phase = Phase.first_road
     then(build(by, corner))

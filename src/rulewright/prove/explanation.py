@@ -1,6 +1,7 @@
 """A step that is not inductive, told in the game's own terms."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from rulewright.ir import types
@@ -18,6 +19,8 @@ from rulewright.semantics.codec import Codec, Json, brief
 from rulewright.semantics.interpreter import Interpreter, Value
 
 _WIDTH = 300
+#: The verdict is known by now, so its illustration is not worth a long wait.
+_SECONDS = 15
 
 
 class _AbstractCodec(Codec):
@@ -74,7 +77,7 @@ def explain(obligation: Obligation, theorem: Theorem, action: Action | None, sol
     describe()
     for value, symbol in list(wanted.items()):
         query.add(eq(symbol, value))
-    answer = solver.ask(query.script, wants_model=True)
+    answer = replace(solver, seconds=min(solver.seconds, _SECONDS)).ask(query.script, wants_model=True)
     if answer.model is None:
         return ""
     model = answer.model
