@@ -365,8 +365,8 @@ def invariant(*, uses: _Functions | None = None, title: str = "") -> Callable[[_
     """A theorem about every state between moves. `uses` narrows the invariants that its proof may assume."""
 
 
-def helper(*, uses: _Functions | None = None) -> Callable[[_Function], _Function]:
-    """An invariant that serves other proofs. It is proved like any other."""
+def helper(*, uses: _Functions | None = None, inferred: bool = False) -> Callable[[_Function], _Function]:
+    """An invariant that serves other proofs. It is proved like any other. An `inferred` one is open to all of them."""
 
 
 def transition(

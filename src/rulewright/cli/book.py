@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from rulewright.cli import options
-from rulewright.cli.output import Status, finish, progress, say
+from rulewright.cli.output import Status, finish, say
+from rulewright.cli.progress import progress
 
 
 def book(

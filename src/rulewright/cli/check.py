@@ -11,7 +11,8 @@ from rulewright.cli.findings import (
     status_of_check,
     with_saved_findings,
 )
-from rulewright.cli.output import Status, counted, finish, print_json, progress, say, say_where_play_began
+from rulewright.cli.output import Status, counted, finish, print_json, say, say_where_play_began
+from rulewright.cli.progress import progress
 
 if TYPE_CHECKING:
     from rulewright.conform.check import CheckReport

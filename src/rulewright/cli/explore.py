@@ -12,12 +12,12 @@ from rulewright.cli.output import (
     counted,
     finish,
     print_json,
-    progress,
     save_unasked,
     say,
     say_where_play_began,
     table,
 )
+from rulewright.cli.progress import progress
 from rulewright.support.files import FINDINGS
 
 if TYPE_CHECKING:

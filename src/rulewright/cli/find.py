@@ -13,11 +13,11 @@ from rulewright.cli.output import (
     counted,
     finish,
     print_json,
-    progress,
     save_unasked,
     say,
     say_where_play_began,
 )
+from rulewright.cli.progress import progress
 from rulewright.cli.verdicts import show_game
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import FINDINGS

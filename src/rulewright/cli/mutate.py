@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulewright.cli import options
-from rulewright.cli.output import Status, counted, finish, print_json, progress, say, table
+from rulewright.cli.output import Status, counted, finish, print_json, say, table
+from rulewright.cli.progress import progress
 
 if TYPE_CHECKING:
     from rulewright.conform.mutation.scoring import MutantResult

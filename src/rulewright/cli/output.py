@@ -1,10 +1,10 @@
-"""What commands print. Reports go to standard output, and progress to standard error."""
+"""What commands print. Reports go to standard output, and complaints to standard error."""
 
 import json
 import logging
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from enum import IntEnum
 from functools import cache
 from itertools import chain, count
@@ -135,16 +135,3 @@ def save_unasked(path: Path, text: str) -> str | None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-@contextmanager
-def progress() -> Iterator[Callable[[str], None]]:
-    """Yields a function that says what is going on, in a line that only a terminal shows."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    with Console(stderr=True).status("", spinner="line") as status:
-        yield lambda text: status.update(Text(text))

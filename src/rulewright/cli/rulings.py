@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from rulewright.cli import options
-from rulewright.cli.output import Status, complain, counted, finish, print_json, progress, say
+from rulewright.cli.output import Status, complain, counted, finish, print_json, say
+from rulewright.cli.progress import progress
 from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ import typer
 
 from rulewright.cli import options
 from rulewright.cli.findings import print_coverage, print_findings, saved
-from rulewright.cli.output import Status, counted, finish, print_json, progress, say
+from rulewright.cli.output import Status, counted, finish, print_json, say
+from rulewright.cli.progress import progress
 from rulewright.support.errors import RulewrightError
 
 if TYPE_CHECKING:

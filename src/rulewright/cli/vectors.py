@@ -7,7 +7,8 @@ import typer
 
 from rulewright.cli import options
 from rulewright.cli.findings import print_coverage
-from rulewright.cli.output import Status, counted, print_json, progress, say
+from rulewright.cli.output import Status, counted, print_json, say
+from rulewright.cli.progress import progress
 
 
 def vectors(

@@ -62,6 +62,9 @@ def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, o
         if verdict.outcome == "undecided":
             return verdict.reason.partition("\n")[0]
         how = "true by its types alone" if verdict.by_type else counted(verdict.obligations, "obligation")
+        how = f"by a visit to all {counted(verdict.states, 'state')}" if verdict.states else how
+        how += ", with an inferred ranking" if verdict.inferred else ""
+        how += ", for the ordinary setups only" if verdict.reason else ""
         return how + (f", scope {scopes.index(verdict.scope) + 1}" if len(scopes) > 1 else "")
 
     def excuses(verdict: "Verdict") -> str:
@@ -85,11 +88,18 @@ def report_verdicts(spec: "Spec", verdicts: "list[Verdict]", params: dict[str, o
         setup = Setup(spec, params)
         for name in spec.assumptions:
             say(f"Assumed of the parameters: {prose(setup, spec.definitions[name].text) or name}")
+        for verdict in (each for each in headlines if each.outcome == "proved" and each.reason):
+            say(f"{verdict.theorem.id} is not proved for the other parameters: {verdict.reason}.")
+    if any(each.method == "induction" for each in headlines):
         helpers = [each for each in verdicts if each.theorem.is_helper]
-        good = sum(each.outcome == "proved" for each in helpers)
+        good, inferred = (
+            sum(each.outcome == "proved" for each in helpers),
+            sum(bool(each.inferred) for each in helpers),
+        )
+        used = f", with {good} of {len(helpers)} helper invariants and declared ranges" if helpers else ""
         say(
-            f"Proved by {z3().name} {z3().version}"
-            + (f", with {good} of {len(helpers)} helper invariants and declared ranges." if helpers else ".")
+            f"Proved by {z3().name} {z3().version}{used}"
+            + (f", of which {inferred} inferred." if inferred else ".")
         )
     if unplayed := dict.fromkeys(action for each in verdicts for action in each.unplayed):
         say(f"Never played, so the hypotheses about them may be impossible: {', '.join(unplayed)}.")

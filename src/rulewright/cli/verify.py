@@ -9,7 +9,8 @@ import typer
 
 from rulewright.cli import options
 from rulewright.cli.findings import print_findings, status_of_check, with_saved_findings
-from rulewright.cli.output import Cell, Status, counted, finish, print_json, progress, say, table, worst
+from rulewright.cli.output import Cell, Status, counted, finish, print_json, say, table, worst
+from rulewright.cli.progress import progress
 from rulewright.cli.verdicts import report_problems, status_of, tally, verdicts_as_json
 from rulewright.support.errors import RulewrightError, unknown
 

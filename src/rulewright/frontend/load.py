@@ -11,7 +11,7 @@ from rulewright.frontend.formulas import lone_formula
 from rulewright.frontend.functions import Functions, Marked
 from rulewright.frontend.languages import NEWEST, language_of
 from rulewright.frontend.limits import MAX_MOVE_CAP
-from rulewright.frontend.modules import Module, reporting
+from rulewright.frontend.modules import Module, Moment, reporting
 from rulewright.frontend.placeholders import placeholders_of
 from rulewright.frontend.ranges import with_bounds_kept
 from rulewright.frontend.syntax import foreign_constructs, outside_name, parse, text_of
@@ -42,6 +42,20 @@ def load_with_formula(root: Path, game: str, text: str) -> tuple[Spec, Expr]:
         return spec, lone_formula(checker, spec, text, Path("EXPR"))
     except Diagnostic as mistake:
         raise SpecError([mistake]) from None
+
+
+def homes_of(spec: Spec) -> dict[str, tuple[str, str]]:
+    """For each name of the rules, the module from which a proof imports it, and its name there."""
+    _load(checker := Checker(), spec.root, spec.name)
+    homes = {}
+    for each, meaning in checker.meanings.items():
+        is_now = isinstance(meaning, Moment) and not meaning.is_after
+        if not each.module.is_proof:
+            homes["now" if is_now else each.name] = (
+                f"spec.{folder_name(spec.name)}.{each.module.name}",
+                each.name,
+            )
+    return homes
 
 
 def _load(checker: Checker, root: Path, game: str) -> Spec:

@@ -19,7 +19,7 @@ from rulewright.support.errors import nearest
 #: Only a claim of the spec's own has a title: a helper is in no rulebook, and a ranking proves `game-ends`.
 _OPTIONS = {
     "invariant": ["uses", "title"],
-    "helper": ["uses"],
+    "helper": ["uses", "inferred"],
     "transition": ["on", "uses", "title"],
     "ranking": ["uses"],
     "secret": ["uses", "title"],
@@ -115,6 +115,7 @@ def _theorem(functions: Functions, marked: Marked, players: Type) -> Theorem:
         until=until[0] if until else None,
         decorator=module.source.span(marked.decorator),
         title=module.string(given.get("title")),
+        is_inferred=module.literal(given.get("inferred"), False, "True or False"),
     )
 
 

@@ -1,7 +1,7 @@
 """A whole spec, checked: what the front end hands to everything else."""
 
 import typing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
@@ -172,6 +172,10 @@ class Theorem:
     decorator: Span | None = None
     #: Its heading in a rulebook, if the spec gives one.
     title: str = ""
+    #: Whether the prover has found it. Then any proof may assume it, whatever its `uses` says.
+    is_inferred: bool = False
+    #: It takes the place of the `function` if no file has the theorem yet.
+    formula: Expr | None = field(default=None, compare=False, repr=False)
 
     def speaks_of(self, action: str) -> bool:
         return not self.actions or action in self.actions
@@ -227,3 +231,6 @@ class Spec:
     @property
     def invariants(self) -> list[Theorem]:
         return [theorem for theorem in self.theorems.values() if theorem.kind == "invariant"]
+
+    def formula_of(self, theorem: Theorem) -> Expr | None:
+        return self.definitions[theorem.function].body if theorem.function else theorem.formula

@@ -38,6 +38,8 @@ class Plan:
     fixed: dict[str, Json]
     #: Those that keep a default which varies: each value, beside those of the parameters that decide it.
     tied: dict[str, list[dict[str, Json]]]
+    #: Whether it is meant only for theorems for which the solver found all parameters too much.
+    is_a_last_resort: bool = False
 
 
 def parameters_in(spec: Spec, *exprs: ir.Expr | None) -> set[str]:
@@ -95,6 +97,14 @@ def plan(setup: Setup, given: Collection[str], *, grounded: bool) -> Plan:
     splitter = _Splitter(setup, given, ())
     further = spec.parameters.keys() - sides - settled - _deciding(spec, settled)
     return splitter.plan(splitter.widest([name for name in splits if name not in sides], further))
+
+
+def ordinary_plan(setup: Setup, given: Collection[str], *, grounded: bool) -> Plan:
+    """A case for each number of players, with all else at its default. Unless `grounded`, a board may be any."""
+    spec = setup.spec
+    splitter = _Splitter(setup, given, () if grounded else boards_of_any_size(spec))
+    splitter.sizing |= spec.parameters.keys() - splitter.of_boards
+    return splitter.plan(splitter.widest([], parameters_sizing(spec, spec.players)))
 
 
 def _deciding(spec: Spec, names: Iterable[str], chosen: Collection[str] = ()) -> set[str]:
@@ -196,11 +206,11 @@ class _Splitter:
         return {
             name: value
             for name, value in values.items()
-            if name in self.sizing or (name in (*self.held, *splits) and name not in self._of_boards)
+            if name in self.sizing or (name in (*self.held, *splits) and name not in self.of_boards)
         }
 
     @cached_property
-    def _of_boards(self) -> set[str]:
+    def of_boards(self) -> set[str]:
         holding = (
             name
             for name, each in self.spec.parameters.items()

@@ -1,7 +1,6 @@
 """Proving that what a search has not found is not there."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from math import inf
 
 from rulewright.ir.questions import CEILING
@@ -20,7 +19,7 @@ _WIDENINGS, _NARROWINGS = 4, 8
 def prove_a_ceiling(answer: Answer, setup: Setup, workers: Workers, progress: Callable[[str], None]) -> None:
     """Lowers the answer's ceiling, as far as an induction from the spec's invariants can."""
     solver = solvers.z3()
-    corollaries = Corollaries(setup, replace(solver, effort=int(solver.effort * _SHARE)), workers, progress)
+    corollaries = Corollaries(setup, solver.scaled(_SHARE), workers, progress)
 
     def holds(ceiling: int | None) -> bool:
         if is_proved := corollaries.follows(answer.question.with_ceiling(ceiling), CEILING):

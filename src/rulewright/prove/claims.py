@@ -27,6 +27,10 @@ class Claim:
     assumed: tuple[Theorem, ...]
     #: Those of them whose own proofs do not lean on this one, so that it may be a mere corollary of theirs.
     earlier: tuple[Theorem, ...] = ()
+    #: Those that it may take as well, each only if a step fails without it.
+    spare: tuple[Theorem, ...] = ()
+    #: Whether new helpers may be sought for it.
+    infers: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,9 @@ class Obligation:
             replace(self, cases=(*self.cases, eq(unknown, value)), shortcut=None)
             for value in range((unknown.op.high or 0) + 1)
         ]
+
+    def assuming(self, hypotheses: Sequence[Formula]) -> "Obligation":
+        return replace(self, hypotheses=[*self.hypotheses, *hypotheses])
 
     def query(self, breadth: Breadth) -> Query:
         counting = counted_together(self.sizes, cells_in(self.move)) if breadth > Breadth.BARE else ()

@@ -1,33 +1,39 @@
 """One worker's share of a proof: the obligations of one step in one case, taken to the solver."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from rulewright.infer.evidence import Evidence
 from rulewright.ir.analysis import further_steps
 from rulewright.ir.spec import Spec, Theorem
 from rulewright.prove.abridging import AbridgingEncoder
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import Case
 from rulewright.prove.claims import Claim, Obligation
+from rulewright.prove.countermodels import Countermodel, examine
 from rulewright.prove.encoder import Encoder
 from rulewright.prove.evaluation import Model
 from rulewright.prove.explanation import explain
 from rulewright.prove.instances import Breadth
-from rulewright.prove.obligations import Obligations
+from rulewright.prove.obligations import OPENING, Obligations
 from rulewright.prove.sampling import Witness
-from rulewright.prove.solvers import Solver
+from rulewright.prove.solvers import OutOfTime, Solver, check_time
+from rulewright.prove.strengthening import Strengthener
 from rulewright.prove.symbolic import NeedsGrounding
 from rulewright.prove.system import System
 from rulewright.prove.terms import forget_terms
+from rulewright.semantics.codec import Codec, Json
 from rulewright.semantics.setup import Setup
 from rulewright.support.cache import Cache, digest, toolkit_digest
 
 #: For questions on the side, where "not shown" does no harm.
 _QUICK = [Breadth.BARE, Breadth.OUTER]
 #: A query first gets this part of the effort. Splitting it then helps more than to go on.
-_HASTE = 5
+_HASTE = 0.2
+#: How often one step of one claim may take on further invariants.
+_MOST_SEARCHES = 12
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,11 @@ class Task:
     solver: Solver
     cache: Cache
     keeps_scripts: bool = False
-    explains: bool = True
+    #: If not, no query gets the whole effort, and no formula is written out that is large.
+    is_patient: bool = False
+    #: What new helpers are guessed from, and the ids of those that have not held up.
+    evidence: Evidence | None = None
+    rejected: Collection[str] = ()
     #: What to show of each claim: the claim, that it holds of every value of the variables' types, or that its
     #: `until` excuses no move.
     question: Literal["claim", "by type", "until"] = "claim"
@@ -52,11 +62,17 @@ class Task:
 class Result:
     """What became of one theorem in one task."""
 
-    kind: Literal["proved", "not inductive", "limit", "fault", "needs grounding", "vacuous"]
+    kind: Literal["proved", "not inductive", "limit", "fault", "needs grounding", "vacuous", "out of time"]
     details: str = ""
     obligations: int = 0
-    #: The queries that were unsatisfiable, if they were asked for.
+    #: If they were asked for: the queries that were unsatisfiable or, failing that, the one that was not.
     scripts: list[str] = field(default_factory=list)
+    #: The invariants that were assumed.
+    uses: tuple[Theorem, ...] = ()
+    #: Whether a patient task would do more.
+    is_hasty: bool = False
+    #: Those of the state in which the step fails.
+    params: dict[str, Json] = field(default_factory=dict)
 
 
 class _Attempt(NamedTuple):
@@ -73,12 +89,14 @@ class _Attempt(NamedTuple):
 def discharge(task: Task) -> dict[str, Result]:
     """The rules are written out in full only for the claims that need more than their abridged form."""
     results, omitted = _results(task, AbridgingEncoder)
-    if omitted and (rest := [each for each in task.claims if results[each.theorem.id].kind != "proved"]):
-        for id, result in _results(replace(task, claims=rest), Encoder)[0].items():
-            if result.kind == "limit" and (abridged := results[id]).kind == "not inductive":
-                note = f"The value of {', '.join(omitted)} was left unknown here: {result.details}."
-                result = replace(abridged, details="\n".join(filter(None, [abridged.details, note])))
-            results[id] = result
+    rest = [each for each in task.claims if omitted and results[each.theorem.id].kind != "proved"]
+    if not task.is_patient:
+        return results | {each.theorem.id: replace(results[each.theorem.id], is_hasty=True) for each in rest}
+    for id, result in _results(replace(task, claims=rest), Encoder)[0].items() if rest else ():
+        if result.kind in ("limit", "out of time") and (abridged := results[id]).kind == "not inductive":
+            note = f"The value of {', '.join(omitted)} was left unknown here: {result.details}."
+            result = replace(abridged, details="\n".join(filter(None, [abridged.details, note])))
+        results[id] = result
     return results
 
 
@@ -87,41 +105,93 @@ def _results(task: Task, encoder: type[Encoder]) -> tuple[dict[str, Result], lis
     forget_terms()
     try:
         worker = _Worker(task, encoder)
-    except NeedsGrounding as error:
-        return {claim.theorem.id: Result("needs grounding", str(error)) for claim in task.claims}, []
-    except TooLarge as error:
-        return {claim.theorem.id: Result("limit", str(error)) for claim in task.claims}, []
+    except (NeedsGrounding, TooLarge) as error:
+        return {claim.theorem.id: _given_up(error) for claim in task.claims}, []
     results = {claim.theorem.id: worker.result(claim) for claim in task.claims}
     return results, list(dict.fromkeys(each.expr.span.place for each in worker.omissions))
+
+
+def _given_up(error: Exception) -> Result:
+    if isinstance(error, OutOfTime):
+        return Result("out of time", "the time ran out", is_hasty=True)
+    return Result("needs grounding" if isinstance(error, NeedsGrounding) else "limit", str(error))
 
 
 def _cause(why: str) -> str:
     return " at its limit of effort" if "canceled" in why or "resource" in why else f" ({why or 'unknown'})"
 
 
+class _Outcome(NamedTuple):
+    result: Result
+    #: The obligation that was not proved.
+    failed: Obligation | None = None
+
+
 class _Worker:
     def __init__(self, task: Task, encoder: type[Encoder]) -> None:
-        self.task = task
+        self.task, self._quick = task, task.solver.scaled(_HASTE)
         self.system = System(task.spec, task.readings, task.case, encoder)
         used = self.system.encoder
+        used.deadline = task.solver.deadline
         self.omissions = used.omissions if isinstance(used, AbridgingEncoder) else []
         self.obligations = Obligations(self.system, task.step)
 
     def result(self, claim: Claim) -> Result:
         try:
+            check_time(self.task.solver.deadline)
             if self.task.question == "by type":
-                return self._all(None, [self.obligations.by_type(claim.theorem)], _QUICK, is_hasty=True)
+                return self._all([self.obligations.by_type(claim.theorem)], _QUICK, is_hasty=True).result
             if self.task.question == "until":
-                return self._all(None, [self.obligations.keeps_the_secret(claim)], _QUICK, is_hasty=True)
-            if claim.theorem.kind == "invariant" and self._further_steps:
-                whole = self._all(claim.theorem, self.obligations.of(claim), is_hasty=True)
-                if found := self._step_by_step(claim) if whole.kind == "limit" else whole:
-                    return found
-            return self._all(claim.theorem, self.obligations.of(claim))
-        except NeedsGrounding as error:
-            return Result("needs grounding", str(error))
-        except TooLarge as error:
-            return Result("limit", str(error))
+                return self._all([self.obligations.keeps_the_secret(claim)], _QUICK, is_hasty=True).result
+            return self._strengthened(claim)
+        except (NeedsGrounding, TooLarge, OutOfTime) as error:
+            return _given_up(error)
+
+    @cached_property
+    def _strengthener(self) -> Strengthener:
+        task = self.task
+        solver = task.solver if task.is_patient else self._quick
+        return Strengthener(self.system, self.obligations.action, solver, task.evidence, task.rejected)
+
+    def _strengthened(self, claim: Claim) -> Result:
+        """It takes on further invariants for as long as that helps."""
+        for left in reversed(range(_MOST_SEARCHES)):
+            result, failed = self._outcome(claim)
+            if result.kind != "not inductive" or failed is None:
+                break
+            if self.task.step == OPENING or not left:
+                model = examine(failed, self._quick)[1]
+            elif (search := self._strengthener.search(claim, failed)).needed:
+                claim = replace(claim, assumed=(*claim.assumed, *search.needed))
+                continue
+            else:
+                model = search.model
+            if isinstance(model, Countermodel):
+                details = explain(model, claim.theorem, self.obligations.action)
+                result = replace(result, details=details, params=self._parameters(model))
+            break
+        if failed and self.task.keeps_scripts:
+            result = replace(result, scripts=[failed.query(Breadth.FOCUSED).exported])
+        return replace(result, uses=claim.assumed if result.obligations or failed else ())
+
+    def _parameters(self, model: Countermodel) -> dict[str, Json]:
+        universe, parameters = self.system.universe, self.task.spec.parameters
+        return {
+            name: Codec(universe.interpreter).encode(
+                each.type, model.concrete(each.type, self.system.parameters[name])
+            )
+            for name, each in parameters.items()
+            if not universe.is_abstract(each.type)
+        }
+
+    def _outcome(self, claim: Claim) -> _Outcome:
+        if claim.theorem.kind == "invariant" and self._further_steps:
+            whole = self._all(self.obligations.of(claim), is_hasty=True)
+            if whole.result.kind != "limit":
+                return whole
+            if found := self._step_by_step(claim):
+                return _Outcome(found)
+        return self._all(self.obligations.of(claim))
 
     @cached_property
     def _further_steps(self) -> list[str]:
@@ -135,7 +205,7 @@ class _Worker:
             parts: dict[str, Result] = {}
             for effect in (*self._further_steps, own := self.obligations.action.effect):
                 if effect != own or parts:
-                    result = self._all(None, self.obligations.keeping(claim, kept, effect, tuple(parts)))
+                    result = self._all(self.obligations.keeping(claim, kept, effect, tuple(parts))).result
                     parts |= {effect: result} if result.kind == "proved" else {}
             if own in parts and claim.theorem in kept:
                 scripts = [script for each in parts.values() for script in each.scripts]
@@ -144,39 +214,35 @@ class _Worker:
 
     def _all(
         self,
-        theorem: Theorem | None,
         obligations: Iterable[Obligation],
         breadths: Sequence[Breadth] = tuple(Breadth),
         *,
         is_hasty: bool = False,
-    ) -> Result:
-        """Without a theorem, a failure is not explained."""
+    ) -> _Outcome:
         solver, scripts, count = self.task.solver, [], 0
         for obligation, attempt in (
             each for whole in obligations for each in self._in_pieces(whole, breadths, is_hasty)
         ):
             if attempt.answer == "sat":
-                if theorem is None or not self.task.explains:
-                    return Result("not inductive")
-                return Result("not inductive", explain(obligation, theorem, self.obligations.action, solver))
+                return _Outcome(Result("not inductive"), obligation)
             if attempt.answer == "unknown":
-                return Result("limit", f"{solver.name} gave up{_cause(attempt.why)}")
+                details = f"{solver.name} gave up{_cause(attempt.why)}"
+                return _Outcome(Result("limit", details, is_hasty=not self.task.is_patient), obligation)
             if attempt.answer == "fault":
-                return Result("fault", f"{solver.name} {attempt.why}")
+                return _Outcome(Result("fault", f"{solver.name} {attempt.why}"), obligation)
             if attempt.is_met is False:
-                return Result("vacuous")
+                return _Outcome(Result("vacuous"))
             count += 1
             if self.task.keeps_scripts:
                 proved = obligation.shortcut if obligation.shortcut and attempt.by_shortcut else obligation
                 scripts.append(proved.query(Breadth(attempt.breadth)).exported)
-        return Result("proved", "", count, scripts)
+        return _Outcome(Result("proved", "", count, scripts))
 
     def _in_pieces(
         self, obligation: Obligation, breadths: Sequence[Breadth], is_hasty: bool
     ) -> Iterator[tuple[Obligation, _Attempt]]:
         """The whole if it is easy, or cannot be split."""
-        solver = self.task.solver
-        attempt = self._attempt(obligation, breadths, replace(solver, effort=max(solver.effort // _HASTE, 1)))
+        attempt = self._attempt(obligation, breadths, self._quick)
         if attempt.answer != "unknown" or is_hasty:
             yield obligation, attempt
         elif obligation.pieces:
@@ -184,7 +250,10 @@ class _Worker:
                 each for piece in obligation.pieces for each in self._in_pieces(piece, breadths, is_hasty)
             )
         else:
-            yield obligation, self._attempt(obligation, breadths, solver)
+            yield (
+                obligation,
+                self._attempt(obligation, breadths, self.task.solver) if self.task.is_patient else attempt,
+            )
 
     def _attempt(self, obligation: Obligation, breadths: Sequence[Breadth], solver: Solver) -> _Attempt:
         cache = self.task.cache

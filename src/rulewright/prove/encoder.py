@@ -2,15 +2,18 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any, NamedTuple, assert_never, cast
 
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
 from rulewright.ir.analysis import grid_of, places_touching, variables_read
 from rulewright.ir.source import Span
+from rulewright.ir.spec import Effect
 from rulewright.ir.types import GridType, Type
 from rulewright.prove import opaque, terms
 from rulewright.prove.boards import GroundedBoard, TooLarge, on_any_board
+from rulewright.prove.solvers import check_time
 from rulewright.prove.symbolic import (
     NeedsGrounding,
     OverCells,
@@ -94,6 +97,7 @@ class Encoder:
     def __init__(self, universe: Universe, parameters: Mapping[str, Symbolic]) -> None:
         self.universe, self.parameters = universe, parameters
         self.spec, self.slots = universe.interpreter.spec, universe.interpreter.slots
+        self.deadline = inf
         self._most_terms = terms.made() + MAX_TERMS
         self._boards: dict[GridType, GroundedBoard] = {}
         self._calls: dict[tuple[object, ...], Symbolic] = {}
@@ -134,6 +138,7 @@ class Encoder:
             case ir.Let(name=name, value=named, body=body):
                 return self.value(body, frame.with_name(name, self.value(named, frame)))
             case ir.Fold():
+                check_time(self.deadline)
                 if terms.made() > self._most_terms:
                     raise TooLarge(f"the rules take more than {MAX_TERMS:,} terms to write out")
                 source = self.value(expr.source, frame)
@@ -437,10 +442,11 @@ class Encoder:
         now: Values,
         shown: list[Shown] | None = None,
         short_of: Collection[str] = (),
+        effects: Mapping[str, Effect] | None = None,
     ) -> Values:
         """The state after an effect and all the further steps that it sets off. `shown` gets what they show.
 
-        It stops early where all the steps that are left are of the effects in `short_of`.
+        It stops early where all the steps that are left are of the effects in `short_of`. `effects` replace the spec's.
         """
         after = list(now)
         later: list[tuple[Formula, str, list[Symbolic]]] = []
@@ -475,7 +481,7 @@ class Encoder:
                         assert_never(statement)
 
         def perform(name: str, args: Sequence[Symbolic], path: Formula) -> None:
-            found = self.spec.effects[name]
+            found = (effects or self.spec.effects)[name]
             names = {each.name: arg for each, arg in zip(found.parameters, args, strict=True)}
             run(found.body, Frame(names, now), path)
 
@@ -485,7 +491,8 @@ class Encoder:
             later.pop()
         for number, (path, further, its_args) in enumerate(later, start=1):
             within = None if shown is None else list[Shown]()
-            following = self.step(further, its_args, state, within, short_of if number == len(later) else ())
+            left_out = short_of if number == len(later) else ()
+            following = self.step(further, its_args, state, within, left_out, effects)
             state = tuple(choose(path, new, old) for new, old in zip(following, state, strict=True))
             if shown is not None:
                 shown += (each._replace(path=and_(path, each.path)) for each in within or ())

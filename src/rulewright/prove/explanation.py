@@ -1,26 +1,19 @@
 """A step that is not inductive, told in the game's own terms."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from typing import Any
 
 from rulewright.ir import types
 from rulewright.ir.analysis import body_of, variables_read
 from rulewright.ir.spec import Action, Theorem
 from rulewright.ir.types import Type
-from rulewright.prove import smtlib
 from rulewright.prove.claims import Obligation
+from rulewright.prove.countermodels import Countermodel
 from rulewright.prove.encoder import Conjunct
-from rulewright.prove.instances import Breadth
-from rulewright.prove.solvers import Solver
 from rulewright.prove.symbolic import Symbolic
-from rulewright.prove.terms import Number, Symbol, Term, eq, term
 from rulewright.semantics.codec import Codec, Json, brief
 from rulewright.semantics.interpreter import Interpreter, Value
 
 _WIDTH = 300
-#: The verdict is known by now, so its illustration is not worth a long wait.
-_SECONDS = 15
 
 
 class _AbstractCodec(Codec):
@@ -41,47 +34,17 @@ class _AbstractCodec(Codec):
         return super().encode(type, value)
 
 
-def explain(obligation: Obligation, theorem: Theorem, action: Action | None, solver: Solver) -> str:
-    """The move, the failing conjunct and the states, from a model of the obligation. Empty if none is to be had."""
-    system = obligation.system
-    query = obligation.query(Breadth.FOCUSED)
-    cells = {
-        sort: [cell for cell in query.cells if cell.sort == sort] for sort in system.universe.sorts.values()
-    }
+def explain(model: Countermodel, theorem: Theorem, action: Action | None) -> str:
+    """The move, the failing conjunct and the states."""
+    obligation, universe = model.obligation, model.universe
+    cells = {grid: list(range(len(model.cells[sort]))) for grid, sort in universe.sorts.items()}
+    codec = _AbstractCodec(universe.interpreter, cells)
 
-    # Asking for every part of the states gives the terms to ask the solver for.
-    wanted: dict[Term, Term] = {}
-    model: dict[str, int] = {}
+    def show(type: Type, value: Symbolic) -> str:
+        return brief(codec.encode(type, model.concrete(type, value)), _WIDTH).replace('"', "")
 
-    def number(value: Number) -> Any:
-        if not isinstance(value, Term):
-            return value
-        symbol = wanted.setdefault(value, term(Symbol(f"shown.{len(wanted)}"), value.sort))
-        assert isinstance(symbol.op, Symbol)
-        return model.get(smtlib.escaped(symbol.op.name), 0)
-
-    def concrete(type: Type, value: Symbolic) -> Value:
-        return system.universe.concrete(type, value, number, cells)
-
-    def describe() -> list[str]:
-        sorts = system.universe.sorts
-        numbers = {grid: sorted(set(map(number, cells[sort]))) for grid, sort in sorts.items()}
-        codec = _AbstractCodec(system.universe.interpreter, numbers)
-
-        def show(type: Type, value: Symbolic) -> str:
-            return brief(codec.encode(type, concrete(type, value)), _WIDTH).replace('"', "")
-
-        failing = [goal for goal in obligation.goals if not number(goal.formula)]
-        return list(_lines(obligation, theorem, action, failing[:1] if theorem.function else [], show))
-
-    describe()
-    for value, symbol in list(wanted.items()):
-        query.add(eq(symbol, value))
-    answer = replace(solver, seconds=min(solver.seconds, _SECONDS)).ask(query.script, wants_model=True)
-    if answer.model is None:
-        return ""
-    model = answer.model
-    return "\n".join(describe())
+    failing = [] if theorem.kind == "no-dead-end" else model.failing[:1]
+    return "\n".join(_lines(obligation, theorem, action, failing, show))
 
 
 def _lines(
@@ -104,14 +67,14 @@ def _lines(
             for each, value in goal.bound
         )
         text = f"the claim that {goal.meaning}" if goal.meaning else goal.span.one_line
-        yield f"fails: {', for '.join([text, *bound])} ({goal.span})"
+        yield f"fails: {', for '.join([text, *bound])}" + ("" if theorem.formula else f" ({goal.span})")
     for title, (type, value) in obligation.values.items():
         yield f"{title}: {show(type, value)}"
     for name, parameter in spec.parameters.items():
         yield f"parameter {name} = {show(parameter.type, system.parameters[name])}"
 
-    functions = [name for name in (theorem.function, action and action.effect) if name]
-    read = {*(variables_read(spec, *body_of(spec, *functions)) or spec.variables), *theorem.kept_in}
+    formulas = [*filter(None, [spec.formula_of(theorem)]), *(body_of(spec, action.effect) if action else ())]
+    read = {*(variables_read(spec, *formulas) or spec.variables), *theorem.kept_in}
     first: dict[str, str] = {}
     for title, state in obligation.states.items():
         yield f"{title}, where it differs:" if first else f"{title}:"

@@ -6,16 +6,19 @@ from pathlib import Path
 
 from rulewright.support.publishing import Outlet
 
-_STATUS = "(set-info :status unsat)\n"
 _AS_EXPORTED = re.compile(
-    re.escape(_STATUS).encode()
+    rb"\(set-info :status (unsat|unknown)\)\n"
     + rb"\(set-logic \w+\)\n(\((declare-sort|declare-fun|define-fun) [^;\n]*\)\n)*"
     + rb"(\(assert [^;\n]*\)\n)*\(check-sat\)\n"
 )
 
 
-def files_of(scripts: Mapping[str, str]) -> dict[str, str]:
-    return {f"{name}.smt2": _STATUS + script for name, script in scripts.items()}
+def files_of(proved: Mapping[str, str], undecided: Mapping[str, str]) -> dict[str, str]:
+    return {
+        f"{name}.smt2": f"(set-info :status {status})\n{script}"
+        for status, scripts in (("unsat", proved), ("unknown", undecided))
+        for name, script in scripts.items()
+    }
 
 
 def outlet_for(folder: Path) -> Outlet:

@@ -1,22 +1,30 @@
 """Proving many theorems at once, each from those that survive.
 
-An invariant that fails is dropped, and whatever assumed it is proved again without it, until none fails. So what
-is left is inductive, and a reading that breaks one theorem does not take the others with it.
+Each step of a proof names the invariants that it has assumed. One that fails is dropped, and the steps that assumed it
+are proved again without it, until none fails. So what is left is inductive, and a reading that breaks one theorem does
+not take the others with it. A helper that a step has inferred joins in, and is proved or dropped like any other.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import inf
 from random import Random
+from typing import TypeVar
 
+from rulewright.infer.evidence import Evidence
 from rulewright.ir.spec import Spec, Theorem
 from rulewright.prove.cases import Case, Plan
 from rulewright.prove.claims import Claim
 from rulewright.prove.discharge import Result, Task, discharge
 from rulewright.prove.obligations import ANY_STATE, OPENING
-from rulewright.prove.sampling import witnesses
+from rulewright.prove.sampling import Witness, setups_to_sample, witnesses
 from rulewright.prove.solvers import Solver
 from rulewright.support.cache import Cache
 from rulewright.workers.pool import Workers
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -31,26 +39,48 @@ class Job:
     workers: Workers
     progress: Callable[[str], None]
     keeps_scripts: bool = False
-    #: Whether a step that is not inductive is shown, which can take longer than to find it.
-    explains: bool = True
 
 
-@dataclass
+@dataclass(frozen=True)
 class Proof:
-    claim: Claim
+    theorem: Theorem
     plan: Plan
-    results: dict[tuple[Case, str], Result] = field(default_factory=dict)
-    by_type: bool = False
+    results: dict[tuple[Case, str], Result]
+    by_type: bool
     #: The actions that play never reached, so that their hypotheses were not seen to be possible.
-    unplayed: tuple[str, ...] = ()
+    unplayed: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Failure:
-    claim: Claim
+    theorem: Theorem
     case: Case
     step: str
     result: Result
+    #: The invariants that its proof had assumed before they failed.
+    lost: tuple["Failure", ...] = field(default=(), repr=False)
+    #: Whether it has used up its guesses.
+    is_spent: bool = False
+
+    @property
+    def summary(self) -> str:
+        place = {OPENING: "at the opening", ANY_STATE: "between moves"}.get(
+            self.step, f"across `{self.step}`"
+        )
+        case = f" ({self.case.label})" if self.case.label else ""
+        match self.result.kind:
+            case "not inductive" if self.step == OPENING:
+                return f"not shown to hold {place}{case}"
+            case "not inductive" if self.step == ANY_STATE:
+                what = "nobody can move" if self.theorem.kind == "no-dead-end" else "it fails"
+                return f"the invariants allow a state in which {what}{case}"
+            case "not inductive":
+                return f"not inductive {place}{case}"
+            case "vacuous":
+                return (
+                    f"a played position does not meet the hypotheses {place}{case}, so the proof may be empty"
+                )
+        return f"{self.result.details} {place}{case}"
 
 
 def uses_of(spec: Spec, theorem: Theorem) -> list[str]:
@@ -58,125 +88,255 @@ def uses_of(spec: Spec, theorem: Theorem) -> list[str]:
     return [
         each.id
         for each in spec.invariants
-        if each.range_of or theorem.uses is None or each.id in (*theorem.uses, theorem.id)
+        if each.range_of or each.is_inferred or theorem.uses is None or each.id in (*theorem.uses, theorem.id)
     ]
 
 
-def with_what_they_use(spec: Spec, ids: Iterable[str], uses: Callable[[Theorem], Iterable[str]]) -> set[str]:
+def with_what_they_use(
+    known: Mapping[str, _Item], ids: Iterable[str], uses: Callable[[_Item], Iterable[str]]
+) -> set[str]:
     found, pending = set(), list(ids)
     while pending:
         if (id := pending.pop()) not in found:
             found.add(id)
-            pending += uses(spec.theorems[id])
+            pending += uses(known[id])
     return found
 
 
 class Induction:
-    def __init__(self, job: Job, plan: Plan) -> None:
-        self.job, self.plan, self.spec = job, plan, job.spec
-        self.witnesses = {
-            case: witnesses(job.spec, params, job.readings, Random(job.seed))
-            for case, params in plan.cases.items()
-        }
+    """It keeps what each step has shown, so that a later attempt with more patience repeats nothing."""
 
-    def prove(
-        self, wanted: list[Theorem], established: Iterable[str]
-    ) -> tuple[dict[str, Proof], dict[str, Failure]]:
-        alive = {*established, *(theorem.id for theorem in wanted)}
-        proofs: dict[str, Proof] = {}
-        failures: dict[str, Failure] = {}
-        first, *others = self.plan.cases
-        while True:
-            for theorem in (each for each in wanted if each.id in alive):
-                claim = self._claim(theorem, alive)
-                if theorem.id not in proofs or proofs[theorem.id].claim != claim:
-                    proofs[theorem.id] = Proof(claim, self.plan)
-            # The first case is the smallest, and whatever fails mostly fails there, where it costs least.
-            failed = self._attempt(proofs, [first]) or self._attempt(proofs, others)
-            if not failed:
-                break
-            failures |= failed
-            alive -= failed.keys()
-            proofs = {id: proof for id, proof in proofs.items() if id in alive}
-        self._mark_those_true_by_type(proofs)
-        played = {action for found in self.witnesses.values() for action in found}
-        for proof in proofs.values():
-            steps = {step for (_, step), result in proof.results.items() if result.obligations}
-            proof.unplayed = tuple(action for action in self.spec.actions if action in steps - played)
-        return proofs, failures
+    def __init__(self, job: Job, plan: Plan, wider: "Induction | None" = None) -> None:
+        """It shares the evidence of one that covers more parameters."""
+        self.job, self.plan, self.spec, self._wider = job, plan, job.spec, wider
+        self.steps = (OPENING, ANY_STATE, *self.spec.actions)
+        self.results = defaultdict[str, dict[tuple[Case, str], Result]](dict)
+        #: The invariants that are proved only if some step assumes them, such as the inferred helpers.
+        self.spare: dict[str, Theorem] = {}
+        self.proved: dict[str, Theorem] = {}
+        self.failures: dict[str, Failure] = {}
+        #: Whether a step has failed for want of a helper. Evidence is not gathered before.
+        self.needs_evidence = False
 
-    def excused(self, secret: Theorem, established: set[str]) -> tuple[str, ...]:
+    def take_up(self, spec: Spec, *changed: str, spare: Iterable[Theorem]) -> None:
+        """Goes on with a spec that has the same rules, but other formulas for the changed theorems."""
+        self.spec, self.job = spec, replace(self.job, spec=spec)
+        self.spare = {it.id: it for it in (*spare, *(each for each in self.spare.values() if each.formula))}
+        for id in changed:
+            for kept in (self.results, self.proved, self.failures):
+                kept.pop(id, None)
+
+    @cached_property
+    def witnesses(self) -> dict[Case, dict[str | None, Witness]]:
+        job, cases = self.job, self.plan.cases.items()
+        return {case: witnesses(job.spec, params, job.readings, Random(job.seed)) for case, params in cases}
+
+    @cached_property
+    def evidence(self) -> Evidence | None:
+        if self._wider:
+            return self._wider.evidence
+        job = self.job
+        job.progress(f"playing {self.spec.name} in search of helpers")
+        setups = setups_to_sample(self.spec, [*self.plan.cases.values()], job.readings, Random(job.seed))
+        self.needs_evidence = True
+        return Evidence(setups, job.seed) if setups else None
+
+    def excused(self, secret: Theorem, established: Collection[Theorem]) -> tuple[str, ...]:
         """The actions of which a secret's `until` may excuse some move."""
-        claims, clear = [self._claim(secret, established)], list(self.spec.actions)
+        allowed = uses_of(self.spec, secret)
+        assumed = tuple(each for each in established if each.id in allowed or each.is_inferred)
+        claims, clear = [Claim(secret, assumed)], list(self.spec.actions)
         for case in self.plan.cases:
-            tasks = [
-                replace(self._task(case, each, claims), witness=None, question="until") for each in clear
-            ]
+            tasks = [replace(self.task(case, each, claims), witness=None, question="until") for each in clear]
             results = zip(clear, self.job.workers.map(discharge, tasks), strict=True)
             clear = [action for action, result in results if result[secret.id].kind == "proved"]
         return tuple(action for action in self.spec.actions if action not in clear)
 
-    def _claim(self, theorem: Theorem, alive: set[str]) -> Claim:
-        def named(theorem: Theorem) -> Iterable[str]:
-            return theorem.uses or ()
-
-        theorems = self.spec.theorems
-        assumed = [id for id in uses_of(self.spec, theorem) if id in alive]
-        earlier = [
-            id
-            for id in assumed
-            if id in named(theorem) and theorem.id not in with_what_they_use(self.spec, [id], named)
-        ]
-        return Claim(theorem, tuple(theorems[id] for id in assumed), tuple(theorems[id] for id in earlier))
-
-    def _task(self, case: Case, step: str, claims: list[Claim]) -> Task:
+    def task(self, case: Case, step: str, claims: list[Claim]) -> Task:
         job = self.job
         witness = self.witnesses[case].get(step if step in self.spec.actions else None)
         return Task(
-            job.spec,
-            job.readings,
-            case,
-            step,
-            claims,
-            witness,
-            job.solver,
-            job.cache,
-            job.keeps_scripts,
-            job.explains,
+            job.spec, job.readings, case, step, claims, witness, job.solver, job.cache, job.keeps_scripts
         )
 
-    def _attempt(self, proofs: Mapping[str, Proof], cases: list[Case]) -> dict[str, Failure]:
-        tasks = [
-            self._task(case, step, claims)
-            # The largest go first, so that no core idles at the end.
-            for case in reversed(cases)
-            for step in (OPENING, ANY_STATE, *self.spec.actions)
-            if (claims := [proof.claim for proof in proofs.values() if (case, step) not in proof.results])
+    def proofs(self, theorems: Collection[Theorem]) -> Iterator[Proof]:
+        """Of theorems whose steps have all been proved."""
+        claims = [
+            Claim(it, ()) for it in theorems if it.kind in ("invariant", "transition") and not it.is_helper
         ]
-        failures: dict[str, Failure] = {}
-        vacuous: dict[str, Failure] = {}
-        results = self.job.workers.map(discharge, tasks)
+        for case in self.plan.cases:
+            if claims:
+                results = discharge(
+                    replace(self.task(case, ANY_STATE, claims), witness=None, question="by type")
+                )
+                claims = [claim for claim in claims if results[claim.theorem.id].kind == "proved"]
+        played = {action for found in self.witnesses.values() for action in found}
+        for theorem in theorems:
+            results = {
+                (case, step): self.results[theorem.id][case, step]
+                for case in self.plan.cases
+                for step in self.steps
+            }
+            steps = {step for (_, step), result in results.items() if result.obligations}
+            unplayed = tuple(action for action in self.spec.actions if action in steps - played)
+            yield Proof(theorem, self.plan, results, Claim(theorem, ()) in claims, unplayed)
+
+
+class Attempt:
+    """One go at some theorems, in which each may bring in so many new helpers."""
+
+    def __init__(
+        self,
+        induction: Induction,
+        wanted: Iterable[Theorem],
+        established: Iterable[Theorem],
+        *,
+        guesses: int,
+        is_patient: bool,
+        deadline: float = inf,
+    ) -> None:
+        self._induction, self._spec, self._job = induction, induction.spec, induction.job
+        self._established = {each.id: each for each in established}
+        self._wanted = {each.id: each for each in wanted if each.id not in self._established}
+        self._guesses, self._is_patient = guesses, is_patient
+        self._solver = replace(self._job.solver, deadline=min(deadline, self._job.solver.deadline))
+        self._spent = Counter[str]()
+        self._lost = defaultdict[str, dict[str, Failure]](dict)
+        #: Those of the spec's own theorems.
+        self.failures: dict[str, Failure] = {}
+        for id, failure in list(induction.failures.items()):
+            self._lost[id] = {each.theorem.id: each for each in failure.lost}
+            if id in self._wanted or (is_patient and (failure.result.is_hasty or failure.is_spent)):
+                del induction.failures[id]
+
+    def __iter__(self) -> Iterator[Proof]:
+        """Each proof as soon as it is complete, with all that it assumes."""
+        induction = self._induction
+        first, *others = induction.plan.cases
+        while True:
+            self._forget_what_is_lost()
+            due = defaultdict[Case, dict[str, Theorem]](dict)
+            #: For each theorem that is due, a wanted one that needs it and has guesses left.
+            payers, complete = dict[str, str](), dict[str, Theorem]()
+            for id, theorem in self._wanted.items():
+                needed = self._needed_by(theorem)
+                # The first case is the smallest, and whatever fails mostly fails there, where it costs least.
+                lacking = self._lacking(needed, [first]) or self._lacking(needed, others)
+                complete |= {} if lacking else needed
+                for case, each in lacking:
+                    due[case][each.id] = each
+                    if self._spent[id] < self._guesses:
+                        payers.setdefault(each.id, id)
+            self._established |= complete
+            induction.proved |= complete
+            self._wanted = {id: each for id, each in self._wanted.items() if id not in complete}
+            yield from induction.proofs(complete.values())
+            if not due:
+                return
+            self._take_steps(due, payers)
+
+    @property
+    def _alive(self) -> dict[str, Theorem]:
+        induction = self._induction
+        spare = {id: each for id, each in induction.spare.items() if id not in induction.failures}
+        return self._established | self._wanted | spare
+
+    def _forget_what_is_lost(self) -> None:
+        alive, fallen = self._alive, self._induction.failures
+        for id in alive.keys() - self._established.keys():
+            results = self._induction.results[id]
+            for place, result in list(results.items()):
+                if lost := [each.id for each in result.uses if each.id not in alive]:
+                    self._lost[id] |= {each: fallen[each] for each in lost if each in fallen}
+                    del results[place]
+
+    def _needed_by(self, theorem: Theorem) -> dict[str, Theorem]:
+        found, pending = dict[str, Theorem](), [theorem]
+        while pending:
+            if (each := pending.pop()).id not in found and each.id not in self._established:
+                found[each.id] = each
+                pending += (it for result in self._induction.results[each.id].values() for it in result.uses)
+        return found
+
+    def _lacking(self, theorems: Mapping[str, Theorem], cases: list[Case]) -> list[tuple[Case, Theorem]]:
+        results, steps = self._induction.results, self._induction.steps
+        pairs = ((case, each) for case in cases for each in theorems.values())
+        return [(case, it) for case, it in pairs if any((case, step) not in results[it.id] for step in steps)]
+
+    def _claim(self, theorem: Theorem, step: str, alive: Mapping[str, Theorem], *, infers: bool) -> Claim:
+        """What it names is assumed from the start, and so is what the same step has needed in another case."""
+
+        def named(theorem: Theorem) -> Iterable[str]:
+            return theorem.uses or ()
+
+        allowed = uses_of(self._spec, theorem)
+        usable = [
+            it for it in alive.values() if it.kind == "invariant" and (it.id in allowed or it.is_inferred)
+        ]
+        results = self._induction.results[theorem.id].items()
+        hinted = {each.id for (_, its_step), result in results if its_step == step for each in result.uses}
+        at_once = {theorem.id, *named(theorem), *hinted}
+        usable.sort(key=lambda each: (each.is_inferred, each.id))
+        assumed = [each for each in usable if each.range_of or each.id in at_once]
+        earlier = [
+            each
+            for each in assumed
+            if each.id in named(theorem)
+            and theorem.id not in with_what_they_use(self._spec.theorems, [each.id], named)
+        ]
+        spare = tuple(each for each in usable if each not in assumed)
+        return Claim(theorem, tuple(assumed), tuple(earlier), spare, infers)
+
+    def _take_steps(self, due: Mapping[Case, Mapping[str, Theorem]], payers: Mapping[str, str]) -> None:
+        induction, alive, tasks = self._induction, self._alive, []
+        evidence = induction.evidence if induction.needs_evidence and payers else None
+        # The largest go first, so that no core idles at the end.
+        for case in reversed(induction.plan.cases):
+            for step in induction.steps:
+                left = [
+                    it for id, it in due.get(case, {}).items() if (case, step) not in induction.results[id]
+                ]
+                if claims := [self._claim(each, step, alive, infers=each.id in payers) for each in left]:
+                    task = induction.task(case, step, claims)
+                    tasks.append(
+                        replace(
+                            task,
+                            is_patient=self._is_patient,
+                            evidence=evidence,
+                            rejected={*induction.failures},
+                            solver=self._solver,
+                        )
+                    )
+        failures, vacuous = dict[str, Failure](), dict[str, Failure]()
+        results, had_evidence = self._job.workers.map(discharge, tasks), induction.needs_evidence
         for task in tasks:
             where = ", ".join(filter(None, [task.step, task.case.label]))
-            self.job.progress(f"proving {self.spec.name}: {where}")
-            for id, result in next(results).items():
+            self._job.progress(f"proving {self._spec.name}: {where}")
+            for claim, result in zip(task.claims, next(results).values(), strict=True):
+                theorem = claim.theorem
                 if result.kind == "proved":
-                    proofs[id].results[task.case, task.step] = result
+                    induction.results[theorem.id][task.case, task.step] = result
+                    for helper in (
+                        it for it in result.uses if it.formula and it.id not in {*alive, *induction.spare}
+                    ):
+                        induction.spare[helper.id] = helper
+                        self._spent[payers.get(theorem.id, "")] += 1
+                elif (
+                    result.kind == "not inductive"
+                    and task.step != OPENING
+                    and claim.infers
+                    and not had_evidence
+                ):
+                    induction.needs_evidence = True  # The step is taken again, with it.
                 else:
-                    kept = vacuous if result.kind == "vacuous" else failures
-                    kept.setdefault(id, Failure(proofs[id].claim, task.case, task.step, result))
+                    lost, is_spent = (
+                        tuple(self._lost[theorem.id].values()),
+                        self._guesses > 0 and not claim.infers,
+                    )
+                    failure = Failure(theorem, task.case, task.step, result, lost, is_spent)
+                    (vacuous if result.kind == "vacuous" else failures).setdefault(theorem.id, failure)
         # One false invariant makes every proof that assumes it look empty. Those get another try without it.
-        return failures or vacuous
-
-    def _mark_those_true_by_type(self, proofs: Mapping[str, Proof]) -> None:
-        claims = [
-            each.claim for each in proofs.values() if each.claim.theorem.kind in ("invariant", "transition")
-        ]
-        claims = [claim for claim in claims if not claim.theorem.is_helper]
-        for case in self.plan.cases:
-            results = discharge(
-                replace(self._task(case, ANY_STATE, claims), witness=None, question="by type")
-            )
-            claims = [claim for claim in claims if results[claim.theorem.id].kind == "proved"]
-        for claim in claims:
-            proofs[claim.theorem.id].by_type = True
+        for id, failure in (failures or vacuous).items():
+            self._wanted.pop(id, None)
+            induction.failures[id] = failure
+            self.failures |= {} if failure.theorem.is_inferred else {id: failure}

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache
 
+from rulewright.ir.analysis import body_of, variables_read
 from rulewright.ir.spec import Theorem
 from rulewright.prove.claims import Claim, Obligation
 from rulewright.prove.counting import counts_changed, counts_compared, counts_in, sizes_in
@@ -11,7 +12,7 @@ from rulewright.prove.encoder import Conjunct
 from rulewright.prove.secrecy import Secrecy
 from rulewright.prove.system import System, Transition
 from rulewright.prove.terms import Formula, all_of, and_, any_of, eq, le, lt, or_
-from rulewright.semantics.interpreter import Values
+from rulewright.semantics.interpreter import Frame, Values
 
 #: The two steps that are no action. Their names cannot be those of functions.
 OPENING, ANY_STATE = "the opening", "any state"
@@ -23,6 +24,7 @@ class Obligations:
     def __init__(self, system: System, step: str) -> None:
         self.system, self.spec, self.step = system, system.spec, step
         self.action = self.spec.actions.get(step)
+        self._opening, self._move_for = cache(system.opening), cache(self._transition)
 
     def of(self, claim: Claim) -> Iterator[Obligation]:
         theorem, action = claim.theorem, self.action
@@ -30,16 +32,17 @@ class Obligations:
             case "invariant" if self.step == OPENING or action:
                 before = self.system.claim(theorem, self.system.now)
                 if action:
-                    parts = self._across(claim, self.system.claim(theorem, self._move.after), before)
+                    parts = self._across(claim, self.system.claim(theorem, self._move(theorem).after), before)
                 else:
-                    goals = self.system.claim(theorem, self._opening)
-                    parts = self._split([], goals, None, {"opening": self._opening})
+                    opening = self._opening(self._read_by(theorem))
+                    parts = self._split([], self.system.claim(theorem, opening), None, {"opening": opening})
                 corollary = Obligation(
                     self.system, self.system.assumed(claim.earlier, self.system.now), before
                 )
                 yield from (replace(each, shortcut=corollary if claim.earlier else None) for each in parts)
             case "transition" if action and theorem.speaks_of(action.name):
-                yield from self._across(claim, self.system.claim(theorem, self._move.now, self._move.after))
+                move = self._move(theorem)
+                yield from self._across(claim, self.system.claim(theorem, move.now, move.after))
             case "ranking" if action:
                 yield from self._rank_falls(claim)
             case "no-dead-end" if self.step == ANY_STATE:
@@ -51,8 +54,8 @@ class Obligations:
             case "secret" if self.step == ANY_STATE:
                 yield Secrecy(self.system, claim).looks_the_same()
             case "secret" if action:
-                yield Secrecy(self.system, claim).shows_nothing(action, self._move)
-                yield Secrecy(self.system, claim).stays_alike(action, self._move)
+                yield Secrecy(self.system, claim).shows_nothing(action, self._move(theorem))
+                yield Secrecy(self.system, claim).stays_alike(action, self._move(theorem))
 
     def keeping(
         self, claim: Claim, kept: Sequence[Theorem], effect: str, short_of: Collection[str]
@@ -63,12 +66,13 @@ class Obligations:
         """
         system, now = self.system, self.system.now
         if self.action and effect == self.action.effect:
-            args, hypotheses = self._move.move, [self._move.is_legal, *system.assumed(claim.assumed, now)]
+            move = self._move(claim.theorem)
+            args, hypotheses = move.move, [move.is_legal, *system.assumed(claim.assumed, now)]
         else:
             parameters = self.spec.effects[effect].parameters
             args = tuple(system.universe.unknown(each.type, f"step.{each.name}") for each in parameters)
             hypotheses = system.assumed(kept, now)
-        after = system.encoder.step(effect, args, now, short_of=short_of)
+        after = system.after(effect, args, now, self._read_by(*kept), short_of)
         for each in kept:
             yield from self._split(hypotheses, system.claim(each, after), system.claim(each, now), {}, args)
 
@@ -79,21 +83,27 @@ class Obligations:
         )
 
     def keeps_the_secret(self, claim: Claim) -> Obligation:
-        return Secrecy(self.system, claim).is_never_out(self._move)
+        return Secrecy(self.system, claim).is_never_out(self._move(claim.theorem))
 
-    @cached_property
-    def _opening(self) -> Values:
-        return self.system.opening()
+    def _read_by(self, *theorems: Theorem) -> frozenset[str]:
+        """The variables of the next state that their obligations look at."""
+        spec, kinds = self.spec, {each.kind for each in theorems}
+        ending = body_of(spec, spec.outcome) if "ranking" in kinds else []
+        read = variables_read(spec, *filter(None, map(spec.formula_of, theorems)), *ending)
+        return frozenset(spec.variables if "secret" in kinds else read)
 
-    @cached_property
-    def _move(self) -> Transition:
+    def _move(self, theorem: Theorem) -> Transition:
+        return self._move_for(self._read_by(theorem))
+
+    def _transition(self, wanted: frozenset[str]) -> Transition:
         assert self.action is not None
-        return self.system.transition(self.action, self.system.now, self.system.unknown_move(self.action))
+        system = self.system
+        return system.transition(self.action, system.now, system.unknown_move(self.action), wanted)
 
     def _across(
         self, claim: Claim, goals: list[Conjunct], before: list[Conjunct] | None = None
     ) -> Iterator[Obligation]:
-        move = self._move
+        move = self._move(claim.theorem)
         hypotheses = [move.is_legal, *self.system.assumed(claim.assumed, move.now)]
         return self._split(hypotheses, goals, before, {"before": move.now, "after": move.after}, move.move)
 
@@ -128,20 +138,17 @@ class Obligations:
     def _rank_falls(self, claim: Claim) -> Iterator[Obligation]:
         """The first number that changes falls, and was not negative. That cannot go on for ever."""
         theorem = claim.theorem
-        assert theorem.function is not None
-        ranks = [
-            self.system.encoder.call(theorem.function, (), state)
-            for state in (self._move.now, self._move.after)
-        ]
+        move, formula = self._move(theorem), self.spec.formula_of(theorem)
+        assert formula is not None
+        ranks = [self.system.encoder.whole(formula, Frame({}, state)) for state in (move.now, move.after)]
         old, new = (rank if isinstance(rank, tuple) else (rank,) for rank in ranks)
         falls = any_of(
             and_(all_of(map(eq, old[:at], new[:at])), lt(new[at], old[at]), le(0, old[at]))
             for at in range(len(old))
         )
         goal = Conjunct(
-            or_(self.system.is_over(self._move.after), falls), theorem.span, meaning="the ranking falls"
+            or_(self.system.is_over(move.after), falls), theorem.span, meaning="the ranking falls"
         )
-        type = self.spec.definitions[theorem.function].body.type
-        values = {"ranking before": (type, ranks[0]), "ranking after": (type, ranks[1])}
+        values = {"ranking before": (formula.type, ranks[0]), "ranking after": (formula.type, ranks[1])}
         for each in self._across(claim, [goal], [goal]):
             yield replace(each, hypotheses=[*each.hypotheses, *counts_changed(old, new)], values=values)

@@ -18,7 +18,8 @@ class Secrecy:
     def __init__(self, system: System, claim: Claim) -> None:
         self.system, self.spec, self.claim, self.theorem = system, system.spec, claim, claim.theorem
 
-    def _twin(self) -> Values:
+    @cached_property
+    def twin(self) -> Values:
         """A state that differs from `now` only where the secret is kept."""
         variables = zip(self.spec.variables, self.system.now, self.system.unknown_state("twin"), strict=True)
         return tuple(other if name in self.theorem.kept_in else same for name, same, other in variables)
@@ -58,7 +59,7 @@ class Secrecy:
         ]
 
     def looks_the_same(self) -> Obligation:
-        system, one, other = self.system, self.system.now, self._twin()
+        system, one, other = self.system, self.system.now, self.twin
         goals = [self._agree(function, one, other) for function in self.spec.observables.values()]
         goals += [self._agree(function, one, other, self._viewer) for function in self.spec.views.values()]
         over = system.is_over(one)
@@ -94,7 +95,7 @@ class Secrecy:
 
         Of a move that makes the secret, the others see only the actor and the action.
         """
-        system, theorem, other = self.system, self.theorem, self._twin()
+        system, theorem, other = self.system, self.theorem, self.twin
         if theorem.is_exact:
             claims = self._tells_only_what_is_open(action, one, other)
         elif theorem.is_made_by(action.name):
@@ -183,7 +184,7 @@ class Secrecy:
         makes_it = theorem.is_made_by(action.name)
         move = (one.move[0], *system.unknown_move(action, "twin_move")[1:]) if makes_it else one.move
         move = self._looking_the_same(action, move) if theorem.is_exact else move
-        other = system.transition(action, self._twin(), move)
+        other = system.transition(action, self.twin, move, self.spec.variables)
         hypotheses = [one.is_legal, other.is_legal, *self._alike(one.now, other.now)]
         if theorem.is_exact:
             hypotheses.append(self._show_the_same(action, one, other))

@@ -15,7 +15,7 @@ from typing import Any
 _MEGABYTES = 4096
 
 
-def ask_z3(script: str, effort: int, wants_model: bool) -> dict[str, Any]:
+def ask_z3(script: str, effort: int, wants_model: bool, flags: list[str]) -> dict[str, Any]:
     import z3
 
     z3.set_param(memory_max_size=_MEGABYTES)
@@ -24,15 +24,31 @@ def ask_z3(script: str, effort: int, wants_model: bool) -> dict[str, Any]:
     # Plain search cancels long sums at once, where Z3's default rewrites them out of shape. The default is the
     # better at bounding them.
     plain = z3.Then("simplify", "propagate-values", "solve-eqs", "simplify", "smt", ctx=context).solver()
+    assumed = {name: z3.Bool(name, context) for name in flags}
     for solver, limit in ((plain, max(effort // 8, 1)), (z3.Solver(ctx=context), effort)):
-        solver.set(rlimit=limit, ctrl_c=False)
+        solver.set(rlimit=limit, ctrl_c=False, unsat_core=bool(flags))
         solver.from_string(script)
-        if (answer := str(solver.check())) != "unknown":
+        if (answer := str(solver.check(*assumed.values()))) != "unknown":
             break
     reply: dict[str, Any] = {"answer": answer, "why": solver.reason_unknown() if answer == "unknown" else ""}
     if wants_model and answer == "sat":
         reply["model"] = _constants(z3, solver.model())
+    if flags and answer == "unsat":
+        reply["needed"] = _fewest(solver, assumed)
     return reply
+
+
+def _fewest(solver: Any, assumed: dict[str, Any]) -> list[str]:
+    """Tries to do without each flag, the last first."""
+    core, left = {str(each) for each in solver.unsat_core()}, dict(assumed)
+    for name in reversed(assumed):
+        flag = left.pop(name)
+        if name in core:
+            if str(solver.check(*left.values())) == "unsat":
+                core = {str(each) for each in solver.unsat_core()}
+            else:
+                left[name] = flag
+    return [name for name in assumed if name in core]
 
 
 def _constants(z3: Any, model: Any) -> dict[str, int]:
@@ -46,7 +62,7 @@ def _constants(z3: Any, model: Any) -> dict[str, int]:
     return {symbol.name(): plain(model[symbol]) for symbol in model.decls() if symbol.arity() == 0}
 
 
-def ask_cvc5(script: str, effort: int, wants_model: bool) -> dict[str, Any]:
+def ask_cvc5(script: str, effort: int, wants_model: bool, flags: list[str]) -> dict[str, Any]:
     import cvc5
 
     solver = cvc5.Solver(cvc5.TermManager())

@@ -8,9 +8,12 @@ import subprocess
 import sys
 import tempfile
 import threading
-from dataclasses import dataclass
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import metadata
+from math import inf
 from pathlib import Path
 from typing import IO, Literal
 
@@ -23,6 +26,15 @@ _PACKAGES = {"Z3": "z3-solver", "cvc5": "cvc5"}
 _LOG_BYTES, _LOG_LINES = 1000, 3
 
 
+class OutOfTime(Exception):
+    """The run's limit of time has passed."""
+
+
+def check_time(deadline: float) -> None:
+    if time.time() >= deadline:
+        raise OutOfTime
+
+
 @dataclass(frozen=True)
 class Answer:
     #: A `fault` is a crash, a hang or nonsense. It may not happen again, and nor may `unknown`: Z3's default
@@ -31,6 +43,8 @@ class Answer:
     why: str = ""
     #: The values of the constants, with the cells numbered.
     model: dict[str, int] | None = None
+    #: Those of the flags that `unsat` needs.
+    needed: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -42,13 +56,24 @@ class Solver:
     #: In the solver's own units, which count steps and so do not depend on the machine.
     effort: int
     seconds: float = 120
+    #: By the clock of `time.time`, which the machines of a cluster share.
+    deadline: float = inf
 
-    def ask(self, script: str, *, wants_model: bool = False) -> Answer:
+    def ask(self, script: str, *, wants_model: bool = False, flags: Sequence[str] = ()) -> Answer:
+        """The flags are truth values that are taken to be true. Where it has a choice, it needs the earlier ones."""
         if self.command is None and (version := _installed(self.name)) != self.version:
             return Answer("fault", f"{self.version} is needed, but a worker has {version or 'none'}")
+        check_time(self.deadline)
         command = self.command or (sys.executable, "-P", str(_SCRIPT), self.name)
-        request = json.dumps({"script": script, "effort": self.effort, "wants_model": wants_model})
-        return Answer(**_process(command, threading.get_ident()).ask(request, self.seconds))
+        request = {"script": script, "effort": self.effort, "wants_model": wants_model, "flags": flags}
+        seconds = min(self.seconds, self.deadline - time.time())
+        answer = Answer(**_process(command, threading.get_ident()).ask(json.dumps(request), seconds))
+        if answer.answer == "fault":
+            check_time(self.deadline)
+        return answer
+
+    def scaled(self, factor: float) -> "Solver":
+        return replace(self, effort=max(int(self.effort * factor), 1))
 
 
 def z3() -> Solver:
@@ -106,7 +131,7 @@ class _Process:
                 child.stdin.flush()
                 reply = json.loads(line := child.stdout.readline())
             if isinstance(reply, dict) and reply.get("answer") in ("unsat", "sat", "unknown"):
-                return {key: reply[key] for key in ("answer", "why", "model") if key in reply}
+                return {key: reply[key] for key in ("answer", "why", "model", "needed") if key in reply}
             reply = None
         finally:
             watchdog.cancel()

@@ -1,6 +1,6 @@
 """One case of a game as a transition system: its parameters, states and moves, all unknown."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -9,6 +9,7 @@ from rulewright.ir import types
 from rulewright.ir.analysis import bounds, open_arguments
 from rulewright.ir.entries import count_entries
 from rulewright.ir.selections import selection
+from rulewright.ir.slicing import sliced
 from rulewright.ir.spec import Action, Spec, StateVariable, Theorem
 from rulewright.ir.types import Type, types_in
 from rulewright.prove import graphs, terms
@@ -73,6 +74,7 @@ class System:
             for name, each in spec.parameters.items()
         }
         self.encoder = encoder(universe, self.parameters)
+        self._claims: dict[tuple[str, Values, Values], list[Conjunct]] = {}
         self.now = self.unknown_state("now")
 
     def unknown_state(self, name: str) -> Values:
@@ -122,9 +124,15 @@ class System:
             if each.op == "cell" and each.sort == sort and not each.free:
                 yield implies(is_on_board(each.args), all_of(map(eq, place(each), each.args)))
 
-    def opening(self) -> Values:
+    def opening(self, wanted: Collection[str]) -> Values:
         blank = tuple(self.universe.blank(each.type) for each in self.spec.variables.values())
-        return self.encoder.step(self.spec.opening, (), blank)
+        return self.after(self.spec.opening, (), blank, wanted)
+
+    def after(
+        self, effect: str, args: Values, now: Values, wanted: Collection[str], short_of: Collection[str] = ()
+    ) -> Values:
+        """Only the wanted variables have their true values."""
+        return self.encoder.step(effect, args, now, None, short_of, sliced(self.spec, effect, wanted))
 
     def is_over(self, state: Values) -> Formula:
         over: Formula = self.encoder.call(self.spec.outcome, (), state)[0]
@@ -140,9 +148,9 @@ class System:
         odds: terms.Number = terms.ite(and_(self.guards(action, state, move), lt(0, weight)), weight, 0)
         return odds
 
-    def transition(self, action: Action, now: Values, move: Values) -> Transition:
+    def transition(self, action: Action, now: Values, move: Values, wanted: Collection[str]) -> Transition:
         is_legal = and_(terms.not_(self.is_over(now)), self.guards(action, now, move))
-        return Transition(now, move, is_legal, self.encoder.step(action.effect, move, now))
+        return Transition(now, move, is_legal, self.after(action.effect, move, now, wanted))
 
     def can_play(self, action: Action, state: Values, chosen: Values = ()) -> Formula:
         """Whether the guards can be met, with the actor and the first arguments as chosen. None leaves one free."""
@@ -218,10 +226,11 @@ class System:
         return Frame(dict(zip(names, move, strict=True)), state)
 
     def claim(self, theorem: Theorem, now: Values, after: Values = ()) -> list[Conjunct]:
-        assert theorem.function is not None
-        return list(
-            self.encoder.conjuncts(self.spec.definitions[theorem.function].body, Frame({}, now, after))
-        )
+        if (key := (theorem.id, now, after)) not in self._claims:
+            formula = self.spec.formula_of(theorem)
+            assert formula is not None
+            self._claims[key] = list(self.encoder.conjuncts(formula, Frame({}, now, after)))
+        return self._claims[key]
 
     def assumed(self, invariants: Sequence[Theorem], state: Values) -> list[Formula]:
         return [part.formula for each in invariants for part in self.claim(each, state)]

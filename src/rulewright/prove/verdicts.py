@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rulewright.formats.records import Record
+from rulewright.frontend.formulas import Names
+from rulewright.infer.helpers import helper_from, with_ranking
 from rulewright.ir.spec import Spec, Theorem
 from rulewright.ir.types import IntType
-from rulewright.prove.cases import parameters_in, range_of
-from rulewright.prove.induction import Failure, Proof, uses_of
-from rulewright.prove.obligations import ANY_STATE, OPENING
+from rulewright.prove.cases import Case, parameters_in, range_of
+from rulewright.prove.induction import Proof
 from rulewright.semantics.codec import Json, brief
 from rulewright.semantics.setup import Setup
 
@@ -26,7 +27,7 @@ class Verdict:
     tied: dict[str, list[dict[str, Json]]] = field(default_factory=dict)
     #: Whether it is true of all values of the variables' types, and so needs no induction.
     by_type: bool = False
-    #: Why it is undecided. The first line is a summary.
+    #: Why it is undecided, or proved only for the ordinary setups. The first line is a summary.
     reason: str = ""
     #: One game that breaks it, or two for a secret.
     counterexamples: tuple[Record, ...] = ()
@@ -37,14 +38,27 @@ class Verdict:
     #: The invariants that the proof assumes, all proved in the same run.
     uses: tuple[str, ...] = ()
     obligations: int = 0
+    #: For a proof by exploration: how many there are in its scope.
+    states: int = 0
     #: The actions that random play never reached, so that their hypotheses were not seen to be possible.
     unplayed: tuple[str, ...] = ()
     #: For a secret: the actions of which some moves may let it out, as its `until` allows or the rules declare.
     released_by: tuple[str, ...] = ()
-    #: The queries of the proof as SMT-LIB, each under a name, if they were asked for.
+    #: The queries of the proof, or the one that failed, as SMT-LIB, each under a name, if they were asked for.
     scripts: dict[str, str] = field(default_factory=dict, repr=False)
     #: Whether the user has named it, which makes even a helper a headline.
     is_asked_for: bool = False
+
+    @property
+    def method(self) -> str | None:
+        if self.outcome == "proved":
+            return "exploration" if self.states else "induction"
+        return "play" if self.outcome == "refuted" else None
+
+    @property
+    def inferred(self) -> str | None:
+        """The text of a helper, or of a ranking, that no file has."""
+        return self.theorem.formula and self.theorem.formula.span.text
 
     @property
     def is_headline(self) -> bool:
@@ -67,6 +81,8 @@ class Verdict:
             "name": self.theorem.id,
             "verdict": self.outcome,
             "scope": self.scope,
+            "method": self.method,
+            "inferred": self.inferred,
             **dict(zip(("counterexample", "twin"), records, strict=False)),
             **{key: getattr(self, key) for key in _PLAIN},
         }
@@ -77,9 +93,10 @@ class Verdict:
         plain: dict[str, Json] = {
             key: tuple(data[key]) if isinstance(data[key], list) else data[key] for key in _PLAIN
         }
-        return cls(
-            spec.theorems[data["name"]], data["verdict"], data["scope"], counterexamples=records, **plain
-        )
+        theorem = spec.theorems.get(data["name"]) or helper_from(Names(spec), data["inferred"])
+        if theorem.kind == "ranking" and data["inferred"]:
+            theorem = with_ranking(theorem, Names(spec), data["inferred"])
+        return cls(theorem, data["verdict"], data["scope"], counterexamples=records, **plain)
 
 
 _PLAIN = (
@@ -91,6 +108,7 @@ _PLAIN = (
     "waived",
     "uses",
     "obligations",
+    "states",
     "unplayed",
     "released_by",
 )
@@ -140,15 +158,30 @@ def _readings(setup: Setup) -> str:
     return setup.describe_readings() or ("default readings" if setup.readings else "")
 
 
+def name_of_a_query(theorem: Theorem, case: Case, step: str, ending: object) -> str:
+    return ".".join(
+        filter(None, [theorem.id, case.label.replace(", ", "."), step.replace(" ", "-"), str(ending)])
+    )
+
+
+def explored(
+    setup: Setup,
+    theorem: Theorem,
+    fixed: dict[str, Json],
+    tied: dict[str, list[dict[str, Json]]],
+    states: int,
+) -> Verdict:
+    return Verdict(theorem, "proved", scope_of(setup, fixed, tied), fixed, tied, states=states)
+
+
 def proved(setup: Setup, proof: Proof) -> Verdict:
-    theorem = proof.claim.theorem
+    theorem = proof.theorem
     scripts = {
-        ".".join(
-            filter(None, [theorem.id, case.label.replace(", ", "."), step.replace(" ", "-"), str(number)])
-        ): script
+        name_of_a_query(theorem, case, step, number): script
         for (case, step), result in proof.results.items()
         for number, script in enumerate(result.scripts, start=1)
     }
+    uses = {each.id for result in proof.results.values() for each in result.uses} - {theorem.id}
     return Verdict(
         theorem,
         "proved",
@@ -156,7 +189,7 @@ def proved(setup: Setup, proof: Proof) -> Verdict:
         proof.plan.fixed,
         proof.plan.tied,
         by_type=proof.by_type,
-        uses=tuple(each.id for each in proof.claim.assumed if each is not theorem),
+        uses=tuple(sorted(uses)),
         obligations=sum(result.obligations for result in proof.results.values()),
         unplayed=proof.unplayed,
         scripts=scripts,
@@ -167,33 +200,3 @@ def refuted(setup: Setup, theorem: Theorem, records: tuple[Record, ...]) -> Verd
     params = ", ".join(f"{name} {brief(value, 200)}" for name, value in records[0].params.items())
     scope = "; ".join(filter(None, [f"one game of {len(records[0].moves)} moves", params, _readings(setup)]))
     return Verdict(theorem, "refuted", scope, records[0].params, counterexamples=records)
-
-
-def reason_for(spec: Spec, failure: Failure) -> str:
-    theorem, result = failure.claim.theorem, failure.result
-    place = {OPENING: "at the opening", ANY_STATE: "between moves"}.get(
-        failure.step, f"across `{failure.step}`"
-    )
-    place += f" ({failure.case.label})" if failure.case.label else ""
-    match result.kind:
-        case "not inductive" if failure.step == OPENING:
-            summary = f"not shown to hold {place}"
-        case "not inductive" if failure.step == ANY_STATE:
-            what = "nobody can move" if theorem.kind == "no-dead-end" else "it fails"
-            summary = f"the invariants allow a state in which {what}" + place.removeprefix("between moves")
-        case "not inductive":
-            summary = f"not inductive {place}"
-        case "vacuous":
-            summary = f"a played position does not meet the hypotheses {place}, so the proof may be empty"
-        case _:
-            summary = f"{result.details} {place}"
-    lines = [summary]
-    assumed = {each.id for each in failure.claim.assumed}
-    if lost := [id for id in uses_of(spec, theorem) if id not in assumed and id != theorem.id]:
-        lines.append(f"It could not assume {', '.join(lost)}, which did not hold up.")
-    if result.kind == "not inductive" and result.details:
-        lines.append(result.details)
-        if failure.step != OPENING:
-            where = "" if theorem.uses is None else ", and name it in `uses`"
-            lines.append(f"If no game reaches such a state, add a helper invariant that rules it out{where}.")
-    return "\n".join(lines)

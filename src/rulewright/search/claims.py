@@ -6,7 +6,10 @@ from rulewright.semantics.setup import Setup, broken_by
 
 
 def checked_invariants(setup: Setup) -> list[Theorem]:
-    """All but those that the readings declare that they break, and the helpers that serve those."""
+    """All but those that the readings declare that they break, and the helpers that serve those.
+
+    An inferred helper is nobody's claim: where it fails, the prover looks for another.
+    """
     theorems, broken = setup.spec.theorems, broken_by(setup.spec, setup.readings)
     pending = [theorems[id] for id in broken if id in theorems]
     while pending:
@@ -16,7 +19,9 @@ def checked_invariants(setup: Setup) -> list[Theorem]:
             if serves and theorem.id not in broken:
                 broken.add(theorem.id)
                 pending.append(theorem)
-    return [theorem for theorem in setup.spec.invariants if theorem.id not in broken]
+    return [
+        theorem for theorem in setup.spec.invariants if theorem.id not in broken and not theorem.is_inferred
+    ]
 
 
 def not_claimed(setup: Setup) -> set[str]:

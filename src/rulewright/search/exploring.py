@@ -136,7 +136,7 @@ class Exploration:
                 for theorem in monitor.across(Turn(state, move, self.states[following], True)):
                     self._broken.setdefault(theorem.id, (number, [move]))
 
-    def survey(self, *, in_haste: bool = False) -> Survey:
+    def survey(self, *, in_haste: bool = False, counts_games: bool = True) -> Survey:
         """What has been found. In haste, games are not counted and circles are not looked for."""
         counterexamples = {
             id: self._record(id, [*self._way_in, *self._way_to(number), *last])
@@ -150,7 +150,7 @@ class Exploration:
             way_in = self._way_to(on_a_circle)
             moves = way_in + self._way(on_a_circle, on_a_circle)
             counterexamples[GAME_ENDS] = self._record(GAME_ENDS, moves, len(way_in))
-        can_count = self.is_complete and len(order) == len(self.states)
+        can_count = counts_games and self.is_complete and len(order) == len(self.states)
         return Survey(self._games(order) if can_count else None, counterexamples)
 
     def steps(self) -> Iterator[tuple[int, int]]:

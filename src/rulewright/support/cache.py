@@ -10,6 +10,8 @@ from typing import Any
 from rulewright.support.errors import RulewrightError
 from rulewright.support.files import cache_folder, write_file
 
+_DECIDING = ("ir", "frontend", "semantics", "compiler", "formats", "search", "infer", "prove", "rulings")
+
 
 def digest(*parts: str | bytes) -> str:
     hashes = (hashlib.sha256(part.encode() if isinstance(part, str) else part).digest() for part in parts)
@@ -21,11 +23,7 @@ def toolkit_digest() -> str:
     """Stands for the code that turns a spec into queries, so that no result outlives a change to it."""
     package = Path(__file__).parents[1]
     return digest(
-        *(
-            path.read_bytes()
-            for part in ("ir", "frontend", "semantics", "compiler", "formats", "search", "prove", "rulings")
-            for path in sorted(package.glob(f"{part}/**/*.py"))
-        )
+        *(path.read_bytes() for part in _DECIDING for path in sorted(package.glob(f"{part}/**/*.py")))
     )
 
 

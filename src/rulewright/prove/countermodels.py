@@ -1,0 +1,135 @@
+"""The states in which a solver has seen an obligation fail."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from rulewright.ir.types import Type
+from rulewright.prove import smtlib
+from rulewright.prove.claims import Obligation
+from rulewright.prove.encoder import Conjunct
+from rulewright.prove.evaluation import Model
+from rulewright.prove.instances import Breadth
+from rulewright.prove.solvers import Answer, Solver
+from rulewright.prove.symbolic import Symbolic
+from rulewright.prove.terms import (
+    BOOL,
+    INT,
+    Formula,
+    Number,
+    Symbol,
+    Term,
+    eq,
+    is_cell,
+    subterms,
+    term,
+    visible,
+)
+from rulewright.semantics.interpreter import Value
+
+_ARITHMETIC = ("not", "and", "or", "ite", "=", "<=", "+", "*", "div", "mod", "count")
+
+
+class Countermodel(Model):
+    """An abstract board has just the cells that the query names. A value that it leaves open is None."""
+
+    def __init__(self, obligation: Obligation, values: Mapping[Term, Value], focus: Sequence[Term]) -> None:
+        self.obligation, self.universe = obligation, obligation.system.universe
+        self.cells, self._symbols, self._known = {}, {}, dict(values)
+        for sort in self.universe.sorts.values():
+            cells = [each for each in values if each.sort == sort]
+            numbers = list(dict.fromkeys(values[each] for each in (*focus, *cells) if each in cells)) or [0]
+            self._known |= {each: numbers.index(values[each]) for each in cells}
+            #: Those that the move or the goal names come first.
+            self.cells[sort] = [term("numbered", sort, at) for at in range(len(numbers))]
+        for each in values:
+            if isinstance(each.op, Symbol) or each.op == "beside":
+                self._symbols[(each.op, *map(self.value, each.args))] = self._known[each]
+
+    @cached_property
+    def failing(self) -> list[Conjunct]:
+        goals = self.obligation.goals
+        return [each for value in (False, None) for each in goals if self.value(each.formula) is value]
+
+    def concrete(self, type: Type, value: Symbolic) -> Value:
+        return self.universe.concrete(type, value, lambda each: self.value(each) or 0, self.cells)
+
+    def causes(self, formulas: Iterable[Number]) -> set[Symbol]:
+        """The unknowns that give these their values. Of a false `and`, say, one false part is enough."""
+        found, seen, pending = set[Symbol](), set[Number](), list(formulas)
+        while pending:
+            if not isinstance(each := pending.pop(), Term) or each in seen:
+                continue
+            seen.add(each)
+            value, parts = self.value(each), each.args
+            if each.op not in _ARITHMETIC:
+                found |= {it.op for it in subterms([each]) if isinstance(it.op, Symbol)}
+                continue
+            if each.op == "ite" and (test := self.value(parts[0])) is not None:
+                parts = parts[0], parts[1 if test else 2]
+            elif each.op in ("and", "or") and value is (each.op == "or"):
+                deciding = [part for part in parts if self.value(part) is value]
+                parts = (next((part for part in deciding if part in seen), deciding[0]),)
+            pending += parts
+        return found
+
+    def _compute(self, each: Term, bound: Mapping[Term, int]) -> Value:
+        if each.op in ("and", "or"):
+            values, deciding = [self._value(arg, bound) for arg in each.args], each.op == "or"
+            return deciding if deciding in values else None if None in values else not deciding
+        if each.op == "forall" or each.op in self.universe.meanings:
+            return None
+        if each.op == "ite" and self._value(each.args[0], bound) is None:
+            return None
+        if each.op != "ite" and each.op in (*_ARITHMETIC, "member"):
+            values = [self._value(arg, bound) for arg in each.args]
+            if None in values or (each.op in ("div", "mod") and not values[1]):
+                return None
+        return super()._compute(each, bound)
+
+    def _on_the_board(self, each: Term, args: list[Value]) -> Value:
+        return self._symbols.get((each.op, *args), False) if each.op == "beside" else None
+
+
+def examine(
+    obligation: Obligation, solver: Solver, optional: Sequence[Formula] = ()
+) -> tuple[Answer, Countermodel | list[int] | None]:
+    """A model that meets the optional hypotheses too, or else the positions of those that rule out every model."""
+    flags = [term(Symbol(f"assumed.{at}"), BOOL) for at in range(len(optional))]
+    query = obligation.assuming(list(map(_unless, flags, optional))).query(Breadth.FOCUSED)
+    # The solver gives the values of constants alone, so each other unknown gets one.
+    unknowns = [each for each in visible([*query.premises, query.goal]) if _is_unknown(each)]
+    names = {
+        each: each if _is_constant(each) else term(Symbol(f"shown.{at}"), each.sort)
+        for at, each in enumerate(unknowns)
+    }
+    query.premises |= {eq(name, each): None for each, name in names.items() if name is not each}
+    given = [_name(each) for each in flags]
+    answer = solver.ask(query.script, wants_model=True, flags=given)
+    if answer.answer == "unsat":
+        return answer, list(map(given.index, answer.needed))
+    if answer.model is None:
+        return answer, None
+    values = {
+        each: answer.model.get(_name(name), False if each.sort == BOOL else 0) for each, name in names.items()
+    }
+    return answer, Countermodel(
+        obligation, values, [cell for cell, is_in_focus in query.cells.items() if is_in_focus]
+    )
+
+
+def _unless(flag: Term, formula: Formula) -> Term:
+    return term("or", BOOL, term("not", BOOL, flag), formula)
+
+
+def _is_unknown(each: Term) -> bool:
+    is_plain = each.sort in (BOOL, INT) or is_cell(each)
+    return is_plain and not each.free and each.op not in (*_ARITHMETIC, "forall")
+
+
+def _is_constant(each: Term) -> bool:
+    return isinstance(each.op, Symbol) and not each.args
+
+
+def _name(constant: Term) -> str:
+    assert isinstance(constant.op, Symbol)
+    return smtlib.escaped(constant.op.name)
