@@ -7,13 +7,14 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from rulewright.infer.measures import Measure
-from rulewright.infer.samples import Array, Samples, aligned, numbers_named
+from rulewright.infer.samples import Array, Samples, aligned, numbers_named, packed
 from rulewright.ir.types import Type
+from rulewright.support.lazy import Lazy
 
 #: A number with no more values than this has a bound at each.
 _FEW = 8
 #: Relations are sought in so many states, with their keys, and then tested in all.
-_ROWS_COMPARED, _ROWS_SOLVED = 1500, 20_000
+_ROWS_COMPARED, _ROWS_SOLVED = 3000, 12_000
 _MOST_COLUMNS, _MOST_TERMS, _MOST_WEIGHT = 160, 9, 12
 _PRIME = 2**31 - 1
 
@@ -62,28 +63,30 @@ class Atom(NamedTuple):
         return f"{left} {relation} {right + offset if right else bound}"
 
 
-def truth_of(atom: Atom, samples: Samples) -> Array:
-    parts = (
-        aligned(samples.values[measure], places, len(atom.keys)) * np.int64(weight)
-        for weight, measure, places in atom.summands
-    )
-    return np.broadcast_to(atom.holds(sum(parts)), (*samples.shape(atom.keys), samples.count))
-
-
-def atoms_of(samples: Samples, phases: Sequence[Array]) -> list[Atom]:
-    """A relation counts if it holds in all states, or in all of one of the phases."""
+def atoms_of(samples: Samples, phases: Sequence[Array]) -> dict[Atom, Array]:
+    """Each with its truth, packed. A relation counts if it holds in all states, or in all of one of the phases."""
     named, measures = numbers_named(samples.wording.spec), samples.measures
-    found = [atom for number in range(len(measures)) for atom in _of_one(samples, number, named)]
-    groups, random = [np.ones(samples.count, bool), *phases], np.random.default_rng(0)
+    single = (atom for number in range(len(measures)) for atom in _of_one(samples, number, named))
+    found = {atom: _truth(atom, samples) for atom in single}
+    every, random = np.ones(samples.count, bool), np.random.default_rng(0)
     for keys in dict.fromkeys(each.keys for each in measures if not each.denial and not each.is_fixed):
         table, seen = _Table(samples, keys), set[Atom]()
-        for group, with_conditions in [*((each, False) for each in groups), (groups[0], True)]:
-            where = samples.where(keys) & group
+        truths = Lazy[Atom, Array](lambda atom: _truth(atom, samples))
+        for group, with_conditions in [(every, False), (every, True), *((each, False) for each in phases)]:
+            bits = packed(where := samples.where(keys) & group)
             for atom in table.relations(where, random, with_conditions=with_conditions):
-                if atom not in seen and truth_of(atom, samples)[where].all():
+                if atom not in seen and not (bits & ~truths[atom]).any():
                     seen.add(atom)
-                    found.append(atom._replace(cost=atom.cost + 0.5 * (group is not groups[0])))
+                    found[atom._replace(cost=atom.cost + 0.5 * (group is not every))] = truths[atom]
     return found
+
+
+def _truth(atom: Atom, samples: Samples) -> Array:
+    total: Any = 0
+    for weight, measure, places in atom.summands:
+        values = aligned(samples.values[measure], places, len(atom.keys))
+        total = values if weight == 1 and np.isscalar(total) else total + weight * values
+    return packed(np.broadcast_to(atom.holds(total), (*samples.shape(atom.keys), samples.count)))
 
 
 def _of_one(samples: Samples, number: int, named: set[int]) -> Iterator[Atom]:
@@ -92,13 +95,14 @@ def _of_one(samples: Samples, number: int, named: set[int]) -> Iterator[Atom]:
     if measure.denial:
         yield Atom(measure.keys, whole, "<=", 0, measure.cost)
     elif not measure.is_fixed:
-        values = samples.values[number][samples.where(measure.keys)]
+        values = samples.meant(measure.keys, samples.values[number])
         low, high = int(values.min()), int(values.max())
         bounds = {-1, 0, 1} & {-1, 0, *range(low - 1, high + 1)}
         bounds |= {*range(low - 1, high + 1)} if high - low < _FEW else {low - 1, high} & named
         for bound in sorted(bounds - {-1, 0} if measure.is_size else bounds):
             yield Atom(measure.keys, whole, "<=", bound, measure.cost + 0.1 + 0.3 * (abs(bound) > 1))
-        if 1 < (step := int(np.gcd.reduce(values - low))) <= _MOST_WEIGHT and high - low > step:
+        step = 1 if (values == low + 1).any() or high == low else int(np.gcd.reduce(np.unique(values) - low))
+        if 1 < step <= _MOST_WEIGHT and high - low > step:
             yield Atom(measure.keys, whole, "%", low % step, measure.cost + 0.5, step)
 
 
@@ -125,7 +129,9 @@ class _Table:
         self, where: Array, random: np.random.Generator, *, with_conditions: bool
     ) -> Iterator[Atom]:
         entries = np.flatnonzero(where)
-        *keys, states = np.unravel_index(random.permutation(entries)[:_ROWS_SOLVED], where.shape)
+        *keys, states = np.unravel_index(
+            random.choice(entries, min(len(entries), _ROWS_SOLVED), replace=False), where.shape
+        )
         columns = [each for each in self.columns if with_conditions or not self._measure(each).denial]
         if len(entries) and columns:
             values = self.samples.values

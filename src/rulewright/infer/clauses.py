@@ -24,6 +24,8 @@ from rulewright.ir.types import Type
 _LONGEST, _MOST_LITERALS, _MOST_KEYS, _MOST_CHOICES = 4, 700, 4, 3000
 #: How many sets of literals are looked at for each length, and how many helpers are enough.
 _STEPS, _ENOUGH = 6000, 8
+#: To test one against so many words of played states takes as long.
+_WORDS_A_STEP = 2000
 
 
 class Reading(NamedTuple):
@@ -51,6 +53,8 @@ class Suspect(Protocol):
 class Guess(NamedTuple):
     cost: float
     text: str
+    #: Whether it speaks of more phases than the suspect state called for, though not of all.
+    is_bold: bool = False
 
 
 class _Key(NamedTuple):
@@ -68,24 +72,25 @@ class _Literal(NamedTuple):
 
 
 def separating(
-    evidence: Evidence, wording: Wording, suspect: Suspect, is_new: Callable[[str], bool]
+    evidence: Evidence, wording: Wording, suspect: Suspect, is_new: Callable[[str], bool], *, is_modest: bool
 ) -> list[Guess]:
-    """The plainest, of literals that matter if there are such."""
+    """The plainest, of literals that matter if there are such. If it is modest, only short ones of those."""
     readings = (suspect.read(each, ()) for each in evidence.phases)
     phase = next((at for at, each in enumerate(readings) if each and each.number), None)
     literals = sorted(_false_literals(evidence, suspect), key=lambda each: (not each[1], each[0].cost))
     mattering = [literal for literal, matters in literals if matters][:_MOST_LITERALS]
     others = [literal for literal, matters in literals if not matters][:_MOST_LITERALS]
-    for tried, longest in ((mattering, 3), (mattering + others, 3), (mattering, _LONGEST)):
-        search, found = _Search(evidence, wording, tried, phase), dict[str, float]()
+    rounds = [(mattering, 3), (mattering + others, 3), (mattering, _LONGEST)]
+    for tried, longest in [(mattering, 2)] if is_modest else rounds:
+        search, found = _Search(evidence, wording, tried, phase), dict[str, Guess]()
         for length in range(longest + 1):
             for clause in search.clauses(length):
                 if guess := next((each for each in search.guesses(clause) if is_new(each.text)), None):
-                    found[guess.text] = min(guess.cost, found.get(guess.text, guess.cost))
+                    found[guess.text] = min(guess, found.get(guess.text, guess))
             if len(found) >= _ENOUGH or (found and length > 1):
                 break
         if found:
-            return sorted(Guess(cost, text) for text, cost in found.items())[: 2 * _ENOUGH]
+            return sorted(found.values())[: 2 * _ENOUGH]
     return []
 
 
@@ -177,8 +182,9 @@ class _Search:
                 or prod(self.evidence.sizes[each.type] for each in keys) > _MOST_CHOICES
             ):
                 return
-            self._steps -= 3
-            if not (breaches := self._breaches(clause, are_distinct=True) & self._states).any():
+            breaches = self._breaches(clause, are_distinct=True) & self._states
+            self._steps -= 3 + breaches.size // _WORDS_A_STEP
+            if not breaches.any():
                 self._closed.append(chosen)
                 yield chosen
                 return
@@ -239,7 +245,10 @@ class _Search:
             phases = [at for at, states in enumerate(self.evidence.in_phase) if not (breaches & states).any()]
             cost = sum(each.cost for each in literals) + 0.2 * (len(phases) < len(self.evidence.phases))
             if literals or self.phase is not None:
-                yield Guess(cost, self._text(literals, phases, are_distinct=are_distinct))
+                is_bold = 1 < len({*phases} - {*self.evidence.final}) and len(phases) < len(
+                    self.evidence.phases
+                )
+                yield Guess(cost, self._text(literals, phases, are_distinct=are_distinct), is_bold)
             if self.phase is not None and len(phases) > 1:
                 yield Guess(cost + 0.5, self._text(literals, [self.phase], are_distinct=are_distinct))
 
@@ -267,7 +276,7 @@ class _Search:
         tests = [evidence.measures[each] for each in evidence.phases]
         excused = [each.text for at, each in enumerate(tests) if at not in phases]
         if len(excused) > len(phases):
-            denials = [tests[at].denial for at in phases]
+            denials = [tests[at].denial for at in phases if at not in evidence.final or at == self.phase]
             excused = [f"({' and '.join(denials)})" if len(denials) > 1 and parts else " and ".join(denials)]
         text, pairs = " or ".join([*excused, *parts]), combinations(keys, 2)
         tests_ = [f"{names[a]} != {names[b]}" for a, b in pairs if are_distinct and a.type == b.type]

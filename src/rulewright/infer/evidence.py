@@ -1,5 +1,6 @@
 """What play has shown: the truth of each atom in each sampled state, 64 states to a word."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
@@ -9,10 +10,10 @@ from random import Random
 import numpy as np
 
 from rulewright.frontend.formulas import declared_name
-from rulewright.infer.atoms import atoms_of, truth_of
+from rulewright.infer.atoms import atoms_of
 from rulewright.infer.measures import Wording
 from rulewright.infer.rankings import rankings_of
-from rulewright.infer.samples import Array, Samples
+from rulewright.infer.samples import Array, Samples, packed
 from rulewright.ir import nodes as ir
 from rulewright.ir.analysis import all_guards, reach
 from rulewright.ir.spec import Spec
@@ -21,34 +22,30 @@ from rulewright.semantics.setup import Setup
 
 
 class Evidence:
-    def __init__(self, setups: Sequence[Setup], seed: int) -> None:
-        samples = Samples(Wording(setups[0].spec), setups, Random(seed))
+    def __init__(self, setups: Sequence[Setup], seed: int, deadline: float) -> None:
+        samples = Samples(Wording(setups[0].spec), setups, Random(seed), deadline)
         self.measures, self.sizes, self.count = samples.measures, samples.sizes, samples.count
         #: For each value of the variable that says what the table waits for, the measure that it has that value.
         self.phases = _phases(setups[0].spec, samples)
         within = [samples.values[each] > 0 for each in self.phases]
-        self.atoms = atoms_of(samples, within) if samples.count else []
-        self.rankings = rankings_of(samples, self.phases) if samples.count else []
+        #: Those in which no move was played.
+        self.final = [at for at, states in enumerate(within) if not states[samples.movers].any()]
+        truths = atoms_of(samples, within) if samples.count and time.time() < deadline else {}
+        self.atoms = list(truths)
+        self.rankings = rankings_of(samples, self.phases) if samples.count and time.time() < deadline else []
 
-        self.every_state = _packed(np.ones(samples.count, bool))
-        self.in_phase = list(map(_packed, within))
-        self.exists = {key: _packed(each) for key, each in samples.exists.items()}
+        self.every_state = packed(np.ones(samples.count, bool))
+        self.in_phase = list(map(packed, within))
+        self.exists = {key: packed(each) for key, each in samples.exists.items()}
         #: Where the rows of each atom begin. It has one for each choice of values for its keys.
         self.starts = [0, *accumulate(prod(samples.shape(each.keys)) for each in self.atoms)]
         self.rows = np.zeros((self.starts[-1], len(self.every_state)), np.uint64)
         for number, atom in enumerate(self.atoms):
-            self.truth(number)[...] = _packed(truth_of(atom, samples))
+            self.truth(number)[...] = truths[atom]
 
     def truth(self, atom: int) -> Array:
         shape = (self.sizes[key] for key in self.atoms[atom].keys)
         return self.rows[self.starts[atom] : self.starts[atom + 1]].reshape(*shape, -1)
-
-
-def _packed(truths: Array) -> Array:
-    padding = [(0, 0)] * (truths.ndim - 1) + [(0, -truths.shape[-1] % 64)]
-    return np.ascontiguousarray(np.packbits(np.pad(truths, padding), axis=-1, bitorder="little")).view(
-        np.uint64
-    )
 
 
 def _phases(spec: Spec, samples: Samples) -> list[int]:

@@ -1,20 +1,33 @@
 """Guesses as theorems."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from rulewright.frontend.formulas import Names
 from rulewright.ir.spec import Theorem
 from rulewright.support.cache import digest
 
 
+@dataclass(frozen=True)
+class Helper(Theorem):
+    #: Whether there is a weaker one to fall back on, so that a hard proof is not worth it.
+    is_bold: bool = field(default=False, compare=False)
+
+
 def id_of(text: str) -> str:
     return f"inferred-{digest(text)[:8]}"
 
 
-def helper_from(names: Names, text: str) -> Theorem:
+def helper_from(names: Names, text: str, *, is_bold: bool = False) -> Helper:
     formula = names.formula(text)
-    return Theorem(
-        id_of(text), "invariant", text, formula.span, is_helper=True, is_inferred=True, formula=formula
+    return Helper(
+        id_of(text),
+        "invariant",
+        text,
+        formula.span,
+        is_helper=True,
+        is_inferred=True,
+        formula=formula,
+        is_bold=is_bold,
     )
 
 

@@ -47,7 +47,7 @@ class Measure:
 
     def opened(self) -> tuple[list[str], ir.Expr]:
         """The names of the keys, and the number for them."""
-        names, body = [], self.table
+        names, body = list[str](), self.table
         for _ in self.keys:
             assert isinstance(body, ir.Fold)
             names, body = [*names, body.item.name], body.body
@@ -136,25 +136,30 @@ class _Lister:
         for name, meaning in self.wording.names.meanings.items():
             if isinstance(meaning, ir.Expr):
                 yield _Part(Measure(name, (), is_fixed=True), meaning.type)
-            elif isinstance(meaning, Signature) and meaning.result and self._is_of_a_state(meaning.name):
+            elif isinstance(meaning, Signature) and meaning.result and self._can_be_asked(meaning.name):
+                reads_the_state = variables_read(self.spec, *body_of(self.spec, meaning.name))
                 for args in product(*(self._keys(each.type, is_first=True) for each in meaning.parameters)):
                     call = Measure(f"{name}(", (), cost=0.5, function=meaning.name)
                     for at, (arg, parameter) in enumerate(zip(args, meaning.parameters, strict=True)):
                         call = _with_key(call, call.text + (", @" if at else "@"), arg, parameter.type)
-                    yield _Part(replace(call, text=f"{call.text})"), meaning.result)
+                    if reads_the_state or any(each in self.variables for each in args):
+                        yield _Part(replace(call, text=f"{call.text})"), meaning.result)
 
-    def _is_of_a_state(self, function: str) -> bool:
-        body = body_of(self.spec, function)
+    def _can_be_asked(self, function: str) -> bool:
+        """What is shown to the players mostly repeats a variable."""
         is_shown = function in (*self.spec.observables.values(), *self.spec.views.values())
-        is_of_a_move = any(isinstance(node, ir.After) for node in reach(self.spec, *body))
-        is_small = len(self.spec.definitions[function].parameters) <= _MOST_KEYS
-        return is_small and not is_shown and not is_of_a_move and bool(variables_read(self.spec, *body))
+        is_of_a_move = any(isinstance(it, ir.After) for it in reach(self.spec, *body_of(self.spec, function)))
+        return (
+            len(self.spec.definitions[function].parameters) <= _MOST_KEYS
+            and not is_shown
+            and not is_of_a_move
+        )
 
     def _keys(self, type: Type, *, is_first: bool) -> list[str]:
         """What can stand for a value of the type. An empty text is a new key."""
-        if not self.wording.can_run_through(type):
-            return []
         named = [text for text, each in self.variables.items() if each == type]
+        if not self.wording.can_run_through(type):
+            return named[:2] if types.is_finite(types.required(type)) else []
         is_side = is_first and type == self.spec.players
         return ["", *named[:2], *(self.wording.members(type, _FEW_KEYS) if is_side else ())]
 

@@ -1,6 +1,7 @@
 """Numbers of which each played move lowers the first that it changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -59,20 +60,20 @@ def _ranks(samples: Samples, phases: Sequence[int]) -> Iterator[_Rank]:
     def changes(values: Array) -> Array:
         return np.sign(values[after].astype(np.int64) - values[before]).astype(np.int8)
 
-    for measure, values in (pair for pair in pairs if not pair[0].is_fixed):
+    for number, (measure, values) in enumerate(pairs):
         keys, where = measure.keys, samples.where(measure.keys)
         rising = changes((values * where).reshape(-1, samples.count).sum(axis=0))
-        if not rising.any():
+        if measure.is_fixed or not rising.any():
             continue
         falls: str | None = measure.text
         rises: str | None = measure.denial
         if not measure.denial:
-            falls, rises = _slack(measure.text, values, where, limits, named)
+            falls, rises = _slack(measure.text, values, partial(samples.meant, keys), limits, named)
         for text, signs in ((falls, rising), (rises, -rising)):
             if text:
                 total = wording.total(text, keys, is_condition=bool(measure.denial))
                 yield _Rank(total, measure.cost + 0.3 * len(keys), signs)
-        for phase in phases if measure.denial and not keys else ():
+        for phase in phases if measure.denial and not keys and number not in phases else ():
             for text, holds in ((measure.text, values), (measure.denial, 1 - values)):
                 both, cost = f"{samples.measures[phase].text} and {text}", measure.cost + 0.5
                 if (signs := changes(samples.values[phase] * holds)).any():
@@ -81,12 +82,16 @@ def _ranks(samples: Samples, phases: Sequence[int]) -> Iterator[_Rank]:
 
 
 def _slack(
-    text: str, values: Array, where: Array, limits: Sequence[tuple[str, Array]], named: set[int]
+    text: str,
+    values: Array,
+    meant: Callable[[Array], Array],
+    limits: Sequence[tuple[str, Array]],
+    named: set[int],
 ) -> tuple[str | None, str | None]:
     """How far a number is above its floor, and below its ceiling, if it seems to have them."""
-    low, high = int(values[where].min()), int(values[where].max())
+    low, high = int(meant(values).min()), int(meant(values).max())
     falls = text if low >= 0 else f"({text} + {-low})" if low in named else None
-    gaps = {name: (limit - values)[where] for name, limit in limits}
+    gaps = {name: meant(limit - values) for name, limit in limits if limit.max() >= high}
     above = [name for name, gap in gaps.items() if gap.min() >= 0]
     ceiling = min(above, key=lambda name: (gaps[name].min(), gaps[name].mean()), default=None)
     if high in named and (ceiling is None or gaps[ceiling].min() > 1):

@@ -1,6 +1,6 @@
 """How often the comprehensions of a formula go round. Loops that are each small can nest to one that never ends."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from rulewright.ir import nodes as ir
 from rulewright.ir.analysis import body_of, callee
@@ -13,6 +13,14 @@ MAX_ROUNDS = 10_000_000
 
 
 def check_rounds(spec: Spec, sizes: Mapping[Type, int]) -> None:
+    for variable in spec.variables.values():
+        check_entries(variable.span, variable.type, sizes)
+    rounds, defaults = round_counter(spec, sizes), (each.default for each in spec.parameters.values())
+    for formula in (*defaults, *body_of(spec, *spec.definitions, *spec.effects)):
+        rounds(formula)
+
+
+def round_counter(spec: Spec, sizes: Mapping[Type, int]) -> Callable[[ir.Node], int]:
     """Counts only what no state changes: runs through a range, a tuple or a whole type, and no body behind an `if`.
 
     Every value's entries are counted too, for to compare or to write it is to go round them all.
@@ -50,8 +58,4 @@ def check_rounds(spec: Spec, sizes: Mapping[Type, int]) -> None:
                 check_entries(node.span, node.type, sizes)
         return known[id(node)]
 
-    for variable in spec.variables.values():
-        check_entries(variable.span, variable.type, sizes)
-    defaults = (each.default for each in spec.parameters.values())
-    for formula in (*defaults, *body_of(spec, *spec.definitions, *spec.effects)):
-        rounds(formula)
+    return rounds

@@ -29,8 +29,9 @@ class _Overrun(Exception):
 
 
 class AbridgingEncoder(Encoder):
-    def __init__(self, universe: Universe, parameters: Mapping[str, Symbolic]) -> None:
+    def __init__(self, universe: Universe, parameters: Mapping[str, Symbolic], share: float = 1) -> None:
         super().__init__(universe, parameters)
+        self._most = int(_MOST_WORK * share)
         self.omissions: list[Omission] = []
         self._work = 0
         #: For each formula that is under way, the work at which it runs out.
@@ -41,16 +42,16 @@ class AbridgingEncoder(Encoder):
         # Under a binder, one unknown would have to stand for many values. On an abstract board any formula may be.
         if self.universe.sorts or terms.is_under_a_binder():
             return self.value(expr, frame)
-        if self._spent[id(expr)] < _MOST_WORK:
-            start, deadline = self._work, self._work + _MOST_WORK - self._spent[id(expr)]
+        if self._spent[id(expr)] < self._most:
+            start, deadline = self._work, self._work + self._most - self._spent[id(expr)]
             self._deadlines.append(min([deadline, *self._deadlines[-1:]]))
             try:
                 return self.value(expr, frame)
             except (TooLarge, _Overrun) as error:
                 # The innermost that has had a good part of the work takes the blame.
-                if isinstance(error, _Overrun) and deadline - self._work > _MOST_WORK // 2:
+                if isinstance(error, _Overrun) and deadline - self._work > self._most // 2:
                     raise
-                self._spent[id(expr)], self._work = _MOST_WORK, start
+                self._spent[id(expr)], self._work = self._most, start
             finally:
                 self._deadlines.pop()
                 self._spent[id(expr)] += self._work - start

@@ -31,6 +31,8 @@ class Claim:
     spare: tuple[Theorem, ...] = ()
     #: Whether new helpers may be sought for it.
     infers: bool = False
+    #: Where an earlier search for them has stopped.
+    tried: tuple[tuple[Theorem, float], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Obligation:
     """That the goals follow from the hypotheses, for all allowed parameters."""
 
     system: System
+    #: If there is a move, the first is that it is legal.
     hypotheses: list[Formula]
     goals: list[Conjunct]
     #: The states and the move that it speaks of, by what to call them.

@@ -9,7 +9,7 @@ from rulewright.prove.claims import Obligation
 from rulewright.prove.encoder import Conjunct
 from rulewright.prove.evaluation import Model
 from rulewright.prove.instances import Breadth
-from rulewright.prove.solvers import Answer, Solver
+from rulewright.prove.solvers import Solver
 from rulewright.prove.symbolic import Symbolic
 from rulewright.prove.terms import (
     BOOL,
@@ -35,6 +35,7 @@ class Countermodel(Model):
     def __init__(self, obligation: Obligation, values: Mapping[Term, Value], focus: Sequence[Term]) -> None:
         self.obligation, self.universe = obligation, obligation.system.universe
         self.cells, self._symbols, self._known = {}, {}, dict(values)
+        self._matters: dict[Number, bool] = {}
         for sort in self.universe.sorts.values():
             cells = [each for each in values if each.sort == sort]
             numbers = list(dict.fromkeys(values[each] for each in (*focus, *cells) if each in cells)) or [0]
@@ -53,9 +54,12 @@ class Countermodel(Model):
     def concrete(self, type: Type, value: Symbolic) -> Value:
         return self.universe.concrete(type, value, lambda each: self.value(each) or 0, self.cells)
 
-    def causes(self, formulas: Iterable[Number]) -> set[Symbol]:
-        """The unknowns that give these their values. Of a false `and`, say, one false part is enough."""
-        found, seen, pending = set[Symbol](), set[Number](), list(formulas)
+    @cached_property
+    def causes(self) -> set[Symbol]:
+        """The unknowns by which the move is legal and the goal fails. Of a false `and`, one false part is enough."""
+        obligation, found, seen = self.obligation, set[Symbol](), set[Number]()
+        pending: list[Number] = [*obligation.hypotheses[: bool(obligation.move)], *obligation.cases]
+        pending += (each.formula for each in self.failing[:1])
         while pending:
             if not isinstance(each := pending.pop(), Term) or each in seen:
                 continue
@@ -71,6 +75,14 @@ class Countermodel(Model):
                 parts = (next((part for part in deciding if part in seen), deciding[0]),)
             pending += parts
         return found
+
+    def matters(self, value: Number) -> bool:
+        """Whether it depends on one of the causes."""
+        known = self._matters
+        for each in subterms([value], lambda each: each not in known):
+            if each not in known:
+                known[each] = each.op in self.causes or any(known.get(arg, False) for arg in each.args)
+        return known.get(value, False)
 
     def _compute(self, each: Term, bound: Mapping[Term, int]) -> Value:
         if each.op in ("and", "or"):
@@ -91,11 +103,14 @@ class Countermodel(Model):
 
 
 def examine(
-    obligation: Obligation, solver: Solver, optional: Sequence[Formula] = ()
-) -> tuple[Answer, Countermodel | list[int] | None]:
-    """A model that meets the optional hypotheses too, or else the positions of those that rule out every model."""
+    obligation: Obligation, breadth: Breadth, solver: Solver, optional: Sequence[Formula]
+) -> Countermodel | list[int] | None:
+    """A model that meets the optional hypotheses too, or else the positions of those that rule out every model.
+
+    None if the solver gives up.
+    """
     flags = [term(Symbol(f"assumed.{at}"), BOOL) for at in range(len(optional))]
-    query = obligation.assuming(list(map(_unless, flags, optional))).query(Breadth.FOCUSED)
+    query = obligation.assuming(list(map(_unless, flags, optional))).query(breadth)
     # The solver gives the values of constants alone, so each other unknown gets one.
     unknowns = [each for each in visible([*query.premises, query.goal]) if _is_unknown(each)]
     names = {
@@ -106,13 +121,13 @@ def examine(
     given = [_name(each) for each in flags]
     answer = solver.ask(query.script, wants_model=True, flags=given)
     if answer.answer == "unsat":
-        return answer, list(map(given.index, answer.needed))
+        return list(map(given.index, answer.needed))
     if answer.model is None:
-        return answer, None
+        return None
     values = {
         each: answer.model.get(_name(name), False if each.sort == BOOL else 0) for each, name in names.items()
     }
-    return answer, Countermodel(
+    return Countermodel(
         obligation, values, [cell for cell, is_in_focus in query.cells.items() if is_in_focus]
     )
 

@@ -1,32 +1,31 @@
 """One worker's share of a proof: the obligations of one step in one case, taken to the solver."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from math import inf
+from typing import NamedTuple
 
-from rulewright.infer.evidence import Evidence
 from rulewright.ir.analysis import further_steps
-from rulewright.ir.spec import Spec, Theorem
+from rulewright.ir.spec import Theorem
 from rulewright.prove.abridging import AbridgingEncoder
 from rulewright.prove.boards import TooLarge
-from rulewright.prove.cases import Case
 from rulewright.prove.claims import Claim, Obligation
-from rulewright.prove.countermodels import Countermodel, examine
+from rulewright.prove.countermodels import Countermodel
 from rulewright.prove.encoder import Encoder
 from rulewright.prove.evaluation import Model
 from rulewright.prove.explanation import explain
 from rulewright.prove.instances import Breadth
 from rulewright.prove.obligations import OPENING, Obligations
-from rulewright.prove.sampling import Witness
-from rulewright.prove.solvers import OutOfTime, Solver, check_time
-from rulewright.prove.strengthening import Strengthener
+from rulewright.prove.solvers import Meter, OutOfTime, OutOfWork, Solver, check_time
+from rulewright.prove.strengthening import Search, Strengthener
 from rulewright.prove.symbolic import NeedsGrounding
-from rulewright.prove.system import System
+from rulewright.prove.system import MakesEncoder, System
+from rulewright.prove.tasks import MOST_PATIENCE, Result, Task
 from rulewright.prove.terms import forget_terms
 from rulewright.semantics.codec import Codec, Json
 from rulewright.semantics.setup import Setup
-from rulewright.support.cache import Cache, digest, toolkit_digest
+from rulewright.support.cache import digest, toolkit_digest
 
 #: For questions on the side, where "not shown" does no harm.
 _QUICK = [Breadth.BARE, Breadth.OUTER]
@@ -34,45 +33,8 @@ _QUICK = [Breadth.BARE, Breadth.OUTER]
 _HASTE = 0.2
 #: How often one step of one claim may take on further invariants.
 _MOST_SEARCHES = 12
-
-
-@dataclass(frozen=True)
-class Task:
-    spec: Spec
-    readings: dict[str, str]
-    case: Case
-    step: str
-    claims: list[Claim]
-    #: A played position in this case, with a move of this step's action if it is one.
-    witness: Witness | None
-    solver: Solver
-    cache: Cache
-    keeps_scripts: bool = False
-    #: If not, no query gets the whole effort, and no formula is written out that is large.
-    is_patient: bool = False
-    #: What new helpers are guessed from, and the ids of those that have not held up.
-    evidence: Evidence | None = None
-    rejected: Collection[str] = ()
-    #: What to show of each claim: the claim, that it holds of every value of the variables' types, or that its
-    #: `until` excuses no move.
-    question: Literal["claim", "by type", "until"] = "claim"
-
-
-@dataclass(frozen=True)
-class Result:
-    """What became of one theorem in one task."""
-
-    kind: Literal["proved", "not inductive", "limit", "fault", "needs grounding", "vacuous", "out of time"]
-    details: str = ""
-    obligations: int = 0
-    #: If they were asked for: the queries that were unsatisfiable or, failing that, the one that was not.
-    scripts: list[str] = field(default_factory=list)
-    #: The invariants that were assumed.
-    uses: tuple[Theorem, ...] = ()
-    #: Whether a patient task would do more.
-    is_hasty: bool = False
-    #: Those of the state in which the step fails.
-    params: dict[str, Json] = field(default_factory=dict)
+#: For each patience: the work that one claim may take, and the share of the usual size that a formula may have.
+_WORK, _SIZES = (2500, 12_000, 60_000, inf), (0.1, 1, 1, 1)
 
 
 class _Attempt(NamedTuple):
@@ -88,19 +50,21 @@ class _Attempt(NamedTuple):
 
 def discharge(task: Task) -> dict[str, Result]:
     """The rules are written out in full only for the claims that need more than their abridged form."""
-    results, omitted = _results(task, AbridgingEncoder)
+    results, omitted = _results(task, partial(AbridgingEncoder, share=_SIZES[task.patience]))
     rest = [each for each in task.claims if omitted and results[each.theorem.id].kind != "proved"]
-    if not task.is_patient:
-        return results | {each.theorem.id: replace(results[each.theorem.id], is_hasty=True) for each in rest}
-    for id, result in _results(replace(task, claims=rest), Encoder)[0].items() if rest else ():
-        if result.kind in ("limit", "out of time") and (abridged := results[id]).kind == "not inductive":
+    if task.patience < MOST_PATIENCE - 1 or not rest:
+        return results
+    claims = [replace(each, tried=results[each.theorem.id].tried) for each in rest]
+    for id, result in _results(replace(task, claims=claims), Encoder)[0].items():
+        if result.kind == "limit" and (abridged := results[id]).kind == "not inductive":
             note = f"The value of {', '.join(omitted)} was left unknown here: {result.details}."
-            result = replace(abridged, details="\n".join(filter(None, [abridged.details, note])))
+            details = "\n".join(filter(None, [abridged.details, note]))
+            result = replace(abridged, details=details, is_hasty=result.is_hasty)
         results[id] = result
     return results
 
 
-def _results(task: Task, encoder: type[Encoder]) -> tuple[dict[str, Result], list[str]]:
+def _results(task: Task, encoder: MakesEncoder) -> tuple[dict[str, Result], list[str]]:
     """With the places of the formulas that were left out."""
     forget_terms()
     try:
@@ -112,8 +76,8 @@ def _results(task: Task, encoder: type[Encoder]) -> tuple[dict[str, Result], lis
 
 
 def _given_up(error: Exception) -> Result:
-    if isinstance(error, OutOfTime):
-        return Result("out of time", "the time ran out", is_hasty=True)
+    if isinstance(error, OutOfTime | OutOfWork):
+        return Result("limit", "the time ran out", is_hasty=True)
     return Result("needs grounding" if isinstance(error, NeedsGrounding) else "limit", str(error))
 
 
@@ -121,58 +85,78 @@ def _cause(why: str) -> str:
     return " at its limit of effort" if "canceled" in why or "resource" in why else f" ({why or 'unknown'})"
 
 
-class _Outcome(NamedTuple):
-    result: Result
-    #: The obligation that was not proved.
-    failed: Obligation | None = None
-
-
 class _Worker:
-    def __init__(self, task: Task, encoder: type[Encoder]) -> None:
-        self.task, self._quick = task, task.solver.scaled(_HASTE)
+    def __init__(self, task: Task, encoder: MakesEncoder) -> None:
+        self.task, self._meter = task, Meter(0)
+        self._whole = replace(task.solver, meter=self._meter)
+        self._quick, self._is_patient = self._whole.scaled(_HASTE), task.patience == MOST_PATIENCE
         self.system = System(task.spec, task.readings, task.case, encoder)
         used = self.system.encoder
         used.deadline = task.solver.deadline
         self.omissions = used.omissions if isinstance(used, AbridgingEncoder) else []
         self.obligations = Obligations(self.system, task.step)
+        self._too_hard: dict[str, _Attempt] = {}
+        #: The one that was last taken to the solver.
+        self._failed: Obligation | None = None
 
     def result(self, claim: Claim) -> Result:
+        self._meter.work, self._failed = _WORK[self.task.patience], None
+        search = Search(claim, dict(claim.tried))
         try:
             check_time(self.task.solver.deadline)
             if self.task.question == "by type":
-                return self._all([self.obligations.by_type(claim.theorem)], _QUICK, is_hasty=True).result
+                return self._all([self.obligations.by_type(claim.theorem)], _QUICK, is_hasty=True)
             if self.task.question == "until":
-                return self._all([self.obligations.keeps_the_secret(claim)], _QUICK, is_hasty=True).result
-            return self._strengthened(claim)
-        except (NeedsGrounding, TooLarge, OutOfTime) as error:
-            return _given_up(error)
+                return self._all([self.obligations.keeps_the_secret(claim)], _QUICK, is_hasty=True)
+            result = self._strengthened(search)
+        except (NeedsGrounding, TooLarge, OutOfTime, OutOfWork) as error:
+            result = _given_up(error)
+        if result.kind == "proved":
+            return replace(result, uses=search.claim.assumed if result.obligations else ())
+        if self._failed and self.task.keeps_scripts:
+            result = replace(result, scripts=[self._failed.query(Breadth.FOCUSED).exported])
+        return replace(result, uses=search.claim.assumed, tried=tuple(search.tried.items()))
 
     @cached_property
     def _strengthener(self) -> Strengthener:
-        task = self.task
-        solver = task.solver if task.is_patient else self._quick
-        return Strengthener(self.system, self.obligations.action, solver, task.evidence, task.rejected)
+        task, solver = self.task, self._whole if self._is_patient else self._quick
+        return Strengthener(
+            self.system, self.obligations.action, solver, task.evidence, task.rejected, self._is_played
+        )
 
-    def _strengthened(self, claim: Claim) -> Result:
-        """It takes on further invariants for as long as that helps."""
-        for left in reversed(range(_MOST_SEARCHES)):
-            result, failed = self._outcome(claim)
-            if result.kind != "not inductive" or failed is None:
+    def _is_played(self, theorem: Theorem) -> bool:
+        """Whether the witness bears out a guess."""
+        if not (self._model and theorem.is_inferred):
+            return True
+        formulas = self.system.assumed([theorem], self.system.now)
+        self._model.fill_in(self.omissions)
+        return all(map(self._model.value, formulas))
+
+    def _strengthened(self, search: Search) -> Result:
+        """It takes on further invariants for as long as that helps. Full breadth is dear, and comes after those."""
+        claim, breadths = search.claim, list(Breadth)[:-1]
+        search.claim = replace(
+            claim, assumed=tuple(it for it in claim.assumed if it == claim.theorem or self._is_played(it))
+        )
+        for _ in range(_MOST_SEARCHES):
+            if (result := self._outcome(search.claim, breadths)).kind != "not inductive":
+                return result
+            failed = self._failed
+            assert failed is not None
+            if not self._strengthener.extend(search, failed, is_of_the_opening=self.task.step == OPENING):
                 break
-            if self.task.step == OPENING or not left:
-                model = examine(failed, self._quick)[1]
-            elif (search := self._strengthener.search(claim, failed)).needed:
-                claim = replace(claim, assumed=(*claim.assumed, *search.needed))
-                continue
-            else:
-                model = search.model
-            if isinstance(model, Countermodel):
-                details = explain(model, claim.theorem, self.obligations.action)
-                result = replace(result, details=details, params=self._parameters(model))
-            break
-        if failed and self.task.keeps_scripts:
-            result = replace(result, scripts=[failed.query(Breadth.FOCUSED).exported])
-        return replace(result, uses=claim.assumed if result.obligations or failed else ())
+        is_last_word = self.task.evidence or not claim.infers or self.task.step == OPENING
+        if self.system.universe.sorts and is_last_word and not claim.theorem.is_inferred:
+            if (broad := self._outcome(search.claim, list(Breadth), is_hasty=True)).kind == "proved":
+                return broad
+            self._failed = failed
+        if not (model := search.model):
+            return replace(result, is_hasty=not self._is_patient)
+        details = explain(model, claim.theorem, self.obligations.action)
+        is_open = any(each.name.startswith("omitted.") for each in model.causes)
+        return replace(
+            result, details=details, params=self._parameters(model), is_hasty=is_open or search.has_given_up
+        )
 
     def _parameters(self, model: Countermodel) -> dict[str, Json]:
         universe, parameters = self.system.universe, self.task.spec.parameters
@@ -184,14 +168,12 @@ class _Worker:
             if not universe.is_abstract(each.type)
         }
 
-    def _outcome(self, claim: Claim) -> _Outcome:
-        if claim.theorem.kind == "invariant" and self._further_steps:
-            whole = self._all(self.obligations.of(claim), is_hasty=True)
-            if whole.result.kind != "limit":
-                return whole
-            if found := self._step_by_step(claim):
-                return _Outcome(found)
-        return self._all(self.obligations.of(claim))
+    def _outcome(self, claim: Claim, breadths: Sequence[Breadth], *, is_hasty: bool = False) -> Result:
+        if claim.theorem.kind == "invariant" and self._further_steps and not is_hasty:
+            whole = self._all(self.obligations.of(claim), breadths, is_hasty=True)
+            if found := self._step_by_step(claim) if whole.kind == "limit" else whole:
+                return found
+        return self._all(self.obligations.of(claim), breadths, is_hasty=is_hasty)
 
     @cached_property
     def _further_steps(self) -> list[str]:
@@ -205,7 +187,9 @@ class _Worker:
             parts: dict[str, Result] = {}
             for effect in (*self._further_steps, own := self.obligations.action.effect):
                 if effect != own or parts:
-                    result = self._all(self.obligations.keeping(claim, kept, effect, tuple(parts))).result
+                    result = self._all(
+                        self.obligations.keeping(claim, kept, effect, tuple(parts)), list(Breadth)[:-1]
+                    )
                     parts |= {effect: result} if result.kind == "proved" else {}
             if own in parts and claim.theorem in kept:
                 scripts = [script for each in parts.values() for script in each.scripts]
@@ -213,35 +197,33 @@ class _Worker:
         return None
 
     def _all(
-        self,
-        obligations: Iterable[Obligation],
-        breadths: Sequence[Breadth] = tuple(Breadth),
-        *,
-        is_hasty: bool = False,
-    ) -> _Outcome:
+        self, obligations: Iterable[Obligation], breadths: Sequence[Breadth], *, is_hasty: bool = False
+    ) -> Result:
         solver, scripts, count = self.task.solver, [], 0
         for obligation, attempt in (
             each for whole in obligations for each in self._in_pieces(whole, breadths, is_hasty)
         ):
             if attempt.answer == "sat":
-                return _Outcome(Result("not inductive"), obligation)
+                return Result("not inductive")
             if attempt.answer == "unknown":
-                details = f"{solver.name} gave up{_cause(attempt.why)}"
-                return _Outcome(Result("limit", details, is_hasty=not self.task.is_patient), obligation)
+                return Result(
+                    "limit", f"{solver.name} gave up{_cause(attempt.why)}", is_hasty=not self._is_patient
+                )
             if attempt.answer == "fault":
-                return _Outcome(Result("fault", f"{solver.name} {attempt.why}"), obligation)
+                return Result("fault", f"{solver.name} {attempt.why}")
             if attempt.is_met is False:
-                return _Outcome(Result("vacuous"))
+                return Result("vacuous")
             count += 1
             if self.task.keeps_scripts:
                 proved = obligation.shortcut if obligation.shortcut and attempt.by_shortcut else obligation
                 scripts.append(proved.query(Breadth(attempt.breadth)).exported)
-        return _Outcome(Result("proved", "", count, scripts))
+        return Result("proved", "", count, scripts)
 
     def _in_pieces(
         self, obligation: Obligation, breadths: Sequence[Breadth], is_hasty: bool
     ) -> Iterator[tuple[Obligation, _Attempt]]:
         """The whole if it is easy, or cannot be split."""
+        self._failed = obligation
         attempt = self._attempt(obligation, breadths, self._quick)
         if attempt.answer != "unknown" or is_hasty:
             yield obligation, attempt
@@ -252,7 +234,7 @@ class _Worker:
         else:
             yield (
                 obligation,
-                self._attempt(obligation, breadths, self.task.solver) if self.task.is_patient else attempt,
+                self._attempt(obligation, breadths, self._whole) if self._is_patient else attempt,
             )
 
     def _attempt(self, obligation: Obligation, breadths: Sequence[Breadth], solver: Solver) -> _Attempt:
@@ -260,6 +242,8 @@ class _Worker:
         key = digest(
             toolkit_digest(), repr((solver.name, solver.version, solver.effort, breadths)), obligation.digest
         )
+        if key in self._too_hard:
+            return self._too_hard[key]
         if cached := cache.get(key):
             attempt = _Attempt(*cached)
             if attempt.answer != "unsat" or attempt.is_met or self.task.witness is None:
@@ -268,6 +252,8 @@ class _Worker:
         if attempt.answer in ("sat", "unsat"):
             # That this position fails the premises says nothing about another run, which may have none.
             cache.put(key, attempt._replace(is_met=attempt.is_met or None))
+        else:
+            self._too_hard[key] = attempt
         return attempt
 
     def _solve(self, obligation: Obligation, breadths: Sequence[Breadth], solver: Solver) -> _Attempt:

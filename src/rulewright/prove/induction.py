@@ -5,40 +5,27 @@ are proved again without it, until none fails. So what is left is inductive, and
 not take the others with it. A helper that a step has inferred joins in, and is proved or dropped like any other.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 from random import Random
-from typing import TypeVar
 
+from rulewright.frontend.formulas import Names
 from rulewright.infer.evidence import Evidence
+from rulewright.infer.helpers import with_ranking
+from rulewright.ir.source import Diagnostic
 from rulewright.ir.spec import Spec, Theorem
 from rulewright.prove.cases import Case, Plan
 from rulewright.prove.claims import Claim
-from rulewright.prove.discharge import Result, Task, discharge
-from rulewright.prove.obligations import ANY_STATE, OPENING
+from rulewright.prove.discharge import discharge
+from rulewright.prove.goals import Failure, Goal, uses_of, with_what_they_use
+from rulewright.prove.obligations import ANY_STATE, COROLLARY, OPENING
 from rulewright.prove.sampling import Witness, setups_to_sample, witnesses
-from rulewright.prove.solvers import Solver
-from rulewright.support.cache import Cache
-from rulewright.workers.pool import Workers
-
-_Item = TypeVar("_Item")
-
-
-@dataclass(frozen=True)
-class Job:
-    """What all parts of one run of the prover share."""
-
-    spec: Spec
-    readings: dict[str, str]
-    seed: int
-    solver: Solver
-    cache: Cache
-    workers: Workers
-    progress: Callable[[str], None]
-    keeps_scripts: bool = False
+from rulewright.prove.tasks import MOST_PATIENCE, Job, Result, Task
 
 
 @dataclass(frozen=True)
@@ -51,292 +38,302 @@ class Proof:
     unplayed: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Failure:
-    theorem: Theorem
-    case: Case
-    step: str
-    result: Result
-    #: The invariants that its proof had assumed before they failed.
-    lost: tuple["Failure", ...] = field(default=(), repr=False)
-    #: Whether it has used up its guesses.
-    is_spent: bool = False
-
-    @property
-    def summary(self) -> str:
-        place = {OPENING: "at the opening", ANY_STATE: "between moves"}.get(
-            self.step, f"across `{self.step}`"
-        )
-        case = f" ({self.case.label})" if self.case.label else ""
-        match self.result.kind:
-            case "not inductive" if self.step == OPENING:
-                return f"not shown to hold {place}{case}"
-            case "not inductive" if self.step == ANY_STATE:
-                what = "nobody can move" if self.theorem.kind == "no-dead-end" else "it fails"
-                return f"the invariants allow a state in which {what}{case}"
-            case "not inductive":
-                return f"not inductive {place}{case}"
-            case "vacuous":
-                return (
-                    f"a played position does not meet the hypotheses {place}{case}, so the proof may be empty"
-                )
-        return f"{self.result.details} {place}{case}"
-
-
-def uses_of(spec: Spec, theorem: Theorem) -> list[str]:
-    """The invariants that a theorem's proof may assume. The declared ranges are always among them."""
-    return [
-        each.id
-        for each in spec.invariants
-        if each.range_of or each.is_inferred or theorem.uses is None or each.id in (*theorem.uses, theorem.id)
-    ]
-
-
-def with_what_they_use(
-    known: Mapping[str, _Item], ids: Iterable[str], uses: Callable[[_Item], Iterable[str]]
-) -> set[str]:
-    found, pending = set(), list(ids)
-    while pending:
-        if (id := pending.pop()) not in found:
-            found.add(id)
-            pending += uses(known[id])
-    return found
-
-
 class Induction:
-    """It keeps what each step has shown, so that a later attempt with more patience repeats nothing."""
-
-    def __init__(self, job: Job, plan: Plan, wider: "Induction | None" = None) -> None:
-        """It shares the evidence of one that covers more parameters."""
-        self.job, self.plan, self.spec, self._wider = job, plan, job.spec, wider
-        self.steps = (OPENING, ANY_STATE, *self.spec.actions)
-        self.results = defaultdict[str, dict[tuple[Case, str], Result]](dict)
-        #: The invariants that are proved only if some step assumes them, such as the inferred helpers.
-        self.spare: dict[str, Theorem] = {}
+    def __init__(self, job: Job, plan: Plan, guesses: int, wider: "Induction | None" = None) -> None:
+        """Each theorem may bring in so many new helpers. What a `wider` one has proved holds here too."""
+        self.job, self.plan, self.spec, self.guesses, self._wider = job, plan, job.spec, guesses, wider
+        #: Each invariant among them is proved only if it is wanted, or if a step assumes it.
+        self.goals: dict[str, Goal] = {}
         self.proved: dict[str, Theorem] = {}
-        self.failures: dict[str, Failure] = {}
-        #: Whether a step has failed for want of a helper. Evidence is not gathered before.
-        self.needs_evidence = False
+        #: Evidence is not gathered until a step has failed for want of a helper.
+        self._needs_evidence = False
 
-    def take_up(self, spec: Spec, *changed: str, spare: Iterable[Theorem]) -> None:
-        """Goes on with a spec that has the same rules, but other formulas for the changed theorems."""
+    def add(self, theorems: Iterable[Theorem]) -> None:
+        steps = (OPENING, ANY_STATE, *self.spec.actions)
+        self.goals |= {each.id: Goal(each, steps) for each in theorems if each.id not in self.goals}
+
+    def drop(self, ids: Iterable[str]) -> None:
+        """These have been refuted."""
+        for goal in (self.goals[id] for id in ids if id in self.goals):
+            refuted = Failure(goal.theorem, next(iter(self.plan.cases)), ANY_STATE, Result("not inductive"))
+            goal.failure, goal.is_corollary = goal.failure or refuted, False
+
+    def restate(self, spec: Spec, id: str) -> None:
+        """Goes on with a spec that differs in this theorem alone. What has assumed the old one is proved again."""
         self.spec, self.job = spec, replace(self.job, spec=spec)
-        self.spare = {it.id: it for it in (*spare, *(each for each in self.spare.values() if each.formula))}
-        for id in changed:
-            for kept in (self.results, self.proved, self.failures):
-                kept.pop(id, None)
+        for goal in self.goals.values():
+            if id in goal.uses:
+                self.goals, self.proved = {}, {}
+        self.goals.pop(id, None)
+        self.proved.pop(id, None)
+        self.add([spec.theorems[id]])
 
-    @cached_property
-    def witnesses(self) -> dict[Case, dict[str | None, Witness]]:
-        job, cases = self.job, self.plan.cases.items()
-        return {case: witnesses(job.spec, params, job.readings, Random(job.seed)) for case, params in cases}
+    def prove(self, wanted: Collection[str], patience: int, deadline: float = inf) -> Iterator[Proof]:
+        """Each proof as soon as it is complete, with all that it assumes. It goes on from where it last stopped."""
+        first, *others = self.plan.cases
+        self.proved |= self._wider.proved if self._wider else {}
+        while True:
+            self._forget_what_is_lost()
+            #: For each step that is due, a wanted theorem that needs it and has guesses left, if any.
+            due, complete = dict[tuple[str, Case, str], Goal | None](), dict[str, Goal]()
+            for root in filter(self._is_open, (self.goals[id] for id in wanted)):
+                needed = self._needed_by(root)
+                # The first case is the smallest, and whatever fails mostly fails there, where it costs least.
+                lacking = [(it.theorem.id, *place) for it in needed for place in it.lacking([first])]
+                lacking = lacking or [
+                    (it.theorem.id, *place) for it in needed for place in it.lacking(others)
+                ]
+                complete |= {} if lacking else {each.theorem.id: each for each in needed}
+                for step in lacking:
+                    due[step] = due.get(step) or (root if root.guesses < self.guesses else None)
+            self.proved |= {id: each.theorem for id, each in complete.items()}
+            yield from self._proofs(complete.values())
+            least = min((self.goals[id].patience.get(step, 0) for id, _, step in due), default=inf)
+            if least > patience or time.time() >= deadline:
+                return
+            easiest = {
+                step: it for step, it in due.items() if self.goals[step[0]].patience.get(step[2], 0) == least
+            }
+            self._take_steps(easiest, int(least), deadline)
 
-    @cached_property
-    def evidence(self) -> Evidence | None:
-        if self._wider:
-            return self._wider.evidence
-        job = self.job
-        job.progress(f"playing {self.spec.name} in search of helpers")
-        setups = setups_to_sample(self.spec, [*self.plan.cases.values()], job.readings, Random(job.seed))
-        self.needs_evidence = True
-        return Evidence(setups, job.seed) if setups else None
+    def obstacle(self, id: str) -> Failure | None:
+        """Why a theorem is not proved: a step of its own, or else one that needs an invariant which is not."""
+        if not (goal := self.goals.get(id)):
+            return None
+        waiting = {it.theorem.id: each for it in self._needed_by(goal)[1:] for each in it.deferred.values()}
+        lost = tuple((goal.lost | waiting).values())
+        if own := goal.failure or next(iter(goal.deferred.values()), None):
+            return replace(own, lost=lost)
+        for (case, step), result in goal.results.items():
+            for used in (each for each in result.uses if each.id != id and each.id not in self.proved):
+                if waiting.keys() & {each.theorem.id for each in self._needed_by(self.goals[used.id])}:
+                    name = "an inferred helper" if used.is_inferred else used.id
+                    stuck = Result(
+                        "limit", f"{name}, which is not proved, is needed", uses=result.uses, is_hasty=True
+                    )
+                    return Failure(goal.theorem, case, ANY_STATE if step == COROLLARY else step, stuck, lost)
+        return None
 
-    def excused(self, secret: Theorem, established: Collection[Theorem]) -> tuple[str, ...]:
+    def excused(self, secret: Theorem) -> tuple[str, ...]:
         """The actions of which a secret's `until` may excuse some move."""
         allowed = uses_of(self.spec, secret)
-        assumed = tuple(each for each in established if each.id in allowed or each.is_inferred)
+        assumed = tuple(
+            it for it in self.proved.values() if it.is_inferred or it.id in (secret.uses or allowed)
+        )
         claims, clear = [Claim(secret, assumed)], list(self.spec.actions)
         for case in self.plan.cases:
-            tasks = [replace(self.task(case, each, claims), witness=None, question="until") for each in clear]
+            tasks = [
+                replace(self._task(case, each, claims), witness=None, question="until") for each in clear
+            ]
             results = zip(clear, self.job.workers.map(discharge, tasks), strict=True)
             clear = [action for action, result in results if result[secret.id].kind == "proved"]
         return tuple(action for action in self.spec.actions if action not in clear)
 
-    def task(self, case: Case, step: str, claims: list[Claim]) -> Task:
-        job = self.job
-        witness = self.witnesses[case].get(step if step in self.spec.actions else None)
-        return Task(
-            job.spec, job.readings, case, step, claims, witness, job.solver, job.cache, job.keeps_scripts
+    # What is known from play
+
+    @cached_property
+    def _witnesses(self) -> dict[Case, dict[str | None, Witness]]:
+        job, cases = self.job, self.plan.cases.items()
+        return {case: witnesses(job.spec, params, job.readings, Random(job.seed)) for case, params in cases}
+
+    @cached_property
+    def _evidence(self) -> Evidence | None:
+        job, self._needs_evidence = self.job, True
+        if self._wider:
+            return self._wider._evidence
+        job.progress(f"playing {self.spec.name} in search of helpers")
+        setups = setups_to_sample(self.spec, [*self.plan.cases.values()], job.readings, Random(job.seed))
+        return Evidence(setups, job.seed, job.solver.deadline) if setups else None
+
+    @cached_property
+    def _rankings(self) -> list[str]:
+        """Those that have not been tried."""
+        return list(self._evidence.rankings) if self.guesses and self._evidence else []
+
+    # Which steps are due
+
+    def _is_open(self, goal: Goal) -> bool:
+        """A ranking that the spec lacks is inferred here, and again if one fails."""
+        theorem = goal.theorem
+        if theorem.kind == "ranking" and not theorem.function and theorem.id not in self.proved:
+            while (
+                (goal.has_failed or not goal.theorem.formula)
+                and theorem.id not in self.spec.waived
+                and self._rankings
+            ):
+                with suppress(Diagnostic):
+                    ranked = with_ranking(theorem, Names(self.spec), self._rankings.pop(0))
+                    vars(goal).update(vars(Goal(ranked, goal.every_step, guesses=goal.guesses)))
+        has_a_formula = theorem.kind == "no-dead-end" or self.spec.formula_of(goal.theorem) is not None
+        return has_a_formula and not goal.has_failed and theorem.id not in self.proved
+
+    def _needed_by(self, goal: Goal) -> list[Goal]:
+        """Itself first, and none that is proved."""
+        ids = with_what_they_use(
+            self.goals, [goal.theorem.id], lambda it: [id for id in it.uses if id not in self.proved]
         )
-
-    def proofs(self, theorems: Collection[Theorem]) -> Iterator[Proof]:
-        """Of theorems whose steps have all been proved."""
-        claims = [
-            Claim(it, ()) for it in theorems if it.kind in ("invariant", "transition") and not it.is_helper
-        ]
-        for case in self.plan.cases:
-            if claims:
-                results = discharge(
-                    replace(self.task(case, ANY_STATE, claims), witness=None, question="by type")
-                )
-                claims = [claim for claim in claims if results[claim.theorem.id].kind == "proved"]
-        played = {action for found in self.witnesses.values() for action in found}
-        for theorem in theorems:
-            results = {
-                (case, step): self.results[theorem.id][case, step]
-                for case in self.plan.cases
-                for step in self.steps
-            }
-            steps = {step for (_, step), result in results.items() if result.obligations}
-            unplayed = tuple(action for action in self.spec.actions if action in steps - played)
-            yield Proof(theorem, self.plan, results, Claim(theorem, ()) in claims, unplayed)
-
-
-class Attempt:
-    """One go at some theorems, in which each may bring in so many new helpers."""
-
-    def __init__(
-        self,
-        induction: Induction,
-        wanted: Iterable[Theorem],
-        established: Iterable[Theorem],
-        *,
-        guesses: int,
-        is_patient: bool,
-        deadline: float = inf,
-    ) -> None:
-        self._induction, self._spec, self._job = induction, induction.spec, induction.job
-        self._established = {each.id: each for each in established}
-        self._wanted = {each.id: each for each in wanted if each.id not in self._established}
-        self._guesses, self._is_patient = guesses, is_patient
-        self._solver = replace(self._job.solver, deadline=min(deadline, self._job.solver.deadline))
-        self._spent = Counter[str]()
-        self._lost = defaultdict[str, dict[str, Failure]](dict)
-        #: Those of the spec's own theorems.
-        self.failures: dict[str, Failure] = {}
-        for id, failure in list(induction.failures.items()):
-            self._lost[id] = {each.theorem.id: each for each in failure.lost}
-            if id in self._wanted or (is_patient and (failure.result.is_hasty or failure.is_spent)):
-                del induction.failures[id]
-
-    def __iter__(self) -> Iterator[Proof]:
-        """Each proof as soon as it is complete, with all that it assumes."""
-        induction = self._induction
-        first, *others = induction.plan.cases
-        while True:
-            self._forget_what_is_lost()
-            due = defaultdict[Case, dict[str, Theorem]](dict)
-            #: For each theorem that is due, a wanted one that needs it and has guesses left.
-            payers, complete = dict[str, str](), dict[str, Theorem]()
-            for id, theorem in self._wanted.items():
-                needed = self._needed_by(theorem)
-                # The first case is the smallest, and whatever fails mostly fails there, where it costs least.
-                lacking = self._lacking(needed, [first]) or self._lacking(needed, others)
-                complete |= {} if lacking else needed
-                for case, each in lacking:
-                    due[case][each.id] = each
-                    if self._spent[id] < self._guesses:
-                        payers.setdefault(each.id, id)
-            self._established |= complete
-            induction.proved |= complete
-            self._wanted = {id: each for id, each in self._wanted.items() if id not in complete}
-            yield from induction.proofs(complete.values())
-            if not due:
-                return
-            self._take_steps(due, payers)
-
-    @property
-    def _alive(self) -> dict[str, Theorem]:
-        induction = self._induction
-        spare = {id: each for id, each in induction.spare.items() if id not in induction.failures}
-        return self._established | self._wanted | spare
+        return [self.goals[id] for id in ids]
 
     def _forget_what_is_lost(self) -> None:
-        alive, fallen = self._alive, self._induction.failures
-        for id in alive.keys() - self._established.keys():
-            results = self._induction.results[id]
-            for place, result in list(results.items()):
-                if lost := [each.id for each in result.uses if each.id not in alive]:
-                    self._lost[id] |= {each: fallen[each] for each in lost if each in fallen}
-                    del results[place]
+        """A corollary is given up as soon as it leans on something hard, and it may fail by that. So this repeats."""
+        while True:
+            fallen = {
+                id: it.failure
+                for id, it in self.goals.items()
+                if it.failure and it.has_failed and id not in self.proved
+            }
+            goals = [each for id, each in self.goals.items() if id not in self.proved and id not in fallen]
+            for goal in goals:
+                for place, result in list(goal.results.items()):
+                    if lost := {each.id: fallen[each.id] for each in result.uses if each.id in fallen}:
+                        goal.lost |= lost
+                        del goal.results[place]
+            stuck = [
+                it
+                for it in goals
+                if it.is_corollary
+                and any(each.deferred and each.theorem.is_inferred for each in self._needed_by(it))
+            ]
+            if not stuck:
+                return
+            for goal in stuck:
+                goal.is_corollary = False
 
-    def _needed_by(self, theorem: Theorem) -> dict[str, Theorem]:
-        found, pending = dict[str, Theorem](), [theorem]
-        while pending:
-            if (each := pending.pop()).id not in found and each.id not in self._established:
-                found[each.id] = each
-                pending += (it for result in self._induction.results[each.id].values() for it in result.uses)
-        return found
-
-    def _lacking(self, theorems: Mapping[str, Theorem], cases: list[Case]) -> list[tuple[Case, Theorem]]:
-        results, steps = self._induction.results, self._induction.steps
-        pairs = ((case, each) for case in cases for each in theorems.values())
-        return [(case, it) for case, it in pairs if any((case, step) not in results[it.id] for step in steps)]
-
-    def _claim(self, theorem: Theorem, step: str, alive: Mapping[str, Theorem], *, infers: bool) -> Claim:
-        """What it names is assumed from the start, and so is what the same step has needed in another case."""
+    def _claim(self, goal: Goal, step: str, *, infers: bool) -> Claim:
+        """It assumes what it names, the ranges, and what the step has needed before. The rest is spare."""
 
         def named(theorem: Theorem) -> Iterable[str]:
             return theorem.uses or ()
 
-        allowed = uses_of(self._spec, theorem)
+        theorem, last = goal.theorem, goal.last.get(step, Result("proved"))
+        standing = {id: it.theorem for id, it in self.goals.items() if not it.has_failed} | self.proved
+        unproved = {id: each for id, each in self.goals.items() if id not in self.proved}
+        allowed = uses_of(self.spec, theorem)
         usable = [
-            it for it in alive.values() if it.kind == "invariant" and (it.id in allowed or it.is_inferred)
+            it for it in standing.values() if it.kind == "invariant" and (it.is_inferred or it.id in allowed)
         ]
-        results = self._induction.results[theorem.id].items()
-        hinted = {each.id for (_, its_step), result in results if its_step == step for each in result.uses}
-        at_once = {theorem.id, *named(theorem), *hinted}
-        usable.sort(key=lambda each: (each.is_inferred, each.id))
-        assumed = [each for each in usable if each.range_of or each.id in at_once]
+        if step == COROLLARY:
+            # Neither of two invariants may be derived from the other.
+            usable = [
+                it for it in usable if it.id not in unproved or not (it.uses or unproved[it.id].is_corollary)
+            ]
+        easy = [
+            it.id for it in usable if it.range_of and not (it.id in unproved and unproved[it.id].deferred)
+        ]
+        at_once = {theorem.id, *named(theorem), *easy, *(each.id for each in last.uses if not each.range_of)}
+        assumed = [each for each in usable if each.id in at_once]
+        assumed += [
+            each for each in last.uses if each.formula and each.id not in self.goals and each not in assumed
+        ]
         earlier = [
             each
             for each in assumed
             if each.id in named(theorem)
-            and theorem.id not in with_what_they_use(self._spec.theorems, [each.id], named)
+            and theorem.id not in with_what_they_use(self.spec.theorems, [each.id], named)
         ]
+        tried = tuple(
+            pair
+            for pair in last.tried
+            if pair[0] in usable or (pair[0].formula and pair[0].id not in self.goals)
+        )
         spare = tuple(each for each in usable if each not in assumed)
-        return Claim(theorem, tuple(assumed), tuple(earlier), spare, infers)
+        return Claim(theorem, tuple(assumed), tuple(earlier), spare, infers, tried)
 
-    def _take_steps(self, due: Mapping[Case, Mapping[str, Theorem]], payers: Mapping[str, str]) -> None:
-        induction, alive, tasks = self._induction, self._alive, []
-        evidence = induction.evidence if induction.needs_evidence and payers else None
-        # The largest go first, so that no core idles at the end.
-        for case in reversed(induction.plan.cases):
-            for step in induction.steps:
-                left = [
-                    it for id, it in due.get(case, {}).items() if (case, step) not in induction.results[id]
-                ]
-                if claims := [self._claim(each, step, alive, infers=each.id in payers) for each in left]:
-                    task = induction.task(case, step, claims)
-                    tasks.append(
-                        replace(
-                            task,
-                            is_patient=self._is_patient,
-                            evidence=evidence,
-                            rejected={*induction.failures},
-                            solver=self._solver,
-                        )
-                    )
-        failures, vacuous = dict[str, Failure](), dict[str, Failure]()
-        results, had_evidence = self._job.workers.map(discharge, tasks), induction.needs_evidence
+    # Taking them
+
+    def _task(self, case: Case, step: str, claims: list[Claim]) -> Task:
+        job = self.job
+        witness = self._witnesses[case].get(step if step in self.spec.actions else None)
+        return Task(
+            job.spec, job.readings, case, step, claims, witness, job.solver, job.cache, job.keeps_scripts
+        )
+
+    def _take_steps(
+        self, due: Mapping[tuple[str, Case, str], Goal | None], patience: int, deadline: float
+    ) -> None:
+        groups, cases = defaultdict[tuple[Case, str, str], list[Claim]](list), list(self.plan.cases)
+        # The largest go first, so that no core idles at the end. A hard claim gets a task of its own.
+        for (id, case, step), payer in sorted(due.items(), key=lambda each: -cases.index(each[0][1])):
+            groups[case, step, id if patience else ""].append(
+                self._claim(self.goals[id], step, infers=payer is not None)
+            )
+        evidence = self._evidence if self._needs_evidence and any(due.values()) else None
+        rejected = {id for id, each in self.goals.items() if each.has_failed}
+        solver = replace(self.job.solver, deadline=min(deadline, self.job.solver.deadline))
+        tasks = [
+            replace(
+                self._task(case, step, claims),
+                patience=patience,
+                evidence=evidence,
+                rejected=rejected,
+                solver=solver,
+            )
+            for (case, step, _), claims in groups.items()
+        ]
+        failures, had_evidence = list[Failure](), self._needs_evidence
+        results = self.job.workers.map(discharge, tasks)
         for task in tasks:
-            where = ", ".join(filter(None, [task.step, task.case.label]))
-            self._job.progress(f"proving {self._spec.name}: {where}")
-            for claim, result in zip(task.claims, next(results).values(), strict=True):
-                theorem = claim.theorem
+            self.job.progress(
+                f"proving {self.spec.name}: {', '.join(filter(None, [task.step, task.case.label]))}"
+            )
+            for id, result in next(results).items():
+                goal, payer = self.goals[id], due[id, task.case, task.step]
+                goal.last[task.step] = result
                 if result.kind == "proved":
-                    induction.results[theorem.id][task.case, task.step] = result
-                    for helper in (
-                        it for it in result.uses if it.formula and it.id not in {*alive, *induction.spare}
-                    ):
-                        induction.spare[helper.id] = helper
-                        self._spent[payers.get(theorem.id, "")] += 1
-                elif (
-                    result.kind == "not inductive"
-                    and task.step != OPENING
-                    and claim.infers
-                    and not had_evidence
-                ):
-                    induction.needs_evidence = True  # The step is taken again, with it.
+                    self._keep(goal, task, result, payer)
+                elif result.kind == "not inductive" and task.step != OPENING and payer and not had_evidence:
+                    self._needs_evidence = True  # The step is taken again, with it.
                 else:
-                    lost, is_spent = (
-                        tuple(self._lost[theorem.id].values()),
-                        self._guesses > 0 and not claim.infers,
-                    )
-                    failure = Failure(theorem, task.case, task.step, result, lost, is_spent)
-                    (vacuous if result.kind == "vacuous" else failures).setdefault(theorem.id, failure)
+                    failures.append(Failure(goal.theorem, task.case, task.step, result))
         # One false invariant makes every proof that assumes it look empty. Those get another try without it.
-        for id, failure in (failures or vacuous).items():
-            self._wanted.pop(id, None)
-            induction.failures[id] = failure
-            self.failures |= {} if failure.theorem.is_inferred else {id: failure}
+        for failure in [each for each in failures if each.result.kind != "vacuous"] or failures:
+            self._set_back(
+                self.goals[failure.theorem.id], failure, patience, is_late=time.time() >= solver.deadline
+            )
+
+    def _keep(self, goal: Goal, task: Task, result: Result, payer: Goal | None) -> None:
+        goal.results[task.case, task.step] = result
+        goal.deferred.pop((task.case, task.step), None)
+        new = [each for each in result.uses if each.id not in self.goals and each.id not in self.proved]
+        self.add(new)
+        if payer:
+            payer.guesses += len(new)
+
+    def _set_back(self, goal: Goal, failure: Failure, patience: int, *, is_late: bool) -> None:
+        theorem, step, place = goal.theorem, failure.step, (failure.case, failure.step)
+        if step == COROLLARY:
+            is_under_way = failure.result.is_hasty and not all(each.range_of for each in failure.result.uses)
+            goal.is_corollary, goal.patience[step] = is_under_way and not patience, 1
+            return
+        # There are other helpers to try, so one gets less patience than a theorem.
+        if failure.result.is_hasty and (is_late or patience < MOST_PATIENCE - theorem.is_inferred):
+            goal.deferred[place], goal.patience[step] = failure, patience + (not is_late)
+        else:
+            goal.failure = goal.failure or failure
+            goal.deferred.pop(place, None)
+        if theorem.range_of and not goal.was_corollary:
+            # Most steps have assumed it without need, and should not wait for it.
+            for other in (
+                each for id, each in self.goals.items() if each is not goal and id not in self.proved
+            ):
+                other.results = {at: it for at, it in other.results.items() if theorem not in it.uses}
+        if theorem.kind == "invariant" and not (theorem.uses or theorem.is_inferred or goal.was_corollary):
+            goal.is_corollary = goal.was_corollary = True
+
+    def _proofs(self, goals: Collection[Goal]) -> Iterator[Proof]:
+        theorems = [each.theorem for each in goals if not each.theorem.is_helper]
+        claims = [Claim(each, ()) for each in theorems if each.kind in ("invariant", "transition")]
+        for case in self.plan.cases:
+            if claims:
+                results = discharge(
+                    replace(self._task(case, ANY_STATE, claims), witness=None, question="by type")
+                )
+                claims = [claim for claim in claims if results[claim.theorem.id].kind == "proved"]
+        for goal in goals:
+            played = {action for found in self._witnesses.values() for action in found}
+            steps = {
+                (case, step): goal.results[case, step] for case in self.plan.cases for step in goal.steps
+            }
+            shown = {step for (_, step), result in steps.items() if result.obligations}
+            unplayed = tuple(action for action in self.spec.actions if action in shown - played)
+            yield Proof(goal.theorem, self.plan, steps, Claim(goal.theorem, ()) in claims, unplayed)

@@ -14,8 +14,8 @@ from rulewright.prove.system import System, Transition
 from rulewright.prove.terms import Formula, all_of, and_, any_of, eq, le, lt, or_
 from rulewright.semantics.interpreter import Frame, Values
 
-#: The two steps that are no action. Their names cannot be those of functions.
-OPENING, ANY_STATE = "the opening", "any state"
+#: The steps that are no action. Their names cannot be those of functions. A corollary needs no other step.
+OPENING, ANY_STATE, COROLLARY = "the opening", "any state", "other invariants"
 
 
 class Obligations:
@@ -29,6 +29,15 @@ class Obligations:
     def of(self, claim: Claim) -> Iterator[Obligation]:
         theorem, action = claim.theorem, self.action
         match theorem.kind:
+            case "invariant" if self.step == COROLLARY:
+                now = self.system.now
+                assert theorem not in claim.assumed
+                yield from self._split(
+                    self.system.assumed(claim.assumed, now),
+                    self.system.claim(theorem, now),
+                    None,
+                    {"state": now},
+                )
             case "invariant" if self.step == OPENING or action:
                 before = self.system.claim(theorem, self.system.now)
                 if action:

@@ -5,13 +5,14 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
-from rulewright.ir.spec import Spec, Theorem
+from rulewright.ir.spec import Spec
 from rulewright.prove import solvers
 from rulewright.prove.cases import boards_of_any_size, plan
-from rulewright.prove.induction import Attempt, Induction, Job
+from rulewright.prove.induction import Induction
 from rulewright.prove.lemmas import lemma_scripts, unproved_lemma
 from rulewright.prove.run import Run
 from rulewright.prove.solvers import Solver
+from rulewright.prove.tasks import MOST_PATIENCE, Job
 from rulewright.prove.verdicts import Verdict
 from rulewright.semantics.codec import Json
 from rulewright.semantics.setup import Setup
@@ -96,16 +97,16 @@ class Corollaries:
         job = Job(setup.spec, setup.readings, 0, solver, Cache("proofs"), workers, progress)
         is_abstract = bool(boards_of_any_size(setup.spec))
         groundings = [False] * (not is_abstract or not unproved_lemma(solver)) + [True] * is_abstract
-        self._inductions = [Induction(job, plan(setup, setup.params, grounded=each)) for each in groundings]
-        self._proved: list[dict[str, Theorem]] = [{} for _ in groundings]
+        self._inductions = [
+            Induction(job, plan(setup, setup.params, grounded=each), 0) for each in groundings
+        ]
 
     def follows(self, spec: Spec, id: str) -> bool:
         """Whether a theorem that has been added to the spec is proved."""
-        for induction, proved in zip(self._inductions, self._proved, strict=True):
-            induction.take_up(spec, id, spare=[each for each in spec.invariants if each.id != id])
-            attempt = Attempt(induction, [spec.theorems[id]], proved.values(), guesses=0, is_patient=True)
-            proved |= {proof.theorem.id: proof.theorem for proof in attempt}
-            if proved.pop(id, None):
+        for induction in self._inductions:
+            induction.restate(spec, id)
+            induction.add(spec.invariants)
+            if any(each.theorem.id == id for each in list(induction.prove([id], MOST_PATIENCE))):
                 return True
         return False
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rulewright.ir.spec import Theorem
 from rulewright.prove.cases import Plan
-from rulewright.prove.induction import Failure
+from rulewright.prove.goals import Failure
 from rulewright.prove.obligations import OPENING
 from rulewright.prove.verdicts import Verdict, name_of_a_query, scope_of
 from rulewright.semantics.codec import Json
@@ -97,10 +97,9 @@ def _advice(failure: Failure) -> str:
             return "Next: Narrow a parameter's range, add an `@assumption`, or mend the opening."
         case "not inductive":
             where = "" if failure.theorem.uses is None else ", and name it in `uses`"
-            more = " --effort 3 seeks more helpers." if failure.is_spent else ""
-            return f"Next: If no game reaches such a state, add a helper invariant that rules it out{where}.{more}"
+            return f"Next: If no game reaches such a state, add a helper invariant that rules it out{where}."
+        case "limit" if failure.result.is_hasty:
+            return "Next: Raise --time-limit, name it with --theorem, or fix small parameters with --param."
         case "limit":
             return "Next: Fix small parameters with --param, split the claim with `and` or `all`, or give --effort 3."
-        case "out of time":
-            return "Next: Raise --time-limit, name it with --theorem, or fix small parameters with --param."
     return ""

@@ -25,7 +25,10 @@ def ask_z3(script: str, effort: int, wants_model: bool, flags: list[str]) -> dic
     # better at bounding them.
     plain = z3.Then("simplify", "propagate-values", "solve-eqs", "simplify", "smt", ctx=context).solver()
     assumed = {name: z3.Bool(name, context) for name in flags}
-    for solver, limit in ((plain, max(effort // 8, 1)), (z3.Solver(ctx=context), effort)):
+    ladder = [(plain, max(effort // 8, 1)), (z3.Solver(ctx=context), effort)]
+    if flags:  # This one keeps what it has learnt from one choice of flags to the next.
+        ladder.insert(0, (z3.SimpleSolver(ctx=context), max(effort // 4, 1)))
+    for solver, limit in ladder:
         solver.set(rlimit=limit, ctrl_c=False, unsat_core=bool(flags))
         solver.from_string(script)
         if (answer := str(solver.check(*assumed.values()))) != "unknown":
@@ -35,7 +38,7 @@ def ask_z3(script: str, effort: int, wants_model: bool, flags: list[str]) -> dic
         reply["model"] = _constants(z3, solver.model())
     if flags and answer == "unsat":
         reply["needed"] = _fewest(solver, assumed)
-    return reply
+    return reply | {"effort": dict(list(solver.statistics())).get("rlimit count", 0)}
 
 
 def _fewest(solver: Any, assumed: dict[str, Any]) -> list[str]:
@@ -59,7 +62,9 @@ def _constants(z3: Any, model: Any) -> dict[str, int]:
             return bool(z3.is_true(value))
         return int(value.as_long()) if z3.is_int_value(value) else cells.setdefault(str(value), len(cells))
 
-    return {symbol.name(): plain(model[symbol]) for symbol in model.decls() if symbol.arity() == 0}
+    # The model also lists the abbreviations, whose names have no dot, and whose values are slow to read.
+    unknowns = (symbol for symbol in model.decls() if symbol.arity() == 0 and "." in symbol.name())
+    return {symbol.name(): plain(model[symbol]) for symbol in unknowns}
 
 
 def ask_cvc5(script: str, effort: int, wants_model: bool, flags: list[str]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import metadata
 from math import inf
@@ -24,10 +24,28 @@ _SCRIPT = Path(__file__).with_name("solver_process.py")
 _PACKAGES = {"Z3": "z3-solver", "cvc5": "cvc5"}
 #: How much of a failed solver's standard error is quoted.
 _LOG_BYTES, _LOG_LINES = 1000, 3
+#: A unit of work: to write and read so much of a query, or so much of the solver's effort.
+_BYTES, _STEPS = 500, 8000
 
 
 class OutOfTime(Exception):
     """The run's limit of time has passed."""
+
+
+class OutOfWork(Exception):
+    """A step has used up what it may take for now."""
+
+
+class Meter:
+    """The work that is left, in what is about a millisecond. It is counted and not timed, so that a run repeats."""
+
+    def __init__(self, work: float) -> None:
+        self.work = work
+
+    def charge(self, work: float) -> None:
+        if self.work < 0:
+            raise OutOfWork
+        self.work -= work
 
 
 def check_time(deadline: float) -> None:
@@ -45,6 +63,8 @@ class Answer:
     model: dict[str, int] | None = None
     #: Those of the flags that `unsat` needs.
     needed: Sequence[str] = ()
+    #: The effort that it took.
+    effort: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -58,16 +78,20 @@ class Solver:
     seconds: float = 120
     #: By the clock of `time.time`, which the machines of a cluster share.
     deadline: float = inf
+    meter: Meter | None = field(default=None, compare=False)
 
     def ask(self, script: str, *, wants_model: bool = False, flags: Sequence[str] = ()) -> Answer:
         """The flags are truth values that are taken to be true. Where it has a choice, it needs the earlier ones."""
         if self.command is None and (version := _installed(self.name)) != self.version:
             return Answer("fault", f"{self.version} is needed, but a worker has {version or 'none'}")
         check_time(self.deadline)
+        meter = self.meter or Meter(inf)
+        meter.charge(len(script) / _BYTES)
         command = self.command or (sys.executable, "-P", str(_SCRIPT), self.name)
         request = {"script": script, "effort": self.effort, "wants_model": wants_model, "flags": flags}
         seconds = min(self.seconds, self.deadline - time.time())
         answer = Answer(**_process(command, threading.get_ident()).ask(json.dumps(request), seconds))
+        meter.work -= answer.effort / _STEPS
         if answer.answer == "fault":
             check_time(self.deadline)
         return answer
@@ -131,7 +155,9 @@ class _Process:
                 child.stdin.flush()
                 reply = json.loads(line := child.stdout.readline())
             if isinstance(reply, dict) and reply.get("answer") in ("unsat", "sat", "unknown"):
-                return {key: reply[key] for key in ("answer", "why", "model", "needed") if key in reply}
+                return {
+                    key: reply[key] for key in ("answer", "why", "model", "needed", "effort") if key in reply
+                }
             reply = None
         finally:
             watchdog.cancel()

@@ -5,15 +5,15 @@ helpers. Once no state is left, the solver says which of them it needed. Nothing
 proved afresh from those, and each of them is proved in its turn.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
 from rulewright.infer.clauses import Reading, separating
 from rulewright.infer.evidence import Evidence
-from rulewright.infer.helpers import helper_from, id_of
+from rulewright.infer.helpers import Helper, helper_from, id_of
 from rulewright.infer.measures import Wording
 from rulewright.ir import types
 from rulewright.ir.analysis import all_guards, body_of, functions_called
@@ -24,26 +24,38 @@ from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import parameters_sizing
 from rulewright.prove.claims import Claim, Obligation
 from rulewright.prove.countermodels import Countermodel, examine
+from rulewright.prove.instances import Breadth
 from rulewright.prove.secrecy import Secrecy
 from rulewright.prove.solvers import Solver
 from rulewright.prove.symbolic import NeedsGrounding
 from rulewright.prove.system import System
-from rulewright.prove.terms import Formula, Number, Symbol, Term, all_of, subterms
+from rulewright.prove.terms import BINDERS, Formula, Number, all_of, subterms
 from rulewright.semantics.interpreter import Frame, Values
 
-_ROUNDS = 14
+_ROUNDS = 20
+#: A known invariant is taken at once if it has so many terms at most, of which a binder counts as several.
+_LIGHT, _BINDER = 400, 40
+#: How many are taken that may have nothing to do with the failure, if all else is of no use.
+_MOST_DOUBTFUL = 4
 #: Of a type with more values, a helper is sought for this many.
 _FEW_VALUES = 6
 _CELLS = 4
 
 
+#: What it counts as to look for new helpers once.
+_WORK = 150
+
+
 @dataclass
 class Search:
-    """What became of the search for one obligation."""
+    """For the invariants that one step of one claim needs."""
 
-    needed: list[Theorem] = field(default_factory=list)
-    #: If it has failed: the most plausible state in which the step does, or None if the solver gave up.
+    claim: Claim
+    #: Those that have ruled out some state, each with how far-fetched it is.
+    tried: dict[Theorem, float]
+    #: The last state in which the step failed, which is the most plausible.
     model: Countermodel | None = None
+    has_given_up: bool = False
 
 
 class Strengthener:
@@ -54,60 +66,95 @@ class Strengthener:
         solver: Solver,
         evidence: Evidence | None,
         rejected: Collection[str],
+        is_played: Callable[[Theorem], bool],
     ) -> None:
         self.system, self.action, self.solver = system, action, solver
-        self.evidence, self.rejected = evidence, rejected
+        self.evidence, self.rejected, self._is_played = evidence, rejected, cache(is_played)
         self.wording = Wording(system.spec)
         #: What other claims of this step have needed.
         self.found: dict[str, Theorem] = {}
         self.number: Callable[[int, tuple[Hashable, ...], Values], Number | None] = cache(self._number)
 
-    def search(self, claim: Claim, obligation: Obligation) -> Search:
-        system, tried, last = self.system, dict[Theorem, float](), None
+    def extend(self, search: Search, obligation: Obligation, *, is_of_the_opening: bool) -> bool:
+        """Whether the claim has got invariants that settle the obligation. Before the opening, none holds."""
+        system, claim, tried = self.system, search.claim, search.tried
         states = [system.now, *([Secrecy(system, claim).twin] if claim.theorem.kind == "secret" else [])]
-        spare = {each.id: each for each in (*claim.spare, *self.found.values()) if each not in claim.assumed}
+        known = (*claim.spare, *self.found.values())
+        spare = {
+            it.id: it for it in known if it not in (claim.theorem, *claim.assumed) and not is_of_the_opening
+        }
 
         @cache
         def formula(theorem: Theorem) -> Formula:
             with suppress(NeedsGrounding, TooLarge):
-                return all_of(part for state in states for part in system.assumed([theorem], state))
+                if self._is_played(theorem):
+                    return all_of(part for state in states for part in system.assumed([theorem], state))
             return True
 
-        for _ in range(_ROUNDS):
-            ranked = sorted(tried, key=tried.__getitem__)
-            _, found = examine(obligation, self.solver, list(map(formula, ranked)))
+        @cache
+        def size(theorem: Theorem) -> int:
+            return sum(_BINDER if each.op in BINDERS else 1 for each in subterms([formula(theorem)]))
+
+        search.model = None
+        for number in range(_ROUNDS):
+            # A Venn diagram names so many cells that full instances are dear, and counting seldom needs them.
+            breadth = Breadth.OUTER if obligation.sizes and number < _ROUNDS - 4 else Breadth.FOCUSED
+            ranked = sorted((each for each in tried if each not in claim.assumed), key=tried.__getitem__)
+            found = examine(obligation, breadth, self.solver, list(map(formula, ranked)))
             if isinstance(found, list):
                 needed = [ranked[at] for at in found]
-                self.found |= {each.id: each for each in needed if each.is_inferred}
-                return Search(needed)
+                self.found |= {each.id: each for each in needed if each.formula}
+                search.claim, search.tried = replace(claim, assumed=(*claim.assumed, *needed)), {}
+                return bool(needed)
             if found is None:
-                if not obligation.pieces or not last:
-                    break
+                last: Countermodel | None = search.model
+                if not (obligation.pieces and last):
+                    search.has_given_up = True
+                    return False
                 # The piece that has failed so far is easier than the whole.
                 obligation = next(
                     (it for it in obligation.pieces if not last.value(it.goal)), obligation.pieces[0]
                 )
                 continue
-            last = found
-            more = {
-                each: 0.0 for each in spare.values() if each not in tried and not found.value(formula(each))
-            }
-            if not more and claim.infers and self.evidence:
-                taken = {*self.rejected, *spare, *(each.id for each in (*tried, *claim.assumed))}
+            search.model = found
+            untried = sorted((it for it in spare.values() if it not in tried), key=size)
+            broken = [
+                it for it in untried if found.value(formula(it)) is False and found.matters(formula(it))
+            ]
+            more = dict.fromkeys(
+                [it for it in broken if size(it) <= _LIGHT] or broken[: not self.evidence], 0.0
+            )
+            if not more and claim.infers and self.evidence and not is_of_the_opening:
+                taken = {
+                    claim.theorem.id,
+                    *self.rejected,
+                    *spare,
+                    *(each.id for each in (*tried, *claim.assumed)),
+                }
                 more = dict(each for state in states for each in self._guesses(claim, found, state, taken))
+                more |= dict.fromkeys(broken[:1], 1.0)
+            more = more or dict.fromkeys(
+                [it for it in untried if not found.value(formula(it))][:_MOST_DOUBTFUL], 1.0
+            )
             if not more:
                 break
             tried |= more
-        return Search(model=last)
+        return False
 
     def _guesses(
         self, claim: Claim, model: Countermodel, state: Values, taken: Collection[str]
     ) -> Iterator[tuple[Theorem, float]]:
         assert self.evidence is not None
+        assert self.solver.meter is not None
+        self.solver.meter.charge(_WORK)
         suspect = _Suspect(self, claim, model, state)
-        for cost, text in separating(self.evidence, self.wording, suspect, lambda it: id_of(it) not in taken):
+        is_corollary = claim.theorem.kind == "invariant" and not self.action
+        is_modest = is_corollary or (isinstance(claim.theorem, Helper) and claim.theorem.is_bold)
+        for guess in separating(
+            self.evidence, self.wording, suspect, lambda it: id_of(it) not in taken, is_modest=is_modest
+        ):
             with suppress(Diagnostic):  # It may pass one of the limits on a formula's size.
-                yield helper_from(self.wording.names, text), cost
+                yield helper_from(self.wording.names, guess.text, is_bold=guess.is_bold), guess.cost
 
     def _number(self, measure: int, keys: tuple[Hashable, ...], state: Values) -> Number | None:
         assert self.evidence is not None
@@ -124,18 +171,14 @@ class _Suspect:
     def __init__(self, owner: Strengthener, claim: Claim, model: Countermodel, state: Values) -> None:
         assert owner.evidence is not None
         self._owner, self._evidence, self._model, self._state = owner, owner.evidence, model, state
-        self._universe, spec, obligation = model.universe, owner.system.spec, model.obligation
-        assumed = set(owner.system.assumed(claim.assumed, owner.system.now))
-        conditions = [each for each in obligation.hypotheses[:1] if each not in assumed]
-        self._causes = model.causes(
-            [*(each.formula for each in model.failing[:1]), *obligation.cases, *conditions]
-        )
-        self._matters: dict[Number, bool] = {}
+        self._universe, spec = model.universe, owner.system.spec
         step = body_of(spec, owner.action.effect) if owner.action else all_guards(spec)
         formulas = [*step, *filter(None, [spec.formula_of(claim.theorem)]), *body_of(spec, spec.outcome)]
         self._functions = {"", *functions_called(spec, *formulas)}
         self.read = cache(self._read)
-        self.keys = {key: self._values(key) for key in self._evidence.sizes}
+        self.keys: Mapping[Type, Sequence[Hashable]] = {
+            key: self._values(key) for key in self._evidence.sizes
+        }
 
     def position(self, type: Type, key: Hashable) -> int | None:
         has_names = not isinstance(type, types.PlaceType | types.RecordType)
@@ -147,14 +190,7 @@ class _Suspect:
             return None
         if (number := self._owner.number(measure, keys, self._state)) is None:
             return None
-        known = self._matters
-        for each in subterms([number], lambda each: each not in known):
-            if each not in known:
-                is_a_cause = isinstance(each.op, Symbol) and each.op in self._causes
-                known[each] = is_a_cause or any(
-                    known.get(arg, False) for arg in each.args if isinstance(arg, Term)
-                )
-        return Reading(self._model.value(number), isinstance(number, Term) and known[number])
+        return Reading(self._model.value(number), self._model.matters(number))
 
     def _values(self, key: Type) -> Sequence[Hashable]:
         """Of many, those that the move and the failure name, and others that matter each in a way of its own."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from typing import TypeAlias
 
 from rulewright.ir import nodes as ir
 from rulewright.ir import types
@@ -39,6 +40,8 @@ MAX_UNKNOWNS = 1_000_000
 #: They nest, and this keeps them within Python's stack.
 _MOST_QUANTIFIERS = 64
 
+MakesEncoder: TypeAlias = Callable[[Universe, Mapping[str, Symbolic]], Encoder]
+
 
 @dataclass(frozen=True)
 class Transition:
@@ -60,7 +63,7 @@ def _check_unknowns(universe: Universe, variable: StateVariable) -> None:
 
 class System:
     def __init__(
-        self, spec: Spec, readings: Mapping[str, str], case: Case, encoder: type[Encoder] = Encoder
+        self, spec: Spec, readings: Mapping[str, str], case: Case, encoder: MakesEncoder = Encoder
     ) -> None:
         self.spec, self.case = spec, case
         known = dict(case.values)

@@ -58,7 +58,7 @@ class Verdict:
     @property
     def inferred(self) -> str | None:
         """The text of a helper, or of a ranking, that no file has."""
-        return self.theorem.formula and self.theorem.formula.span.text
+        return self.theorem.formula.span.text if self.theorem.formula else None
 
     @property
     def is_headline(self) -> bool:
