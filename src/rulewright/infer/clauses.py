@@ -245,7 +245,7 @@ class _Search:
             phases = [at for at, states in enumerate(self.evidence.in_phase) if not (breaches & states).any()]
             cost = sum(each.cost for each in literals) + 0.2 * (len(phases) < len(self.evidence.phases))
             if literals or self.phase is not None:
-                is_bold = 1 < len({*phases} - {*self.evidence.final}) and len(phases) < len(
+                is_bold = len({*phases} - {*self.evidence.final}) > 1 and len(phases) < len(
                     self.evidence.phases
                 )
                 yield Guess(cost, self._text(literals, phases, are_distinct=are_distinct), is_bold)

@@ -251,6 +251,7 @@ class _Lister:
         for key in self.key_types:
             if isinstance(key, types.IndexType) and self.wording.can_run_through(key):
                 yield Measure("int({0})", (key,), cost=0.5, is_fixed=True)
+                yield Measure("{0} < {1}", (key, key), "{0} >= {1}", cost=0.5, is_fixed=True)
         numbers = [declared_name(it.span) for it in self.spec.parameters.values() if it.type == types.INT]
         for one, other in combinations(numbers[:4], 2):
             yield Measure(f"{one} * {other}", (), cost=1, is_fixed=True)

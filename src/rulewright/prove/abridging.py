@@ -16,6 +16,8 @@ from rulewright.semantics.interpreter import Frame
 
 #: For all the times that one formula is written out, in entries of the results of operators.
 _MOST_WORK = 1_000_000
+#: How the names of the unknowns begin.
+OMITTED = "omitted."
 
 
 class Omission(NamedTuple):
@@ -55,7 +57,7 @@ class AbridgingEncoder(Encoder):
             finally:
                 self._deadlines.pop()
                 self._spent[id(expr)] += self._work - start
-        unknown = self.universe.unknown(expr.type, f"omitted.{len(self.omissions)}")
+        unknown = self.universe.unknown(expr.type, f"{OMITTED}{len(self.omissions)}")
         self.omissions.append(Omission(expr, frame, unknown))
         return unknown
 

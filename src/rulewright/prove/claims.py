@@ -54,6 +54,16 @@ class Obligation:
     shortcut: "Obligation | None" = None
     #: It speaks only of where these hold. They are no hypotheses, for no played position need meet them.
     cases: tuple[Formula, ...] = ()
+    #: The effect that it speaks of, if that is only a part of the move.
+    effect: str = ""
+
+    @property
+    def kind(self) -> str:
+        """The same for its like: for other players or colours, say, and in other cases of the parameters."""
+        span = self.goals[0].span
+        return (
+            f"{self.effect} {span.place}:{span.column} {span.brief} {len(self.goals) > 1} {len(self.cases)}"
+        )
 
     @cached_property
     def goal(self) -> Formula:
@@ -120,7 +130,11 @@ def _most_deciding(goal: Formula, cases: Sequence[Formula]) -> Term | None:
     return next((each for each, _ in weights.most_common() if each not in taken), None)
 
 
-def cells_in(value: Symbolic) -> list[Term]:
+def leaves(value: Symbolic) -> list[Term]:
     if isinstance(value, tuple):
-        return [cell for part in value for cell in cells_in(part)]
-    return [value] if is_cell(value) else []
+        return [each for part in value for each in leaves(part)]
+    return [value] if isinstance(value, Term) else []
+
+
+def cells_in(value: Symbolic) -> list[Term]:
+    return list(filter(is_cell, leaves(value)))

@@ -1,11 +1,13 @@
 """The states in which a solver has seen an obligation fail."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from rulewright.ir.types import Type
 from rulewright.prove import smtlib
-from rulewright.prove.claims import Obligation
+from rulewright.prove.abridging import OMITTED
+from rulewright.prove.claims import Obligation, leaves
 from rulewright.prove.encoder import Conjunct
 from rulewright.prove.evaluation import Model
 from rulewright.prove.instances import Breadth
@@ -51,6 +53,18 @@ class Countermodel(Model):
         goals = self.obligation.goals
         return [each for value in (False, None) for each in goals if self.value(each.formula) is value]
 
+    def cube(self) -> Obligation:
+        """A far smaller obligation that fails here too: one part of the goal, for this very move."""
+        obligation = self.obligation
+        parts = (
+            each for each in subterms(leaves(obligation.move)) if _is_constant(each) and not is_cell(each)
+        )
+        finite = [each for each in parts if each.sort == BOOL or getattr(each.op, "high", None) is not None]
+        cases = (True, *(eq(each, self.value(each)) for each in finite))
+        return replace(
+            obligation, goals=self.failing[:1] or obligation.goals, cases=(*obligation.cases, *cases)
+        )
+
     def concrete(self, type: Type, value: Symbolic) -> Value:
         return self.universe.concrete(type, value, lambda each: self.value(each) or 0, self.cells)
 
@@ -76,12 +90,21 @@ class Countermodel(Model):
             pending += parts
         return found
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it rests on a value for a formula that was left out."""
+        return any(each.name.startswith(OMITTED) for each in self.causes)
+
     def matters(self, value: Number) -> bool:
         """Whether it depends on one of the causes."""
         known = self._matters
         for each in subterms([value], lambda each: each not in known):
             if each not in known:
-                known[each] = each.op in self.causes or any(known.get(arg, False) for arg in each.args)
+                parts = each.args
+                # An entry that is looked up matters for what it is, and not for its key.
+                if each.op == "ite" and not parts[0].free and (test := self.value(parts[0])) is not None:
+                    parts = (chosen,) if isinstance(chosen := parts[1 if test else 2], Term) else parts
+                known[each] = each.op in self.causes or any(known.get(part, False) for part in parts)
         return known.get(value, False)
 
     def _compute(self, each: Term, bound: Mapping[Term, int]) -> Value:

@@ -93,6 +93,17 @@ def _added_up(fold: ir.Fold, parts: Sequence[tuple[Number, Number]]) -> Number:
     return total(times(_copies(entry), part) for entry, part in parts)
 
 
+def _as_one(taken: list[tuple[Number, Symbolic]]) -> list[tuple[Number, Symbolic]]:
+    """The same body for each number of a range below some limit is that body so many times."""
+    if len(taken) < 3 or any(body != taken[0][1] for _, body in taken):
+        return taken
+    tests = [terms.as_exceeding(entry) for entry, _ in taken]
+    if not tests[0] or tests != [(tests[0][0], tests[0][1] + at) for at in range(len(taken))]:
+        return taken
+    limit, first = tests[0]
+    return [(_extreme("min", _extreme("max", minus(limit, first), 0), len(taken)), taken[0][1])]
+
+
 class Encoder:
     def __init__(self, universe: Universe, parameters: Mapping[str, Symbolic]) -> None:
         self.universe, self.parameters = universe, parameters
@@ -322,6 +333,7 @@ class Encoder:
                 choose(_occurs(entry), self.value(fold.body, inner), blank) for _, entry, inner in entries
             )
         taken = [(entry, self.value(fold.body, inner)) for _, entry, inner in entries if entry != 0]
+        taken = _as_one(taken) if fold.kind in ("sum", "merge") else taken
         match fold.kind:
             case "all":
                 return all_of(implies(_occurs(entry), body) for entry, body in taken)

@@ -47,10 +47,13 @@ class Induction:
         self.proved: dict[str, Theorem] = {}
         #: Evidence is not gathered until a step has failed for want of a helper.
         self._needs_evidence = False
+        self._too_hard: dict[str, str] = {}
 
     def add(self, theorems: Iterable[Theorem]) -> None:
         steps = (OPENING, ANY_STATE, *self.spec.actions)
-        self.goals |= {each.id: Goal(each, steps) for each in theorems if each.id not in self.goals}
+        for theorem in (each for each in theorems if each.id not in self.goals):
+            wider = self._wider and self._wider.goals.get(theorem.id)
+            self.goals[theorem.id] = Goal(theorem, steps, last=dict(wider.last) if wider else {})
 
     def drop(self, ids: Iterable[str]) -> None:
         """These have been refuted."""
@@ -88,13 +91,12 @@ class Induction:
                     due[step] = due.get(step) or (root if root.guesses < self.guesses else None)
             self.proved |= {id: each.theorem for id, each in complete.items()}
             yield from self._proofs(complete.values())
-            least = min((self.goals[id].patience.get(step, 0) for id, _, step in due), default=inf)
-            if least > patience or time.time() >= deadline:
+            least = min(map(self._urgency, due), default=(inf,))
+            if least[0] > patience or time.time() >= deadline:
                 return
-            easiest = {
-                step: it for step, it in due.items() if self.goals[step[0]].patience.get(step[2], 0) == least
-            }
-            self._take_steps(easiest, int(least), deadline)
+            self._take_steps(
+                {it: due[it] for it in due if self._urgency(it) == least}, int(least[0]), deadline
+            )
 
     def obstacle(self, id: str) -> Failure | None:
         """Why a theorem is not proved: a step of its own, or else one that needs an invariant which is not."""
@@ -166,6 +168,11 @@ class Induction:
                     vars(goal).update(vars(Goal(ranked, goal.every_step, guesses=goal.guesses)))
         has_a_formula = theorem.kind == "no-dead-end" or self.spec.formula_of(goal.theorem) is not None
         return has_a_formula and not goal.has_failed and theorem.id not in self.proved
+
+    def _urgency(self, due: tuple[str, Case, str]) -> tuple[float, ...]:
+        """A secret takes two copies of all the rules, so the others go first."""
+        goal = self.goals[due[0]]
+        return goal.patience.get(due[2], 0), goal.theorem.kind == "secret"
 
     def _needed_by(self, goal: Goal) -> list[Goal]:
         """Itself first, and none that is proved."""
@@ -266,6 +273,7 @@ class Induction:
                 patience=patience,
                 evidence=evidence,
                 rejected=rejected,
+                too_hard=dict(self._too_hard),
                 solver=solver,
             )
             for (case, step, _), claims in groups.items()
@@ -279,9 +287,15 @@ class Induction:
             for id, result in next(results).items():
                 goal, payer = self.goals[id], due[id, task.case, task.step]
                 goal.last[task.step] = result
+                self._too_hard |= result.too_hard
                 if result.kind == "proved":
                     self._keep(goal, task, result, payer)
-                elif result.kind == "not inductive" and task.step != OPENING and payer and not had_evidence:
+                elif (
+                    result.kind == "not inductive"
+                    and task.step != OPENING
+                    and payer
+                    and not (had_evidence or result.is_hasty)
+                ):
                     self._needs_evidence = True  # The step is taken again, with it.
                 else:
                     failures.append(Failure(goal.theorem, task.case, task.step, result))
@@ -305,19 +319,25 @@ class Induction:
             is_under_way = failure.result.is_hasty and not all(each.range_of for each in failure.result.uses)
             goal.is_corollary, goal.patience[step] = is_under_way and not patience, 1
             return
+        is_new = not goal.patience and not goal.failure
         # There are other helpers to try, so one gets less patience than a theorem.
         if failure.result.is_hasty and (is_late or patience < MOST_PATIENCE - theorem.is_inferred):
             goal.deferred[place], goal.patience[step] = failure, patience + (not is_late)
         else:
             goal.failure = goal.failure or failure
             goal.deferred.pop(place, None)
-        if theorem.range_of and not goal.was_corollary:
+        if theorem.range_of and is_new:
             # Most steps have assumed it without need, and should not wait for it.
             for other in (
                 each for id, each in self.goals.items() if each is not goal and id not in self.proved
             ):
                 other.results = {at: it for at, it in other.results.items() if theorem not in it.uses}
-        if theorem.kind == "invariant" and not (theorem.uses or theorem.is_inferred or goal.was_corollary):
+        is_worth_a_try = failure.result.kind == "limit" or not failure.result.is_hasty
+        if (
+            theorem.kind == "invariant"
+            and is_worth_a_try
+            and not (theorem.uses or theorem.is_inferred or goal.was_corollary)
+        ):
             goal.is_corollary = goal.was_corollary = True
 
     def _proofs(self, goals: Collection[Goal]) -> Iterator[Proof]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from rulewright.ir.analysis import body_of, variables_read
+from rulewright.ir.analysis import body_of, variables_read, variables_set
 from rulewright.ir.spec import Theorem
 from rulewright.prove.claims import Claim, Obligation
 from rulewright.prove.counting import counts_changed, counts_compared, counts_in, sizes_in
@@ -24,6 +24,9 @@ class Obligations:
     def __init__(self, system: System, step: str) -> None:
         self.system, self.spec, self.step = system, system.spec, step
         self.action = self.spec.actions.get(step)
+        self._written = (
+            variables_set(self.spec, *body_of(self.spec, self.action.effect)) if self.action else set()
+        )
         self._opening, self._move_for = cache(system.opening), cache(self._transition)
 
     def of(self, claim: Claim) -> Iterator[Obligation]:
@@ -40,7 +43,10 @@ class Obligations:
                 )
             case "invariant" if self.step == OPENING or action:
                 before = self.system.claim(theorem, self.system.now)
-                if action:
+                if action and self._read_by(theorem).isdisjoint(self._written):
+                    # The guards may be large, and are not needed.
+                    parts = self._split([each.formula for each in before], before, before, {})
+                elif action:
                     parts = self._across(claim, self.system.claim(theorem, self._move(theorem).after), before)
                 else:
                     opening = self._opening(self._read_by(theorem))
@@ -80,10 +86,11 @@ class Obligations:
         else:
             parameters = self.spec.effects[effect].parameters
             args = tuple(system.universe.unknown(each.type, f"step.{each.name}") for each in parameters)
-            hypotheses = system.assumed(kept, now)
+            hypotheses = [True, *system.assumed(kept, now)]
         after = system.after(effect, args, now, self._read_by(*kept), short_of)
         for each in kept:
-            yield from self._split(hypotheses, system.claim(each, after), system.claim(each, now), {}, args)
+            parts = self._split(hypotheses, system.claim(each, after), system.claim(each, now), {}, args)
+            yield from (replace(part, effect=effect) for part in parts)
 
     def by_type(self, theorem: Theorem) -> Obligation:
         """That an invariant or a transition holds of all values of the variables' types."""

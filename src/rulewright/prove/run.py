@@ -111,14 +111,16 @@ class Run:
         if whole.is_complete:
             self._settle(explored(self.setup, it, self.given, {}, whole.states) for it in self._explorable())
             general.guesses = int(_GUESSES * self.effort)
-        self._induce(general, MOST_PATIENCE - 1, share=_SHARE)
+        self._induce(general, MOST_PATIENCE, share=_SHARE)
         self._inductions += [
             Induction(self.job, it, general.guesses, general) for it in self._narrower_plans(general.plan)
         ]
         self._explore_the_ordinary()
         for patience in range(1, MOST_PATIENCE + 1):
-            for induction in self._inductions:
-                self._induce(induction, patience)
+            for induction in self._inductions[1:]:
+                self._induce(induction, patience, share=_SHARE)
+        for induction in self._inductions:
+            self._induce(induction, MOST_PATIENCE)
 
     def _open(self) -> list[Theorem]:
         return [each for id, each in self.wanted.items() if id not in self.settled]

@@ -25,9 +25,9 @@ def ask_z3(script: str, effort: int, wants_model: bool, flags: list[str]) -> dic
     # better at bounding them.
     plain = z3.Then("simplify", "propagate-values", "solve-eqs", "simplify", "smt", ctx=context).solver()
     assumed = {name: z3.Bool(name, context) for name in flags}
-    ladder = [(plain, max(effort // 8, 1)), (z3.Solver(ctx=context), effort)]
+    ladder = [(plain, max(effort // 2, 1)), (z3.Solver(ctx=context), effort)]
     if flags:  # This one keeps what it has learnt from one choice of flags to the next.
-        ladder.insert(0, (z3.SimpleSolver(ctx=context), max(effort // 4, 1)))
+        ladder = [(z3.SimpleSolver(ctx=context), max(effort // 8, 1)), (plain, effort)]
     for solver, limit in ladder:
         solver.set(rlimit=limit, ctrl_c=False, unsat_core=bool(flags))
         solver.from_string(script)

@@ -37,15 +37,18 @@ class OutOfWork(Exception):
 
 
 class Meter:
-    """The work that is left, in what is about a millisecond. It is counted and not timed, so that a run repeats."""
+    """Work, in what is about a millisecond. It is counted and not timed, so that a run repeats."""
 
-    def __init__(self, work: float) -> None:
-        self.work = work
+    def __init__(self, limit: float) -> None:
+        self.limit, self.spent = limit, 0.0
+
+    def allow(self, work: float) -> None:
+        self.limit = self.spent + work
 
     def charge(self, work: float) -> None:
-        if self.work < 0:
+        if self.spent > self.limit:
             raise OutOfWork
-        self.work -= work
+        self.spent += work
 
 
 def check_time(deadline: float) -> None:
@@ -78,20 +81,19 @@ class Solver:
     seconds: float = 120
     #: By the clock of `time.time`, which the machines of a cluster share.
     deadline: float = inf
-    meter: Meter | None = field(default=None, compare=False)
+    meter: Meter = field(default_factory=lambda: Meter(inf), compare=False)
 
     def ask(self, script: str, *, wants_model: bool = False, flags: Sequence[str] = ()) -> Answer:
         """The flags are truth values that are taken to be true. Where it has a choice, it needs the earlier ones."""
         if self.command is None and (version := _installed(self.name)) != self.version:
             return Answer("fault", f"{self.version} is needed, but a worker has {version or 'none'}")
         check_time(self.deadline)
-        meter = self.meter or Meter(inf)
-        meter.charge(len(script) / _BYTES)
+        self.meter.charge(len(script) / _BYTES)
         command = self.command or (sys.executable, "-P", str(_SCRIPT), self.name)
         request = {"script": script, "effort": self.effort, "wants_model": wants_model, "flags": flags}
         seconds = min(self.seconds, self.deadline - time.time())
         answer = Answer(**_process(command, threading.get_ident()).ask(json.dumps(request), seconds))
-        meter.work -= answer.effort / _STEPS
+        self.meter.spent += answer.effort / _STEPS
         if answer.answer == "fault":
             check_time(self.deadline)
         return answer

@@ -12,7 +12,6 @@ from functools import cache
 from itertools import product
 
 from rulewright.infer.clauses import Reading, separating
-from rulewright.infer.evidence import Evidence
 from rulewright.infer.helpers import Helper, helper_from, id_of
 from rulewright.infer.measures import Wording
 from rulewright.ir import types
@@ -22,13 +21,13 @@ from rulewright.ir.spec import Action, Theorem
 from rulewright.ir.types import Type
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import parameters_sizing
-from rulewright.prove.claims import Claim, Obligation
+from rulewright.prove.checking import Checker
+from rulewright.prove.claims import Claim
 from rulewright.prove.countermodels import Countermodel, examine
 from rulewright.prove.instances import Breadth
+from rulewright.prove.obligations import COROLLARY, OPENING
 from rulewright.prove.secrecy import Secrecy
-from rulewright.prove.solvers import Solver
 from rulewright.prove.symbolic import NeedsGrounding
-from rulewright.prove.system import System
 from rulewright.prove.terms import BINDERS, Formula, Number, all_of, subterms
 from rulewright.semantics.interpreter import Frame, Values
 
@@ -44,6 +43,8 @@ _CELLS = 4
 
 #: What it counts as to look for new helpers once.
 _WORK = 150
+#: After a query that takes more, the search keeps to the move and the part of the goal that have failed.
+_SLOW = 300
 
 
 @dataclass
@@ -59,96 +60,92 @@ class Search:
 
 
 class Strengthener:
-    def __init__(
-        self,
-        system: System,
-        action: Action | None,
-        solver: Solver,
-        evidence: Evidence | None,
-        rejected: Collection[str],
-        is_played: Callable[[Theorem], bool],
-    ) -> None:
-        self.system, self.action, self.solver = system, action, solver
-        self.evidence, self.rejected, self._is_played = evidence, rejected, cache(is_played)
+    def __init__(self, checker: Checker, action: Action | None) -> None:
+        self._checker, self.action, self.system, self.solver = checker, action, checker.system, checker.solver
+        self.evidence, system = checker.task.evidence, checker.system
         self.wording = Wording(system.spec)
         #: What other claims of this step have needed.
         self.found: dict[str, Theorem] = {}
         self.number: Callable[[int, tuple[Hashable, ...], Values], Number | None] = cache(self._number)
+        self._formula = cache(self._encoded)
+        self._size = cache(lambda it: sum(_BINDER if each.op in BINDERS else 1 for each in subterms([it])))
 
-    def extend(self, search: Search, obligation: Obligation, *, is_of_the_opening: bool) -> bool:
-        """Whether the claim has got invariants that settle the obligation. Before the opening, none holds."""
-        system, claim, tried = self.system, search.claim, search.tried
-        states = [system.now, *([Secrecy(system, claim).twin] if claim.theorem.kind == "secret" else [])]
-        known = (*claim.spare, *self.found.values())
-        spare = {
-            it.id: it for it in known if it not in (claim.theorem, *claim.assumed) and not is_of_the_opening
-        }
+    def extend(self, search: Search, *, is_hasty: bool = False) -> bool:
+        """Whether the claim has got invariants that settle the obligation at which the checker has stopped.
 
-        @cache
-        def formula(theorem: Theorem) -> Formula:
-            with suppress(NeedsGrounding, TooLarge):
-                if self._is_played(theorem):
-                    return all_of(part for state in states for part in system.assumed([theorem], state))
-            return True
-
-        @cache
-        def size(theorem: Theorem) -> int:
-            return sum(_BINDER if each.op in BINDERS else 1 for each in subterms([formula(theorem)]))
-
-        search.model = None
-        for number in range(_ROUNDS):
+        If it is hasty, it gives up at the first query that is slow.
+        """
+        obligation, claim, meter = self._checker.last, search.claim, self.solver.meter
+        assert obligation is not None
+        states = (
+            self.system.now,
+            *([Secrecy(self.system, claim).twin] if claim.theorem.kind == "secret" else []),
+        )
+        search.model, search.has_given_up = None, False
+        for number in range(_ROUNDS // 4 if self._checker.task.step == COROLLARY else _ROUNDS):
             # A Venn diagram names so many cells that full instances are dear, and counting seldom needs them.
             breadth = Breadth.OUTER if obligation.sizes and number < _ROUNDS - 4 else Breadth.FOCUSED
-            ranked = sorted((each for each in tried if each not in claim.assumed), key=tried.__getitem__)
-            found = examine(obligation, breadth, self.solver, list(map(formula, ranked)))
+            ranked = sorted(
+                (it for it in search.tried if it not in claim.assumed), key=search.tried.__getitem__
+            )
+            before = meter.spent
+            found = examine(
+                obligation, breadth, self.solver, [self._formula(each, states) for each in ranked]
+            )
             if isinstance(found, list):
                 needed = [ranked[at] for at in found]
                 self.found |= {each.id: each for each in needed if each.formula}
                 search.claim, search.tried = replace(claim, assumed=(*claim.assumed, *needed)), {}
                 return bool(needed)
-            if found is None:
-                last: Countermodel | None = search.model
-                if not (obligation.pieces and last):
+            search.model = found or search.model
+            if not found or meter.spent > before + _SLOW:
+                if (is_hasty and (not found or not obligation.sizes)) or not (
+                    found or (search.model and True not in obligation.cases)
+                ):
                     search.has_given_up = True
                     return False
-                # The piece that has failed so far is easier than the whole.
-                obligation = next(
-                    (it for it in obligation.pieces if not last.value(it.goal)), obligation.pieces[0]
-                )
-                continue
-            search.model = found
-            untried = sorted((it for it in spare.values() if it not in tried), key=size)
-            broken = [
-                it for it in untried if found.value(formula(it)) is False and found.matters(formula(it))
-            ]
-            more = dict.fromkeys(
-                [it for it in broken if size(it) <= _LIGHT] or broken[: not self.evidence], 0.0
-            )
-            if not more and claim.infers and self.evidence and not is_of_the_opening:
-                taken = {
-                    claim.theorem.id,
-                    *self.rejected,
-                    *spare,
-                    *(each.id for each in (*tried, *claim.assumed)),
-                }
-                more = dict(each for state in states for each in self._guesses(claim, found, state, taken))
-                more |= dict.fromkeys(broken[:1], 1.0)
-            more = more or dict.fromkeys(
-                [it for it in untried if not found.value(formula(it))][:_MOST_DOUBTFUL], 1.0
-            )
-            if not more:
-                break
-            tried |= more
+                assert search.model is not None
+                obligation = obligation if True in obligation.cases else search.model.cube()
+            if found:
+                if not (more := self._against(search, found, states)):
+                    break
+                search.tried |= more
         return False
+
+    def _against(self, search: Search, model: Countermodel, states: Sequence[Values]) -> dict[Theorem, float]:
+        """Invariants that rule the model out, each with how far-fetched it is. Before the opening, none holds."""
+        claim, task = search.claim, self._checker.task
+        if task.step == OPENING or (model.is_doubtful and not task.patience):
+            return {}
+        taken = {each.id for each in (claim.theorem, *claim.assumed, *search.tried)}
+        known = {
+            it: self._formula(it, states) for it in (*claim.spare, *self.found.values()) if it.id not in taken
+        }
+        doubtful = sorted(
+            (it for it in known if not model.value(known[it])), key=lambda it: self._size(known[it])
+        )
+        broken = [it for it in doubtful if model.value(known[it]) is False and model.matters(known[it])]
+        if light := [each for each in broken if self._size(known[each]) <= _LIGHT]:
+            return dict.fromkeys(light, 0.0)
+        more = dict.fromkeys(broken[:1], 1.0)
+        if claim.infers and self.evidence:
+            taken |= {*task.rejected, *(each.id for each in known)}
+            more |= dict(each for state in states for each in self._guesses(claim, model, state, taken))
+        return more or dict.fromkeys(doubtful[:_MOST_DOUBTFUL], 1.0)
+
+    def _encoded(self, theorem: Theorem, states: Sequence[Values]) -> Formula:
+        with suppress(NeedsGrounding, TooLarge):
+            if self._checker.is_played(theorem):
+                return all_of(part for state in states for part in self.system.assumed([theorem], state))
+        return True
 
     def _guesses(
         self, claim: Claim, model: Countermodel, state: Values, taken: Collection[str]
     ) -> Iterator[tuple[Theorem, float]]:
         assert self.evidence is not None
-        assert self.solver.meter is not None
         self.solver.meter.charge(_WORK)
         suspect = _Suspect(self, claim, model, state)
-        is_corollary = claim.theorem.kind == "invariant" and not self.action
+        is_corollary = self._checker.task.step == COROLLARY
         is_modest = is_corollary or (isinstance(claim.theorem, Helper) and claim.theorem.is_bold)
         for guess in separating(
             self.evidence, self.wording, suspect, lambda it: id_of(it) not in taken, is_modest=is_modest
@@ -201,7 +198,9 @@ class _Suspect:
             return []
         if len(domain := list(universe.domain(key))) <= _FEW_VALUES:
             return domain
-        parts = zip(action.locals if action else (), model.obligation.move, strict=False)
+        parts = zip(
+            action.locals if action and model.obligation.states else (), model.obligation.move, strict=False
+        )
         named = [model.concrete(key, value) for part, value in parts if part.type == key]
         named += [value for goal in model.failing[:1] for name, value in goal.bound if name.type == key]
         ways = {self._way(key, value): value for value in reversed(domain)}

@@ -1,6 +1,6 @@
 """What a worker is asked to prove, and what it answers."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -48,6 +48,8 @@ class Task:
     #: What new helpers are guessed from, and the ids of those that have not held up.
     evidence: Evidence | None = None
     rejected: Collection[str] = ()
+    #: What has been too hard in this run, each with the reason: queries, their kinds, and steps of a move.
+    too_hard: Mapping[str, str] = field(default_factory=dict)
     #: What to show of each claim: the claim, that it holds of every value of the variables' types, or that its
     #: `until` excuses no move.
     question: Literal["claim", "by type", "until"] = "claim"
@@ -68,5 +70,6 @@ class Result:
     tried: tuple[tuple[Theorem, float], ...] = ()
     #: Whether more patience might prove it.
     is_hasty: bool = False
+    too_hard: Mapping[str, str] = field(default_factory=dict)
     #: Those of the state in which the step fails.
     params: dict[str, Json] = field(default_factory=dict)

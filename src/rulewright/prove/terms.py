@@ -226,6 +226,14 @@ def as_test(number: Number) -> Formula | None:
     return bool(number) if number in (0, 1) else None
 
 
+def as_exceeding(formula: Number) -> tuple[Number, int] | None:
+    """A number and a constant, if it says that the one is above the other."""
+    if isinstance(formula, Term) and formula.op == "not" and formula.args[0].op == "<=":
+        number, constant = formula.args[0].args
+        return (number, constant) if isinstance(constant, int) else None
+    return None
+
+
 def added_up(formulas: Iterable[Formula]) -> Number:
     return total(ite(each, 1, 0) for each in formulas)
 

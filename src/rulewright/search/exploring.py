@@ -174,7 +174,8 @@ class Exploration:
         waiting = array("I", [0]) * len(graph)
         for following in graph.successors:
             waiting[following] += 1
-        order = array("I", [] if waiting[0] else [0])
+        # Nothing leads to the opening, nor to a state that was found by the visit which the limit has cut short.
+        order = array("I", (number for number, count in enumerate(waiting) if not count))
         for number in order:  # It grows as it is read.
             for following in graph.after(number):
                 waiting[following] -= 1
