@@ -77,7 +77,11 @@ def atoms_of(samples: Samples, phases: Sequence[Array]) -> dict[Atom, Array]:
             for atom in table.relations(where, random, with_conditions=with_conditions):
                 if atom not in seen and not (bits & ~truths[atom]).any():
                     seen.add(atom)
-                    found[atom._replace(cost=atom.cost + 0.5 * (group is not every))] = truths[atom]
+                    found[
+                        atom._replace(
+                            cost=atom.cost + (group is not every) * (1 if atom.relation == "==" else 0.5)
+                        )
+                    ] = truths[atom]
     return found
 
 

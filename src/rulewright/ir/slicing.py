@@ -8,11 +8,14 @@ from rulewright.ir.analysis import further_steps, variables_read
 from rulewright.ir.spec import Effect, Spec
 
 
-def sliced(spec: Spec, effect: str, wanted: Collection[str]) -> dict[str, Effect]:
-    """With these effects, that one gives the wanted variables their true values. Others may keep their old ones."""
+def sliced(spec: Spec, effect: str, wanted: Collection[str], *, shows: bool = False) -> dict[str, Effect]:
+    """With these effects, that one gives the wanted variables their true values. Others may keep their old ones.
+
+    Unless it `shows`, nothing is shown.
+    """
     cone, later = set(wanted), further_steps(spec, effect)
     while True:
-        slicer = _Slicer(spec, cone)
+        slicer = _Slicer(spec, cone, shows)
         for name in later:
             slicer.effect(name)
         # Only a further step reads what the move has written.
@@ -31,8 +34,8 @@ def _formulas(statements: Sequence[ir.Statement]) -> Iterator[ir.Expr]:
 
 
 class _Slicer:
-    def __init__(self, spec: Spec, cone: set[str]) -> None:
-        self._spec, self._cone = spec, cone
+    def __init__(self, spec: Spec, cone: set[str], shows: bool) -> None:
+        self._spec, self._cone, self._shows = spec, cone, shows
         self.effects: dict[str, Effect] = {}
 
     def effect(self, name: str) -> Effect:
@@ -65,4 +68,4 @@ class _Slicer:
             case ir.Do(effect=effect):
                 return statement if self.effect(effect).body else None
             case ir.Show():
-                return None
+                return statement if self._shows else None

@@ -4,18 +4,20 @@ A formula that is left out becomes a new unknown each time. What is proved for a
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from rulewright.ir import nodes as ir
+from rulewright.ir.types import IntType, MultisetType
 from rulewright.prove import terms
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.encoder import Encoder
-from rulewright.prove.symbolic import Symbolic, Universe
+from rulewright.prove.symbolic import Symbolic, Universe, leaves
 from rulewright.semantics.interpreter import Frame
 
 #: For all the times that one formula is written out, in entries of the results of operators.
 _MOST_WORK = 1_000_000
+_LONG_COUNT = 200
 #: How the names of the unknowns begin.
 OMITTED = "omitted."
 
@@ -57,6 +59,9 @@ class AbridgingEncoder(Encoder):
             finally:
                 self._deadlines.pop()
                 self._spent[id(expr)] += self._work - start
+        return self._omitted(expr, frame)
+
+    def _omitted(self, expr: ir.Expr, frame: Frame) -> Symbolic:
         unknown = self.universe.unknown(expr.type, f"{OMITTED}{len(self.omissions)}")
         self.omissions.append(Omission(expr, frame, unknown))
         return unknown
@@ -66,3 +71,30 @@ class AbridgingEncoder(Encoder):
         if self._deadlines and self._work > self._deadlines[-1]:
             raise _Overrun
         return super()._operate(expr, args)
+
+
+class SummarisingEncoder(AbridgingEncoder):
+    """Of a long count that the rules define and no claim names, it keeps only that it is not negative.
+
+    That the bank loses what the players gain is true of any amounts, and far easier to see for those.
+    """
+
+    def __init__(
+        self, universe: Universe, parameters: Mapping[str, Symbolic], named: Collection[str]
+    ) -> None:
+        super().__init__(universe, parameters)
+        definitions = (each for name, each in self.spec.definitions.items() if name not in named)
+        self._counts = {
+            id(each.body) for each in definitions if isinstance(each.body.type, IntType | MultisetType)
+        }
+
+    def whole(self, expr: ir.Expr, frame: Frame) -> Symbolic:
+        start, value = self._work, super().whole(expr, frame)
+        is_long = self._work - start > _LONG_COUNT and id(expr) in self._counts
+        if not is_long or self.universe.sorts or terms.is_under_a_binder() or not leaves(value):
+            return value
+        self._work, unknown = start, self._omitted(expr, frame)
+        if isinstance(value, terms.Term) and terms.is_never_negative(value):
+            unknown = terms.term(unknown.op._replace(low=0), terms.INT)
+            self.omissions[-1] = Omission(expr, frame, unknown)
+        return unknown

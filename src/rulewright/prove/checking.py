@@ -18,6 +18,8 @@ from rulewright.support.cache import digest, toolkit_digest
 
 #: A query first gets this part of the effort. Splitting it then helps more than to go on.
 _HASTE = 0.2
+#: And this part of that, if there is a cheaper way to try first.
+BRIEFLY = 0.1
 
 
 class _Attempt(NamedTuple):
@@ -41,13 +43,15 @@ class Checker:
         self.omissions = system.encoder.omissions if isinstance(system.encoder, AbridgingEncoder) else []
         #: The obligation that was taken to the solver last.
         self.last: Obligation | None = None
+        #: Whether it has a model if its long counts are left open.
+        self.has_a_bare_model = self._is_brief = False
         self.too_hard = dict(task.too_hard)
 
     def check(
         self, obligations: Iterable[Obligation], most: Breadth = Breadth.FOCUSED, *, in_pieces: bool = True
     ) -> Result:
         solver, scripts, count = self.task.solver, [], 0
-        breadths = [each for each in Breadth if each <= most]
+        breadths, self._is_brief = [each for each in Breadth if each <= most], not in_pieces
         for obligation, attempt in (
             each for whole in obligations for each in self._attempts(whole, breadths, in_pieces)
         ):
@@ -78,7 +82,7 @@ class Checker:
     def _attempts(
         self, obligation: Obligation, breadths: Sequence[Breadth], in_pieces: bool
     ) -> Iterator[tuple[Obligation, _Attempt]]:
-        """The whole if it is easy, or cannot be split. Where one of its kind was too hard, it is split without a try."""
+        """The whole if it is easy, or cannot be split. If one of its kind was too hard, it is split at once."""
         self.last, kind = obligation, f"{self.task.step} {obligation.kind}"
         if in_pieces and kind in self.too_hard and obligation.pieces:
             attempt = _Attempt("unknown", self.too_hard[kind], 0)
@@ -99,8 +103,9 @@ class Checker:
         key = digest(
             toolkit_digest(), repr((solver.name, solver.version, solver.effort, breadths)), obligation.digest
         )
-        if key in self.too_hard:
-            return _Attempt("unknown", self.too_hard[key], 0)
+        self.has_a_bare_model = self._is_brief and f"{key} briefly" in self.too_hard
+        if key in self.too_hard or self.has_a_bare_model:
+            return _Attempt("unknown", self.too_hard.get(key, "canceled"), 0)
         if cached := cache.get(key):
             attempt = _Attempt(*cached)
             if attempt.answer != "unsat" or attempt.is_met or self.task.witness is None:
@@ -110,7 +115,7 @@ class Checker:
             # That this position fails the premises says nothing about another run, which may have none.
             cache.put(key, attempt._replace(is_met=attempt.is_met or None))
         elif attempt.answer == "unknown":
-            self.too_hard[key] = attempt.why
+            self.too_hard[f"{key} briefly" if self.has_a_bare_model and self._is_brief else key] = attempt.why
         return attempt
 
     def _solve(self, obligation: Obligation, breadths: Sequence[Breadth], solver: Solver) -> _Attempt:
@@ -120,7 +125,11 @@ class Checker:
                 if attempt.answer in ("unsat", "fault"):
                     return attempt._replace(by_shortcut=True)
             query = obligation.query(breadth)
-            answer = solver.ask(query.script)
+            # Where counts are written out, to find a model can be hard though there is one.
+            self.has_a_bare_model = breadth > Breadth.BARE and not self.system.universe.sorts
+            answer = solver.scaled(BRIEFLY if self.has_a_bare_model and self._is_brief else 1).ask(
+                query.script
+            )
             if answer.answer == "unsat" and self._model:
                 self._model.fill_in(self.omissions)
                 return _Attempt("unsat", "", breadth, is_met=all(map(self._model.value, query.premises)))

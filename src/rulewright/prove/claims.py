@@ -11,7 +11,7 @@ from rulewright.ir.types import Type
 from rulewright.prove.counting import counted_together
 from rulewright.prove.encoder import Conjunct
 from rulewright.prove.instances import Breadth, Query
-from rulewright.prove.symbolic import Symbolic
+from rulewright.prove.symbolic import Symbolic, leaves
 from rulewright.prove.system import System
 from rulewright.prove.terms import Formula, Symbol, Term, all_of, digest_of, eq, implies, is_cell, subterms
 from rulewright.semantics.interpreter import Values
@@ -128,12 +128,6 @@ def _most_deciding(goal: Formula, cases: Sequence[Formula]) -> Term | None:
             ):
                 weights[each] += count
     return next((each for each, _ in weights.most_common() if each not in taken), None)
-
-
-def leaves(value: Symbolic) -> list[Term]:
-    if isinstance(value, tuple):
-        return [each for part in value for each in leaves(part)]
-    return [value] if isinstance(value, Term) else []
 
 
 def cells_in(value: Symbolic) -> list[Term]:

@@ -7,12 +7,12 @@ from functools import cached_property
 from rulewright.ir.types import Type
 from rulewright.prove import smtlib
 from rulewright.prove.abridging import OMITTED
-from rulewright.prove.claims import Obligation, leaves
+from rulewright.prove.claims import Obligation
 from rulewright.prove.encoder import Conjunct
 from rulewright.prove.evaluation import Model
 from rulewright.prove.instances import Breadth
 from rulewright.prove.solvers import Solver
-from rulewright.prove.symbolic import Symbolic
+from rulewright.prove.symbolic import Symbolic, leaves
 from rulewright.prove.terms import (
     BOOL,
     INT,
@@ -60,7 +60,7 @@ class Countermodel(Model):
             each for each in subterms(leaves(obligation.move)) if _is_constant(each) and not is_cell(each)
         )
         finite = [each for each in parts if each.sort == BOOL or getattr(each.op, "high", None) is not None]
-        cases = (True, *(eq(each, self.value(each)) for each in finite))
+        cases = (eq(each, self.value(each)) for each in finite)
         return replace(
             obligation, goals=self.failing[:1] or obligation.goals, cases=(*obligation.cases, *cases)
         )
@@ -135,7 +135,7 @@ def examine(
     flags = [term(Symbol(f"assumed.{at}"), BOOL) for at in range(len(optional))]
     query = obligation.assuming(list(map(_unless, flags, optional))).query(breadth)
     # The solver gives the values of constants alone, so each other unknown gets one.
-    unknowns = [each for each in visible([*query.premises, query.goal]) if _is_unknown(each)]
+    unknowns = [each for each in visible([*query.premises, query.goal]) if _is_unknown(each, breadth)]
     names = {
         each: each if _is_constant(each) else term(Symbol(f"shown.{at}"), each.sort)
         for at, each in enumerate(unknowns)
@@ -159,7 +159,9 @@ def _unless(flag: Term, formula: Formula) -> Term:
     return term("or", BOOL, term("not", BOOL, flag), formula)
 
 
-def _is_unknown(each: Term) -> bool:
+def _is_unknown(each: Term, breadth: Breadth) -> bool:
+    if each.op == "count":
+        return breadth == Breadth.BARE
     is_plain = each.sort in (BOOL, INT) or is_cell(each)
     return is_plain and not each.free and each.op not in (*_ARITHMETIC, "forall")
 

@@ -4,16 +4,16 @@ from dataclasses import replace
 from functools import cached_property, partial
 from math import inf
 
-from rulewright.ir.analysis import further_steps
+from rulewright.ir.analysis import functions_called, further_steps
 from rulewright.ir.types import INT
-from rulewright.prove.abridging import AbridgingEncoder
+from rulewright.prove.abridging import AbridgingEncoder, SummarisingEncoder
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.checking import Checker
 from rulewright.prove.claims import Claim
 from rulewright.prove.encoder import Encoder
 from rulewright.prove.explanation import explain
 from rulewright.prove.instances import Breadth
-from rulewright.prove.obligations import OPENING, Obligations
+from rulewright.prove.obligations import Obligations
 from rulewright.prove.solvers import OutOfTime, OutOfWork, check_time
 from rulewright.prove.strengthening import Search, Strengthener
 from rulewright.prove.symbolic import NeedsGrounding
@@ -29,23 +29,42 @@ _WORK, _SIZES = (2500, 12_000, 60_000, inf), (0.1, 1, 1, 1)
 
 
 def discharge(task: Task) -> dict[str, Result]:
-    """The rules are written out in full only for the claims that need more than their abridged form."""
-    results, omitted = _results(task, partial(AbridgingEncoder, share=_SIZES[task.patience]))
+    """The rules are written out in full only for the claims that need more than a shorter form of them."""
+    results = _summarised(task) if task.patience else {}
+    task = replace(task, claims=[each for each in task.claims if each.theorem.id not in results])
+    abridged, omitted = _results(task, partial(AbridgingEncoder, share=_SIZES[task.patience]))
+    results |= abridged
     rest = [each for each in task.claims if omitted and results[each.theorem.id].kind != "proved"]
-    if task.patience < MOST_PATIENCE - 1 or not rest:
+    if task.patience < MOST_PATIENCE - 1:
         return results
     claims = [replace(each, tried=results[each.theorem.id].tried) for each in rest]
     for id, result in _results(replace(task, claims=claims), Encoder)[0].items():
-        if result.kind == "limit" and (abridged := results[id]).kind == "not inductive":
+        if result.kind == "limit" and abridged[id].kind == "not inductive":
             note = f"The value of {', '.join(omitted)} was left unknown here: {result.details}."
-            details = "\n".join(filter(None, [abridged.details, note]))
-            result = replace(abridged, details=details, is_hasty=result.is_hasty)
+            details = "\n".join(filter(None, [abridged[id].details, note]))
+            result = replace(abridged[id], details=details, is_hasty=result.is_hasty)
         results[id] = result
     return results
 
 
+def _summarised(task: Task) -> dict[str, Result]:
+    """A quick try, of which only the proofs count."""
+    spec, theorems = task.spec, (each for claim in task.claims for each in (claim.theorem, *claim.assumed))
+    named = functions_called(spec, *filter(None, map(spec.formula_of, theorems)))
+    claims = [
+        replace(it, spare=(), infers=False, tried=()) for it in task.claims if it.theorem.kind != "secret"
+    ]
+    if task.case.abstract or task.step not in spec.actions:
+        return {}
+    quick = replace(task, claims=claims, patience=0, too_hard={}, question="summary")
+    results = _results(quick, partial(SummarisingEncoder, named=named))[0]
+    return {id: replace(each, too_hard={}) for id, each in results.items() if each.kind == "proved"}
+
+
 def _results(task: Task, encoder: MakesEncoder) -> tuple[dict[str, Result], list[str]]:
     """With the places of the formulas that were left out."""
+    if not task.claims:
+        return {}, []
     forget_terms()
     try:
         worker = _Worker(task, encoder)
@@ -84,7 +103,7 @@ class _Worker:
                 return checker.check(
                     [self.obligations.keeps_the_secret(claim)], Breadth.OUTER, in_pieces=False
                 )
-            result = self._strengthened(search)
+            result = self._summary(claim) if self.task.question == "summary" else self._strengthened(search)
         except (NeedsGrounding, TooLarge, OutOfTime, OutOfWork) as error:
             result = _given_up(error)
         if result.kind == "proved":
@@ -94,12 +113,20 @@ class _Worker:
         if checker.last and self.task.keeps_scripts:
             result = replace(result, scripts=[checker.last.query(Breadth.FOCUSED).exported])
         return replace(
-            result, uses=search.claim.assumed, tried=tuple(search.tried.items()), too_hard=checker.too_hard
+            result,
+            uses=search.claim.assumed,
+            tried=tuple(search.tried.items()),
+            wants_helpers=search.wants_helpers,
+            too_hard=checker.too_hard,
         )
 
     @cached_property
     def _strengthener(self) -> Strengthener:
         return Strengthener(self.checker, self.obligations.action)
+
+    def _summary(self, claim: Claim) -> Result:
+        obligations = list(self.obligations.of(claim))
+        return self.checker.check(obligations) if self.checker.omissions else Result("limit")
 
     def _strengthened(self, search: Search) -> Result:
         """It takes on further invariants for as long as that helps. Full breadth is dear, and comes after those."""
@@ -108,21 +135,26 @@ class _Worker:
         search.claim = replace(claim, assumed=played)
         is_long = claim.theorem.kind == "invariant" and bool(self._further_steps)
         whole = f"{self.task.step} {claim.theorem.id}"
+        is_split = False
         for _ in range(_MOST_SEARCHES):
-            if not (is_long and whole in checker.too_hard):
-                result = checker.check(self.obligations.of(search.claim), in_pieces=not is_long)
-                if result.kind == "not inductive" and self._strengthener.extend(search, is_hasty=is_long):
+            if is_split or whole not in checker.too_hard:
+                result = checker.check(self.obligations.of(search.claim), in_pieces=is_split)
+                is_bare = result.kind == "limit" and checker.has_a_bare_model
+                if result.kind != "not inductive" and not is_bare:
+                    search.has_given_up = result.kind == "limit"
+                elif self._strengthener.extend(search, is_hasty=is_long and not is_split, is_bare=is_bare):
                     continue
-                if not is_long or not (result.kind == "limit" or search.has_given_up):
+                if is_split or not search.has_given_up or search.wants_helpers:
                     break
-            checker.too_hard[whole], search.tried = "", {}
-            if found := self._step_by_step(search):
+                checker.too_hard[whole] = ""
+            if is_long and (found := self._step_by_step(search)):
                 return found
-            is_long = False
+            if search.wants_helpers:
+                return Result("not inductive")
+            is_split = True
         if result.kind != "not inductive":
             return result
-        is_last_word = self.task.evidence or not claim.infers or self.task.step == OPENING
-        if self.system.universe.sorts and is_last_word and not claim.theorem.is_inferred:
+        if self.system.universe.sorts and not (search.wants_helpers or claim.theorem.is_inferred):
             failed, broad = (
                 checker.last,
                 checker.check(self.obligations.of(search.claim), Breadth.FULL, in_pieces=False),
@@ -175,7 +207,8 @@ class _Worker:
                     parts[effect] = result
                 elif result.kind == "not inductive" and not is_free and self._strengthener.extend(within):
                     break
-                elif effect == own or (claim.infers and not self.task.evidence and not is_free):
+                elif effect == own or within.wants_helpers:
+                    search.wants_helpers = within.wants_helpers
                     return None
                 else:
                     too_hard[f"{claim.theorem.id} {effect}"], within.tried = "", {}

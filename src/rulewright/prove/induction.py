@@ -71,8 +71,13 @@ class Induction:
         self.proved.pop(id, None)
         self.add([spec.theorems[id]])
 
-    def prove(self, wanted: Collection[str], patience: int, deadline: float = inf) -> Iterator[Proof]:
-        """Each proof as soon as it is complete, with all that it assumes. It goes on from where it last stopped."""
+    def prove(
+        self, wanted: Collection[str], urgency: float = 2 * MOST_PATIENCE, deadline: float = inf
+    ) -> Iterator[Proof]:
+        """Each proof as soon as it is complete, with all that it assumes. It goes on from where it last stopped.
+
+        It leaves the steps whose `_urgency` is above the given one.
+        """
         first, *others = self.plan.cases
         self.proved |= self._wider.proved if self._wider else {}
         while True:
@@ -91,12 +96,10 @@ class Induction:
                     due[step] = due.get(step) or (root if root.guesses < self.guesses else None)
             self.proved |= {id: each.theorem for id, each in complete.items()}
             yield from self._proofs(complete.values())
-            least = min(map(self._urgency, due), default=(inf,))
-            if least[0] > patience or time.time() >= deadline:
+            least = min(map(self._urgency, due), default=inf)
+            if least > urgency or time.time() >= deadline:
                 return
-            self._take_steps(
-                {it: due[it] for it in due if self._urgency(it) == least}, int(least[0]), deadline
-            )
+            self._take_steps({it: due[it] for it in due if self._urgency(it) == least}, deadline)
 
     def obstacle(self, id: str) -> Failure | None:
         """Why a theorem is not proved: a step of its own, or else one that needs an invariant which is not."""
@@ -169,10 +172,10 @@ class Induction:
         has_a_formula = theorem.kind == "no-dead-end" or self.spec.formula_of(goal.theorem) is not None
         return has_a_formula and not goal.has_failed and theorem.id not in self.proved
 
-    def _urgency(self, due: tuple[str, Case, str]) -> tuple[float, ...]:
-        """A secret takes two copies of all the rules, so the others go first."""
+    def _urgency(self, due: tuple[str, Case, str]) -> float:
+        """The patience that a step takes. A secret takes two copies of all the rules, and so comes later."""
         goal = self.goals[due[0]]
-        return goal.patience.get(due[2], 0), goal.theorem.kind == "secret"
+        return goal.patience.get(due[2], 0) + 1.5 * (goal.theorem.kind == "secret")
 
     def _needed_by(self, goal: Goal) -> list[Goal]:
         """Itself first, and none that is proved."""
@@ -255,9 +258,8 @@ class Induction:
             job.spec, job.readings, case, step, claims, witness, job.solver, job.cache, job.keeps_scripts
         )
 
-    def _take_steps(
-        self, due: Mapping[tuple[str, Case, str], Goal | None], patience: int, deadline: float
-    ) -> None:
+    def _take_steps(self, due: Mapping[tuple[str, Case, str], Goal | None], deadline: float) -> None:
+        (patience,) = {self.goals[id].patience.get(step, 0) for id, _, step in due}
         groups, cases = defaultdict[tuple[Case, str, str], list[Claim]](list), list(self.plan.cases)
         # The largest go first, so that no core idles at the end. A hard claim gets a task of its own.
         for (id, case, step), payer in sorted(due.items(), key=lambda each: -cases.index(each[0][1])):
@@ -290,12 +292,7 @@ class Induction:
                 self._too_hard |= result.too_hard
                 if result.kind == "proved":
                     self._keep(goal, task, result, payer)
-                elif (
-                    result.kind == "not inductive"
-                    and task.step != OPENING
-                    and payer
-                    and not (had_evidence or result.is_hasty)
-                ):
+                elif result.wants_helpers and not had_evidence:
                     self._needs_evidence = True  # The step is taken again, with it.
                 else:
                     failures.append(Failure(goal.theorem, task.case, task.step, result))

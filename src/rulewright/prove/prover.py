@@ -12,7 +12,7 @@ from rulewright.prove.induction import Induction
 from rulewright.prove.lemmas import lemma_scripts, unproved_lemma
 from rulewright.prove.run import Run
 from rulewright.prove.solvers import Solver
-from rulewright.prove.tasks import MOST_PATIENCE, Job
+from rulewright.prove.tasks import Job
 from rulewright.prove.verdicts import Verdict
 from rulewright.semantics.codec import Json
 from rulewright.semantics.setup import Setup
@@ -106,7 +106,7 @@ class Corollaries:
         for induction in self._inductions:
             induction.restate(spec, id)
             induction.add(spec.invariants)
-            if any(each.theorem.id == id for each in list(induction.prove([id], MOST_PATIENCE))):
+            if any(each.theorem.id == id for each in list(induction.prove([id]))):
                 return True
         return False
 

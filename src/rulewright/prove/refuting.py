@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from itertools import takewhile
 from math import inf
 from random import Random
@@ -19,8 +20,9 @@ from rulewright.semantics.rules import Rules
 from rulewright.semantics.traces import Trace
 
 SEARCH_MOVES = 200_000
-#: A secret is tried on twins of a game, each of which is followed move by move.
-_COST_OF_A_SECRET = 30
+#: A secret is tried on twins of the start of a game. Each move of that counts as several, and as more if what the
+#: moves show must be worked out.
+_FORKED, _COST_OF_A_TWIN, _COST_OF_SIGHTS = 200, 10, 50
 
 
 def refute(
@@ -42,9 +44,13 @@ def refute(
         screen.watching(takewhile(lambda _: time.time() < deadline, games)),
         Effort(moves, patience=20_000, shrinking=40_000),
         given=params,
-        costs={each.id: _COST_OF_A_SECRET for each in theorems if each.kind == "secret"},
+        costs={each.id: partial(_cost, each) for each in theorems if each.kind == "secret"},
     )
     return {id: confirmed(spec.theorems[id], trace) for id, trace in found.items()}
+
+
+def _cost(secret: Theorem, game: Trace) -> int:
+    return min(len(game.states), _FORKED) * (_COST_OF_SIGHTS if secret.is_exact else _COST_OF_A_TWIN)
 
 
 class _Screen:
@@ -70,4 +76,4 @@ def confirmed(theorem: Theorem, trace: Trace) -> tuple[Record, ...]:
     """The last word is the interpreter's, so that no fault of the compiler can refute a theorem."""
     found = counterexample(theorem, Trace(Rules(trace.rules.setup), trace.moves))
     assert found is not None, f"the compiled rules break {theorem.id}, but the interpreter does not"
-    return found.records
+    return replace(found, trace=Trace(trace.rules, found.trace.moves)).records

@@ -30,6 +30,7 @@ _BRIEF_PLAY = 2_000
 _GUESSES = 50
 #: The share of the time that is left which a proof for all parameters may take, before others get a turn.
 _SHARE = 0.75
+_ANY = 2 * MOST_PATIENCE
 
 
 class Run:
@@ -53,7 +54,7 @@ class Run:
         self.settled: dict[str, Verdict] = {}
         #: Proofs for fewer parameters, which stand unless one for all is found.
         self.narrowed: dict[str, Verdict] = {}
-        self.tried = Tried()
+        self.tried, self._looked_into = Tried(), set[str]()
         #: False once the solver has failed or given up, which it may not do another time.
         self.would_repeat = True
         self._inductions: list[Induction] = []
@@ -104,23 +105,25 @@ class Run:
         whole = self._explore(self._every_setup, _STATES[0])
         if prefers_induction or not whole.is_complete:
             general.guesses = int(_GUESSES * self.effort)
-        self._induce(general, patience=int(prefers_induction or not whole.is_complete), share=_SHARE)
-        if not whole.is_complete:
-            self._play_on()
-            whole = self._explore(self._every_setup, _STATES[1])
+        if whole.is_complete:
+            self._induce(general, int(prefers_induction), _SHARE)
+        for urgency in (1, 2):
+            if not whole.is_complete:
+                self._induce(general, urgency, _SHARE)
+                whole = self._look_further()
         if whole.is_complete:
             self._settle(explored(self.setup, it, self.given, {}, whole.states) for it in self._explorable())
             general.guesses = int(_GUESSES * self.effort)
-        self._induce(general, MOST_PATIENCE, share=_SHARE)
+        self._induce(general, share=_SHARE)
         self._inductions += [
             Induction(self.job, it, general.guesses, general) for it in self._narrower_plans(general.plan)
         ]
         self._explore_the_ordinary()
-        for patience in range(1, MOST_PATIENCE + 1):
+        for urgency in (2, _ANY):
             for induction in self._inductions[1:]:
-                self._induce(induction, patience, share=_SHARE)
+                self._induce(induction, urgency, _SHARE)
         for induction in self._inductions:
-            self._induce(induction, MOST_PATIENCE)
+            self._induce(induction)
 
     def _open(self) -> list[Theorem]:
         return [each for id, each in self.wanted.items() if id not in self.settled]
@@ -149,17 +152,24 @@ class Run:
             )
             self._settle(refuted(self.setup, self.spec.theorems[id], it) for id, it in found.items())
             check_time(deadline)
-            self.tried.moves += moves * (params is None and len(theorems) >= len(self._open()))
+            self.tried.moves = max(self.tried.moves, moves * (params is None))
 
-    def _play_on(self) -> None:
-        """With the parameters for which a step has failed, and then at length."""
-        for theorem in self._open() if self.effort else ():
+    def _look_further(self) -> Visit:
+        """If a proof is stuck: plays with the parameters for which it is, plays at length, and visits more states."""
+        theorems = [each for each in self._open() if each.id not in self._looked_into]
+        if not self.effort or not any(
+            self._failure(it.id) or not self.spec.formula_of(it) for it in theorems
+        ):
+            return Visit()
+        self._looked_into |= {each.id for each in theorems}
+        for theorem in theorems:
             if (failure := self._failure(theorem.id)) and failure.result.params:
                 with suppress(RulewrightError):  # They may be too large to play.
                     self._play([theorem], _MOVES[0] // 10, failure.result.params | self.given)
         # Helpers are looked into at length only where a theorem might need them.
-        share = 1 if any(not each.is_helper for each in self._open()) else 0.1
-        self._play(self._open() if self.effort else [], int(_MOVES[1] * self.effort * share))
+        share = 1 if any(not each.is_helper for each in theorems) else 0.1
+        self._play([it for it in theorems if it.id not in self.settled], int(_MOVES[1] * self.effort * share))
+        return self._explore(self._every_setup, _STATES[1])
 
     # Exploration
 
@@ -232,7 +242,7 @@ class Run:
             if all(each.cases.keys() != other.cases.keys() for other in plans[:at]):
                 yield each
 
-    def _induce(self, induction: Induction, patience: int, share: float = 1) -> None:
+    def _induce(self, induction: Induction, urgency: float = _ANY, share: float = 1) -> None:
         """It may take this share of the time that is left."""
         job, is_general = self.job, induction is self._inductions[0]
         check_time(job.solver.deadline)
@@ -247,7 +257,7 @@ class Run:
         }
         induction.drop(id for id, each in self.settled.items() if each.outcome == "refuted")
         deadline = time.time() + share * (job.solver.deadline - time.time())
-        for proof in induction.prove([each.id for each in wanted], patience, deadline):
+        for proof in induction.prove([each.id for each in wanted], urgency, deadline):
             verdict = proved(self.setup, proof)
             if is_general:
                 self._settle([verdict])

@@ -21,21 +21,22 @@ from rulewright.ir.spec import Action, Theorem
 from rulewright.ir.types import Type
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import parameters_sizing
-from rulewright.prove.checking import Checker
+from rulewright.prove.checking import BRIEFLY, Checker
 from rulewright.prove.claims import Claim
 from rulewright.prove.countermodels import Countermodel, examine
+from rulewright.prove.counting import counts_in
 from rulewright.prove.instances import Breadth
 from rulewright.prove.obligations import COROLLARY, OPENING
 from rulewright.prove.secrecy import Secrecy
 from rulewright.prove.symbolic import NeedsGrounding
-from rulewright.prove.terms import BINDERS, Formula, Number, all_of, subterms
+from rulewright.prove.terms import OPAQUE, Formula, Number, all_of, subterms
 from rulewright.semantics.interpreter import Frame, Values
 
 _ROUNDS = 20
-#: A known invariant is taken at once if it has so many terms at most, of which a binder counts as several.
-_LIGHT, _BINDER = 400, 40
-#: How many are taken that may have nothing to do with the failure, if all else is of no use.
-_MOST_DOUBTFUL = 4
+#: A known invariant comes before any guess if it has so many terms at most. A binder or a count is as several.
+_LIGHT, _OPAQUE = 600, 80
+#: How many known ones are taken in a round, and how far-fetched one is that is not light.
+_MOST_KNOWN, _FAR_FETCHED = 6, 3.0
 #: Of a type with more values, a helper is sought for this many.
 _FEW_VALUES = 6
 _CELLS = 4
@@ -57,6 +58,8 @@ class Search:
     #: The last state in which the step failed, which is the most plausible.
     model: Countermodel | None = None
     has_given_up: bool = False
+    #: Whether it has stopped for want of evidence.
+    wants_helpers: bool = False
 
 
 class Strengthener:
@@ -68,12 +71,13 @@ class Strengthener:
         self.found: dict[str, Theorem] = {}
         self.number: Callable[[int, tuple[Hashable, ...], Values], Number | None] = cache(self._number)
         self._formula = cache(self._encoded)
-        self._size = cache(lambda it: sum(_BINDER if each.op in BINDERS else 1 for each in subterms([it])))
+        self._size = cache(lambda it: sum(_OPAQUE if each.op in OPAQUE else 1 for each in subterms([it])))
 
-    def extend(self, search: Search, *, is_hasty: bool = False) -> bool:
+    def extend(self, search: Search, *, is_hasty: bool = False, is_bare: bool = False) -> bool:
         """Whether the claim has got invariants that settle the obligation at which the checker has stopped.
 
-        If it is hasty, it gives up at the first query that is slow.
+        After a slow query it makes the next easier: it leaves long counts open, and then keeps to one move. If it
+        is hasty, it gives up instead of the latter.
         """
         obligation, claim, meter = self._checker.last, search.claim, self.solver.meter
         assert obligation is not None
@@ -81,35 +85,39 @@ class Strengthener:
             self.system.now,
             *([Secrecy(self.system, claim).twin] if claim.theorem.kind == "secret" else []),
         )
-        search.model, search.has_given_up = None, False
+        search.model, search.has_given_up, is_cube = None, False, False
         for number in range(_ROUNDS // 4 if self._checker.task.step == COROLLARY else _ROUNDS):
             # A Venn diagram names so many cells that full instances are dear, and counting seldom needs them.
             breadth = Breadth.OUTER if obligation.sizes and number < _ROUNDS - 4 else Breadth.FOCUSED
             ranked = sorted(
                 (it for it in search.tried if it not in claim.assumed), key=search.tried.__getitem__
             )
-            before = meter.spent
-            found = examine(
-                obligation, breadth, self.solver, [self._formula(each, states) for each in ranked]
-            )
+            before, formulas = meter.spent, [self._formula(each, states) for each in ranked]
+            can_be_bare = not is_bare and bool(counts_in(*obligation.given, *formulas))
+            solver = self.solver.scaled(BRIEFLY if can_be_bare else 1)
+            found = examine(obligation, Breadth.BARE if is_bare else breadth, solver, formulas)
             if isinstance(found, list):
                 needed = [ranked[at] for at in found]
                 self.found |= {each.id: each for each in needed if each.formula}
                 search.claim, search.tried = replace(claim, assumed=(*claim.assumed, *needed)), {}
                 return bool(needed)
             search.model = found or search.model
-            if not found or meter.spent > before + _SLOW:
-                if (is_hasty and (not found or not obligation.sizes)) or not (
-                    found or (search.model and True not in obligation.cases)
+            if not found and can_be_bare:
+                is_bare = True
+            elif not found or meter.spent > before + _SLOW:
+                if (
+                    (is_hasty and not (found and obligation.sizes))
+                    or not search.model
+                    or (is_cube and not found)
                 ):
                     search.has_given_up = True
                     return False
-                assert search.model is not None
-                obligation = obligation if True in obligation.cases else search.model.cube()
+                obligation, is_cube = obligation if is_cube else search.model.cube(), True
             if found:
                 if not (more := self._against(search, found, states)):
                     break
                 search.tried |= more
+        search.has_given_up = is_bare  # The states that it has seen may be impossible.
         return False
 
     def _against(self, search: Search, model: Countermodel, states: Sequence[Values]) -> dict[Theorem, float]:
@@ -125,13 +133,16 @@ class Strengthener:
             (it for it in known if not model.value(known[it])), key=lambda it: self._size(known[it])
         )
         broken = [it for it in doubtful if model.value(known[it]) is False and model.matters(known[it])]
-        if light := [each for each in broken if self._size(known[each]) <= _LIGHT]:
-            return dict.fromkeys(light, 0.0)
-        more = dict.fromkeys(broken[:1], 1.0)
-        if claim.infers and self.evidence:
-            taken |= {*task.rejected, *(each.id for each in known)}
-            more |= dict(each for state in states for each in self._guesses(claim, model, state, taken))
-        return more or dict.fromkeys(doubtful[:_MOST_DOUBTFUL], 1.0)
+        if light := [each for each in broken if self._size(known[each]) <= _LIGHT or each.is_helper]:
+            return dict.fromkeys(light[:_MOST_KNOWN], 0.0)
+        if claim.infers and not self.evidence:
+            search.wants_helpers = True
+            return {}
+        taken |= {*task.rejected, *(each.id for each in known)}
+        guesses = (
+            each for state in states if claim.infers for each in self._guesses(claim, model, state, taken)
+        )
+        return dict(guesses) or dict.fromkeys(broken[:1] or doubtful[:_MOST_KNOWN], _FAR_FETCHED)
 
     def _encoded(self, theorem: Theorem, states: Sequence[Values]) -> Formula:
         with suppress(NeedsGrounding, TooLarge):
@@ -150,6 +161,8 @@ class Strengthener:
         for guess in separating(
             self.evidence, self.wording, suspect, lambda it: id_of(it) not in taken, is_modest=is_modest
         ):
+            if is_corollary and guess.cost > _FAR_FETCHED:
+                continue  # It is likely the claim itself, in other words.
             with suppress(Diagnostic):  # It may pass one of the limits on a formula's size.
                 yield helper_from(self.wording.names, guess.text, is_bold=guess.is_bold), guess.cost
 

@@ -49,6 +49,12 @@ def named(type: Type, value: Symbolic) -> Symbolic:
     return value
 
 
+def leaves(value: Symbolic) -> list[Term]:
+    if isinstance(value, tuple):
+        return [each for part in value for each in leaves(part)]
+    return [value] if isinstance(value, Term) else []
+
+
 def entrywise(function: Callable[..., Symbolic], *tables: Symbolic) -> Symbolic:
     if isinstance(tables[0], OverCells):
         return OverCells(tables[0].sort, lambda cell: function(*(table.at(cell) for table in tables)))

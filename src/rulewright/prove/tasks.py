@@ -50,9 +50,9 @@ class Task:
     rejected: Collection[str] = ()
     #: What has been too hard in this run, each with the reason: queries, their kinds, and steps of a move.
     too_hard: Mapping[str, str] = field(default_factory=dict)
-    #: What to show of each claim: the claim, that it holds of every value of the variables' types, or that its
-    #: `until` excuses no move.
-    question: Literal["claim", "by type", "until"] = "claim"
+    #: What to show of each claim: the claim, the same only if the rules can be summarised, that it holds of every
+    #: value of the variables' types, or that its `until` excuses no move.
+    question: Literal["claim", "summary", "by type", "until"] = "claim"
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,8 @@ class Result:
     tried: tuple[tuple[Theorem, float], ...] = ()
     #: Whether more patience might prove it.
     is_hasty: bool = False
+    #: Whether new helpers would have been sought, had there been evidence.
+    wants_helpers: bool = False
     too_hard: Mapping[str, str] = field(default_factory=dict)
     #: Those of the state in which the step fails.
     params: dict[str, Json] = field(default_factory=dict)

@@ -272,6 +272,24 @@ def divided(op: str, number: Number, divisor: Number) -> Number:
     return int((operator.floordiv if op == "div" else operator.mod)(number, divisor))
 
 
+def is_never_negative(number: Term) -> bool:
+    """By its form alone: it is made by sums, products and choices of parts that are not."""
+    seen, pending = set[Number](), list[Number]([number])
+    while pending:
+        if (each := pending.pop()) in seen:
+            continue
+        seen.add(each)
+        if isinstance(each, int) or isinstance(each.op, Symbol):
+            low = each if isinstance(each, int) else each.op.low  # type: ignore[union-attr]
+            if low is None or low < 0:
+                return False
+        elif each.op in ("+", "*", "ite"):
+            pending += each.args[each.op == "ite" :]
+        elif each.op != "count":
+            return False
+    return True
+
+
 def _highest(number: Number, known: dict[Term, float], depth: int = 20) -> float:
     if not isinstance(number, Term):
         return number

@@ -1,6 +1,6 @@
 """Searching games for a short one that shows something."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
 from rulewright.search.reducer import Goal, shrink, with_usual_parameters
@@ -31,19 +31,19 @@ def find(
     effort: Effort,
     *,
     given: Collection[str] | None = None,
-    costs: Mapping[_Key, int] | None = None,
+    costs: Mapping[_Key, Callable[[Trace], int]] | None = None,
 ) -> dict[_Key, Trace]:
     """For each goal that one of the games meets, the best game that does.
 
     If `given` is not None, the other parameters are put back to their defaults where that can be done. For a goal
-    with `costs`, each move counts that many times.
+    with `costs`, a game counts as that many moves.
     """
     finds: dict[_Key, list[Trace]] = {key: [] for key in goals}
     left, games, first = dict.fromkeys(goals, effort.moves), iter(games), None
     while (sought := [key for key in goals if left[key] > 0]) and (game := next(games, None)):
         first = first or game.rules.setup
         for key in sought:
-            left[key] -= len(game.states) * (costs or {}).get(key, 1)
+            left[key] -= costs[key](game) if costs and key in costs else len(game.states)
             if shown := goals[key](game):
                 finds[key].append(shown)
                 # A game of a few moves is not worth bettering.

@@ -1,8 +1,10 @@
 """Finding a broken secret: two games that differ in it alone, and a player who can tell them apart."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, islice
 
 from rulewright.ir.spec import Theorem
@@ -16,12 +18,20 @@ from rulewright.semantics.traces import Trace
 
 #: Of one family of moves.
 _MOST_TWINS = 100
+#: For each action, in one game. Each twin is followed move by move, so more games are a better use of the time.
+_MOST_FORKS = 16
+#: All twins are compared with the one game.
+_sights_in_the_game = lru_cache(maxsize=256)(sights_of)
 
 
 def first_leak(secret: Theorem, trace: Trace) -> Counterexample | None:
+    forks = Counter[str]()
     for fork, (state, move, _, _) in enumerate(trace.turns()):
         hidden = _hidden(trace.rules, secret, move)
-        for twin in _twins(trace.rules, state, move, hidden) if hidden else ():
+        forks[move.action] += bool(hidden)
+        for twin in (
+            _twins(trace.rules, state, move, hidden) if hidden and forks[move.action] <= _MOST_FORKS else ()
+        ):
             if leak := _follow(secret, trace, trace.prefix(fork).play_legal(twin)):
                 return leak
     return None
@@ -86,7 +96,10 @@ def _follow(secret: Theorem, trace: Trace, forked: Trace) -> Counterexample | No
         if not other.is_legal or (is_excused and rules.holds(is_out, other.before, other.after)):
             break
         if secret.is_exact:
-            sights = [sights_of(rules, each.before, each.move) for each in (one, other)]
+            sights = (
+                _sights_in_the_game(rules, one.before, one.move),
+                sights_of(rules, other.before, other.move),
+            )
             viewers = [each for each in viewers if sights[0][each] == sights[1][each]]
         for viewer in list(viewers):
             known = [rules.evaluate(secret.function, each.after, viewer) for each in (one, other)]
@@ -97,7 +110,7 @@ def _follow(secret: Theorem, trace: Trace, forked: Trace) -> Counterexample | No
                 "what they know" if knows else ""
             ):
                 return leak(at, viewer, what)
-        if not viewers:
+        if not viewers or one.after == other.after:
             break
     return None
 
