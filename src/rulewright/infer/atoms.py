@@ -70,19 +70,28 @@ def atoms_of(samples: Samples, phases: Sequence[Array]) -> dict[Atom, Array]:
     found = {atom: _truth(atom, samples) for atom in single}
     every, random = np.ones(samples.count, bool), np.random.default_rng(0)
     for keys in dict.fromkeys(each.keys for each in measures if not each.denial and not each.is_fixed):
-        table, seen = _Table(samples, keys), set[Atom]()
+        table, seen, laws = _Table(samples, keys), set[Atom](), list[Atom]()
         truths = Lazy[Atom, Array](lambda atom: _truth(atom, samples))
         for group, with_conditions in [(every, False), (every, True), *((each, False) for each in phases)]:
             bits = packed(where := samples.where(keys) & group)
             for atom in table.relations(where, random, with_conditions=with_conditions):
+                if group is not every and any(_is_a_case_of(atom, each, measures) for each in laws):
+                    continue
                 if atom not in seen and not (bits & ~truths[atom]).any():
                     seen.add(atom)
+                    laws += [atom] if group is every and atom.relation == "==" else []
                     found[
                         atom._replace(
                             cost=atom.cost + (group is not every) * (1 if atom.relation == "==" else 0.5)
                         )
                     ] = truths[atom]
     return found
+
+
+def _is_a_case_of(atom: Atom, law: Atom, measures: Sequence[Measure]) -> bool:
+    """Whether it is what is left of a long equation in a phase in which some of its numbers stand still."""
+    varying = {each.measure for each in atom.summands if not measures[each.measure].is_fixed}
+    return atom.relation == "==" and len(varying) > 2 and varying <= {each.measure for each in law.summands}
 
 
 def _truth(atom: Atom, samples: Samples) -> Array:

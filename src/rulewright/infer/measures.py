@@ -127,7 +127,9 @@ class _Lister:
         parts = [part for root in self._roots() for part in self._parts(root)]
         for measure in (each for part in parts for each in self._said_of(part)):
             yield measure
-            yield from () if measure.is_fixed else self._totals(measure)
+            yield from (
+                () if measure.is_fixed or (measure.function and measure.keys[2:]) else self._totals(measure)
+            )
         yield from self._subsets([each for each in parts if isinstance(each.type, types.SetType)])
         yield from self._fixed_numbers()
 

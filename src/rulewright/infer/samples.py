@@ -34,7 +34,7 @@ _MOVES_PLAYED, _MOST_GAMES, _MOST_STATES = 200_000, 4000, 24_000
 #: The most numbers in one measure of a state, in all of them, and in all states together.
 _WIDEST, _MOST_COLUMNS, _MOST_NUMBERS = 800, 12_000, 25_000_000
 #: How often the comprehensions of one measure may go round.
-_MOST_ROUNDS = 100_000
+_MOST_ROUNDS = 30_000
 #: What the interpreter can do in a few seconds: moves, and numbers.
 _SLOW_MOVES, _SLOW_NUMBERS = 2000, 300_000
 #: Greater numbers are cut to this, so that no weighted sum of a few overflows.

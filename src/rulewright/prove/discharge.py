@@ -146,8 +146,8 @@ class _Worker:
                     continue
                 if is_split or not search.has_given_up or search.wants_helpers:
                     break
-                checker.too_hard[whole] = ""
-            if is_long and (found := self._step_by_step(search)):
+                checker.too_hard[whole] = "it has a model" * bool(search.model)
+            if is_long and (found := self._step_by_step(search, seeks=bool(checker.too_hard[whole]))):
                 return found
             if search.wants_helpers:
                 return Result("not inductive")
@@ -176,10 +176,10 @@ class _Worker:
         details = explain(model, search.claim.theorem, self.obligations.action)
         return replace(result, details=details, params=params, is_hasty=result.is_hasty or model.is_doubtful)
 
-    def _step_by_step(self, search: Search) -> Result | None:
+    def _step_by_step(self, search: Search, *, seeks: bool) -> Result | None:
         """A proof in which the last steps of a long move, such as a scoring, keep some invariants one by one.
 
-        Those are the claim, and what it turns out to need. A step that does not keep them stays part of the move.
+        Those are the claim and, if it `seeks` them, those that it needs. A step that breaks one stays part of the move.
         """
         assert self.obligations.action is not None
         claim, own, too_hard = search.claim, self.obligations.action.effect, self.checker.too_hard
@@ -192,7 +192,9 @@ class _Worker:
             kept, parts = within.claim.assumed, {}
             search.claim = replace(claim, assumed=tuple(dict.fromkeys((*claim.assumed, *kept))))
             for effect in (
-                each for each in (*self._further_steps, own) if f"{claim.theorem.id} {each}" not in too_hard
+                each
+                for each in (*self._further_steps, own)
+                if f"{claim.theorem.id} {seeks} {each}" not in too_hard
             ):
                 if effect == own and not parts:
                     return None
@@ -205,12 +207,17 @@ class _Worker:
                 )
                 if result.kind == "proved":
                     parts[effect] = result
-                elif result.kind == "not inductive" and not is_free and self._strengthener.extend(within):
+                elif (
+                    result.kind == "not inductive"
+                    and seeks
+                    and not is_free
+                    and self._strengthener.extend(within)
+                ):
                     break
                 elif effect == own or within.wants_helpers:
                     search.wants_helpers = within.wants_helpers
                     return None
                 else:
-                    too_hard[f"{claim.theorem.id} {effect}"], within.tried = "", {}
+                    too_hard[f"{claim.theorem.id} {seeks} {effect}"], within.tried = "", {}
         scripts = [script for each in parts.values() for script in each.scripts]
         return Result("proved", "", sum(each.obligations for each in parts.values()), scripts)

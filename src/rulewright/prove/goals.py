@@ -51,8 +51,11 @@ class Goal:
     every_step: tuple[str, ...]
     #: The steps that are proved.
     results: dict[tuple[Case, str], Result] = field(default_factory=dict)
-    #: For each step, its last result in any case, which the next try begins from, and the patience that it takes.
+    #: For each step, its last result in any case, which the next try begins from.
     last: dict[str, Result] = field(default_factory=dict)
+    #: The invariants that a step has been found to need.
+    needs: set[str] = field(default_factory=set)
+    #: How much each step takes.
     patience: dict[str, int] = field(default_factory=dict)
     deferred: dict[tuple[Case, str], Failure] = field(default_factory=dict)
     failure: Failure | None = None

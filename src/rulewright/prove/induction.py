@@ -46,7 +46,7 @@ class Induction:
         self.goals: dict[str, Goal] = {}
         self.proved: dict[str, Theorem] = {}
         #: Evidence is not gathered until a step has failed for want of a helper.
-        self._needs_evidence = False
+        self._needs_evidence = self._seeks_a_ranking = False
         self._too_hard: dict[str, str] = {}
 
     def add(self, theorems: Iterable[Theorem]) -> None:
@@ -97,6 +97,11 @@ class Induction:
             self.proved |= {id: each.theorem for id, each in complete.items()}
             yield from self._proofs(complete.values())
             least = min(map(self._urgency, due), default=inf)
+            if least > 0 and not self._seeks_a_ranking:
+                self._seeks_a_ranking = (
+                    True  # It takes evidence, for which the easy verdicts should not wait.
+                )
+                continue
             if least > urgency or time.time() >= deadline:
                 return
             self._take_steps({it: due[it] for it in due if self._urgency(it) == least}, deadline)
@@ -153,17 +158,23 @@ class Induction:
     @cached_property
     def _rankings(self) -> list[str]:
         """Those that have not been tried."""
-        return list(self._evidence.rankings) if self.guesses and self._evidence else []
+        return list(self._evidence.rankings) if self._evidence else []
 
     # Which steps are due
 
     def _is_open(self, goal: Goal) -> bool:
         """A ranking that the spec lacks is inferred here, and again if one fails."""
         theorem = goal.theorem
-        if theorem.kind == "ranking" and not theorem.function and theorem.id not in self.proved:
+        if (
+            theorem.kind == "ranking"
+            and not theorem.function
+            and theorem.id not in self.proved
+            and self._seeks_a_ranking
+        ):
             while (
                 (goal.has_failed or not goal.theorem.formula)
                 and theorem.id not in self.spec.waived
+                and self.guesses
                 and self._rankings
             ):
                 with suppress(Diagnostic):
@@ -230,7 +241,12 @@ class Induction:
         easy = [
             it.id for it in usable if it.range_of and not (it.id in unproved and unproved[it.id].deferred)
         ]
-        at_once = {theorem.id, *named(theorem), *easy, *(each.id for each in last.uses if not each.range_of)}
+        at_once = {
+            theorem.id,
+            *named(theorem),
+            *easy,
+            *(each.id for each in last.uses if not each.range_of or each.id in goal.needs),
+        }
         assumed = [each for each in usable if each.id in at_once]
         assumed += [
             each for each in last.uses if each.formula and each.id not in self.goals and each not in assumed
@@ -286,8 +302,11 @@ class Induction:
             self.job.progress(
                 f"proving {self.spec.name}: {', '.join(filter(None, [task.step, task.case.label]))}"
             )
-            for id, result in next(results).items():
-                goal, payer = self.goals[id], due[id, task.case, task.step]
+            answers = next(results)
+            for claim in task.claims:
+                id = claim.theorem.id
+                goal, payer, result = self.goals[id], due[id, task.case, task.step], answers[id]
+                goal.needs |= {each.id for each in result.uses if each not in claim.assumed}
                 goal.last[task.step] = result
                 self._too_hard |= result.too_hard
                 if result.kind == "proved":
@@ -326,7 +345,9 @@ class Induction:
         if theorem.range_of and is_new:
             # Most steps have assumed it without need, and should not wait for it.
             for other in (
-                each for id, each in self.goals.items() if each is not goal and id not in self.proved
+                each
+                for id, each in self.goals.items()
+                if each is not goal and id not in self.proved and theorem.id not in each.needs
             ):
                 other.results = {at: it for at, it in other.results.items() if theorem not in it.uses}
         is_worth_a_try = failure.result.kind == "limit" or not failure.result.is_hasty

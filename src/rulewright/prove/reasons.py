@@ -24,7 +24,6 @@ class Tried:
     holds_for: Plan | None = None
     #: Why no induction could begin.
     problem: str | None = None
-    is_out_of_time: bool = False
 
 
 def undecided(
@@ -39,7 +38,7 @@ def undecided(
         ]
     elif tried.problem:
         lines = [tried.problem]
-    elif theorem.kind == "ranking" and not theorem.function and not tried.is_out_of_time:
+    elif theorem.kind == "ranking" and not theorem.function:
         advice = "Add a `@ranking` to the proofs: numbers that every move lowers."
         lines = ["there is no ranking", *_what_was_tried(setup, theorem, None, tried), f"Next: {advice}"]
     else:

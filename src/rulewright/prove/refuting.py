@@ -22,7 +22,7 @@ from rulewright.semantics.traces import Trace
 SEARCH_MOVES = 200_000
 #: A secret is tried on twins of the start of a game. Each move of that counts as several, and as more if what the
 #: moves show must be worked out.
-_FORKED, _COST_OF_A_TWIN, _COST_OF_SIGHTS = 200, 10, 50
+_FORKED, _COST_OF_A_TWIN, _COST_OF_SIGHTS = 200, 10, 100
 
 
 def refute(

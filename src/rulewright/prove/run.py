@@ -87,8 +87,7 @@ class Run:
         self._inductions.append(general)
         with suppress(OutOfTime):
             self._try_everything(general, prefers_induction=prefers_induction)
-        self.tried.is_out_of_time = time.time() >= deadline
-        self.would_repeat &= not self.tried.is_out_of_time
+        self.would_repeat &= time.time() < deadline
         for id, theorem in (self.wanted | self.spare).items():
             failure = self._failure(id)
             if id not in self.settled and (failure or id in self.wanted) and not theorem.is_inferred:
