@@ -67,7 +67,7 @@ def atoms_of(samples: Samples, phases: Sequence[Array]) -> dict[Atom, Array]:
     """Each with its truth, packed. A relation counts if it holds in all states, or in all of one of the phases."""
     named, measures = numbers_named(samples.wording.spec), samples.measures
     single = (atom for number in range(len(measures)) for atom in _of_one(samples, number, named))
-    found = {atom: _truth(atom, samples) for atom in single}
+    found = _without_echoes({atom: _truth(atom, samples) for atom in single}, samples)
     every, random = np.ones(samples.count, bool), np.random.default_rng(0)
     for keys in dict.fromkeys(each.keys for each in measures if not each.denial and not each.is_fixed):
         table, seen, laws = _Table(samples, keys), set[Atom](), list[Atom]()
@@ -86,6 +86,19 @@ def atoms_of(samples: Samples, phases: Sequence[Array]) -> dict[Atom, Array]:
                         )
                     ] = truths[atom]
     return found
+
+
+def _without_echoes(truths: dict[Atom, Array], samples: Samples) -> dict[Atom, Array]:
+    """A far-fetched atom that comes and goes with a plainer one most likely says the same."""
+    kept, seen = {}, set[tuple[object, bytes]]()
+    for atom, truth in truths.items():
+        meant = packed(samples.where(atom.keys))
+        both = {(atom.keys, (each & meant).tobytes()) for each in (truth, ~truth)}
+        is_constant = not ((truth & meant).any() and (~truth & meant).any())
+        if is_constant or samples.measures[atom.summands[0].measure].cost < 0.5 or seen.isdisjoint(both):
+            kept[atom] = truth
+            seen |= both
+    return kept
 
 
 def _is_a_case_of(atom: Atom, law: Atom, measures: Sequence[Measure]) -> bool:
@@ -174,7 +187,12 @@ class _Table:
             gaps = (rows[one].astype(np.int64) - rows).max(axis=1)
             for other in numbers:
                 is_news = int(highs[one]) - int(lows[other]) > gaps[other]
-                if one != other and abs(gaps[other]) <= 1 and is_news:
+                if one == other or abs(gaps[other]) > 1 or not is_news:
+                    continue
+                # Unrelated numbers may well touch at one value, such as 0.
+                touching = rows[one][rows[one] - rows[other] == gaps[other]]
+                is_still = lows[one] == highs[one] or lows[other] == highs[other]
+                if is_still or touching.min() < touching.max():
                     yield self._atom(
                         [columns[one], columns[other]._replace(weight=-1)], "<=", int(gaps[other])
                     )

@@ -53,8 +53,8 @@ class Suspect(Protocol):
 class Guess(NamedTuple):
     cost: float
     text: str
-    #: Whether it speaks of more phases than the suspect state called for, though not of all.
-    is_bold: bool = False
+    #: The phase of the suspect state, if it speaks of others too, though not of all. Else -1.
+    origin: int = -1
 
 
 class _Key(NamedTuple):
@@ -107,6 +107,8 @@ def _false_literals(evidence: Evidence, suspect: Suspect) -> Iterator[tuple[_Lit
             readings = [each for each in parts if each]
             numbers = [each.number for each in readings if each.number is not None]
             is_settled = len(numbers) == len(readings)
+            if not is_settled and not evidence.measures[atom.summands[0].measure].denial:
+                continue
             total = sum(each.weight * it for each, it in zip(atom.summands, numbers, strict=False))
             varying = (
                 it
@@ -248,7 +250,8 @@ class _Search:
                 is_bold = len({*phases} - {*self.evidence.final}) > 1 and len(phases) < len(
                     self.evidence.phases
                 )
-                yield Guess(cost, self._text(literals, phases, are_distinct=are_distinct), is_bold)
+                origin = self.phase if is_bold and self.phase is not None else -1
+                yield Guess(cost, self._text(literals, phases, are_distinct=are_distinct), origin)
             if self.phase is not None and len(phases) > 1:
                 yield Guess(cost + 0.5, self._text(literals, [self.phase], are_distinct=are_distinct))
 

@@ -29,6 +29,10 @@ from rulewright.prove.terms import (
 from rulewright.semantics.interpreter import Value
 
 _ARITHMETIC = ("not", "and", "or", "ite", "=", "<=", "+", "*", "div", "mod", "count")
+#: Only the solver can give these a value.
+_OPEN = ("forall", "connected", "reachable", "has_route", "route_length", "size")
+#: A query can name hundreds of cells, which is too many for a binder within a binder.
+_NEAREST = 5
 
 
 class Countermodel(Model):
@@ -111,7 +115,7 @@ class Countermodel(Model):
         if each.op in ("and", "or"):
             values, deciding = [self._value(arg, bound) for arg in each.args], each.op == "or"
             return deciding if deciding in values else None if None in values else not deciding
-        if each.op == "forall" or each.op in self.universe.meanings:
+        if each.op in _OPEN or each.op in self.universe.meanings:
             return None
         if each.op == "ite" and self._value(each.args[0], bound) is None:
             return None
@@ -120,6 +124,9 @@ class Countermodel(Model):
             if None in values or (each.op in ("div", "mod") and not values[1]):
                 return None
         return super()._compute(each, bound)
+
+    def _cells_to_try(self, binder: Term) -> range:
+        return super()._cells_to_try(binder)[: _NEAREST if binder.free else None]
 
     def _on_the_board(self, each: Term, args: list[Value]) -> Value:
         return self._symbols.get((each.op, *args), False) if each.op == "beside" else None

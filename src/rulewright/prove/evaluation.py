@@ -124,7 +124,7 @@ class Model:
         args = (self._value(arg, bound) for arg in each.args)
         if op in BINDERS:
             variable, body = each.args
-            domain = _INTEGERS if op == "forall" else range(len(self.cells[variable.sort]))
+            domain = _INTEGERS if op == "forall" else self._cells_to_try(each)
             if op in ("every", "forall"):
                 return all(self._body(body, {**bound, variable: value}) for value in domain)
             cells = frozenset(cell for cell in domain if self._body(body, {**bound, variable: cell}))
@@ -140,6 +140,9 @@ class Model:
         if op == "ite":
             return self._value(each.args[1 if next(args) else 2], bound)
         return _PLAIN[op](*args) if op in _PLAIN else self._on_the_board(each, list(args))
+
+    def _cells_to_try(self, binder: Term) -> range:
+        return range(len(self.cells[binder.args[0].sort]))
 
     def _on_the_board(self, each: Term, args: list[Value]) -> Value:
         sort = (each if each.op == "cell" else each.args[0]).sort

@@ -14,10 +14,11 @@ from itertools import product
 from rulewright.infer.clauses import Reading, separating
 from rulewright.infer.helpers import Helper, helper_from, id_of
 from rulewright.infer.measures import Wording
+from rulewright.ir import nodes as ir
 from rulewright.ir import types
-from rulewright.ir.analysis import all_guards, body_of, functions_called
+from rulewright.ir.analysis import all_guards, body_of, functions_called, reach
 from rulewright.ir.source import Diagnostic
-from rulewright.ir.spec import Action, Theorem
+from rulewright.ir.spec import Action, Spec, Theorem
 from rulewright.ir.types import Type
 from rulewright.prove.boards import TooLarge
 from rulewright.prove.cases import parameters_sizing
@@ -86,9 +87,10 @@ class Strengthener:
             *([Secrecy(self.system, claim).twin] if claim.theorem.kind == "secret" else []),
         )
         search.model, search.has_given_up, is_cube = None, False, False
+        # Full instances are dear, and only a claim about the board's shape is likely to need them.
+        shallow_rounds = 0 if _is_about_the_board(self.system.spec, claim.theorem) else _ROUNDS // 2
         for number in range(_ROUNDS // 4 if self._checker.task.step == COROLLARY else _ROUNDS):
-            # A Venn diagram names so many cells that full instances are dear, and counting seldom needs them.
-            breadth = Breadth.OUTER if obligation.sizes and number < _ROUNDS - 4 else Breadth.FOCUSED
+            breadth = Breadth.OUTER if number < shallow_rounds else Breadth.FOCUSED
             ranked = sorted(
                 (it for it in search.tried if it not in claim.assumed), key=search.tried.__getitem__
             )
@@ -106,7 +108,7 @@ class Strengthener:
                 is_bare = True
             elif not found or meter.spent > before + _SLOW:
                 if (
-                    (is_hasty and not (found and obligation.sizes))
+                    (is_hasty and not (found and self.system.universe.sorts))
                     or not search.model
                     or (is_cube and not found)
                 ):
@@ -114,9 +116,12 @@ class Strengthener:
                     return False
                 obligation, is_cube = obligation if is_cube else search.model.cube(), True
             if found:
-                if not (more := self._against(search, found, states)):
+                more = self._against(search, found, states)
+                if not more and (
+                    number >= shallow_rounds or search.wants_helpers or not self.system.universe.sorts
+                ):
                     break
-                search.tried |= more
+                search.tried, shallow_rounds = search.tried | more, shallow_rounds if more else 0
         search.has_given_up = is_bare  # The states that it has seen may be impossible.
         return False
 
@@ -154,17 +159,24 @@ class Strengthener:
         self, claim: Claim, model: Countermodel, state: Values, taken: Collection[str]
     ) -> Iterator[tuple[Theorem, float]]:
         assert self.evidence is not None
+        if (
+            isinstance(claim.theorem, Helper)
+            and claim.theorem.origin >= 0
+            and (after := model.obligation.states.get("after"))
+        ):
+            in_its_phase = self.number(self.evidence.phases[claim.theorem.origin], (), after)
+            if in_its_phase is not None and model.value(in_its_phase) == 0:
+                return
         self.solver.meter.charge(_WORK)
         suspect = _Suspect(self, claim, model, state)
         is_corollary = self._checker.task.step == COROLLARY
-        is_modest = is_corollary or (isinstance(claim.theorem, Helper) and claim.theorem.is_bold)
         for guess in separating(
-            self.evidence, self.wording, suspect, lambda it: id_of(it) not in taken, is_modest=is_modest
+            self.evidence, self.wording, suspect, lambda it: id_of(it) not in taken, is_modest=is_corollary
         ):
             if is_corollary and guess.cost > _FAR_FETCHED:
                 continue  # It is likely the claim itself, in other words.
             with suppress(Diagnostic):  # It may pass one of the limits on a formula's size.
-                yield helper_from(self.wording.names, guess.text, is_bold=guess.is_bold), guess.cost
+                yield helper_from(self.wording.names, guess.text, guess.origin), guess.cost
 
     def _number(self, measure: int, keys: tuple[Hashable, ...], state: Values) -> Number | None:
         assert self.evidence is not None
@@ -175,6 +187,14 @@ class Strengthener:
             )
             return number
         return None
+
+
+def _is_about_the_board(spec: Spec, theorem: Theorem) -> bool:
+    nodes = reach(spec, *filter(None, [spec.formula_of(theorem)]))
+    return any(
+        isinstance(it, ir.Op) and it.operator in ("neighbours", "connected", "reachable", "distance")
+        for it in nodes
+    )
 
 
 class _Suspect:
