@@ -11,7 +11,10 @@ from hypothesis import settings
 from rulewright import spec as vocabulary
 from rulewright.compiler.layout import Overflow
 from rulewright.frontend.load import load_spec
-from rulewright.prove.discharge import Result, _Worker
+from rulewright.ir.analysis import further_steps
+from rulewright.prove.checking import Checker
+from rulewright.prove.exhausting import Visit
+from rulewright.prove.tasks import Result
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -29,14 +32,30 @@ def private_cache(tmp_path_factory):
 @pytest.fixture
 def no_whole_moves(monkeypatch):
     """The solver gives up on an invariant across any move with further steps, as it does on a long scoring."""
-    real = _Worker._all
+    real = Checker.check
 
-    def attempt(worker, theorem, *args, **options):
-        if theorem and theorem.kind == "invariant" and worker._further_steps:
+    def check(checker, obligations, *args, **options):
+        obligations, action = list(obligations), checker.task.spec.actions.get(checker.task.step)
+        is_whole = any("after" in each.states and not each.values for each in obligations)
+        is_invariant = any(each.theorem.kind == "invariant" for each in checker.task.claims)
+        if is_whole and is_invariant and further_steps(checker.task.spec, action.effect):
+            checker.has_a_bare_model = False
             return Result("limit", "it is too long")
-        return real(worker, theorem, *args, **options)
+        return real(checker, obligations, *args, **options)
 
-    monkeypatch.setattr(_Worker, "_all", attempt)
+    monkeypatch.setattr(Checker, "check", check)
+
+
+@pytest.fixture
+def no_exploring(monkeypatch):
+    """The games of tests are small enough to be settled by a visit to every state."""
+    monkeypatch.setattr("rulewright.prove.run.visit", lambda *args: Visit())
+
+
+@pytest.fixture
+def solver_alone(monkeypatch, no_exploring):
+    """Play finds most false claims first, and would hide an encoding that proves too much."""
+    monkeypatch.setattr("rulewright.prove.run.refute", lambda *args, **options: {})
 
 
 @pytest.fixture(autouse=True)

@@ -192,10 +192,19 @@ def test_a_broken_spec_is_refuted(edited, game, theorem, edit):
 
 
 @pytest.mark.parametrize(("game", "theorem", "edit"), BROKEN)
-def test_the_solver_alone_does_not_prove_a_broken_spec(edited, monkeypatch, game, theorem, edit):
-    """Play finds most mistakes first, and would hide an encoding that proves too much."""
-    monkeypatch.setattr("rulewright.prove.prover.refute", lambda *args, **options: {})
+@pytest.mark.usefixtures("solver_alone")
+def test_the_solver_alone_does_not_prove_a_broken_spec(edited, game, theorem, edit):
     spec = load_spec(edited(edit), game)
-    verdict = by_id(prove(spec, {"players": 2} if game == F else {}, only=[theorem]))[theorem]
+    verdict = by_id(prove(spec, {"players": 2} if game == F else {}, only=[theorem], search=False))[theorem]
     assert verdict.outcome == "undecided"
     assert verdict.reason.startswith(("not inductive", "not shown", "the invariants allow"))
+
+
+@slow
+@pytest.mark.parametrize(("game", "theorem", "edit"), BROKEN)
+@pytest.mark.usefixtures("solver_alone")
+def test_nor_does_it_with_inferred_helpers(edited, game, theorem, edit):
+    verdicts = prove(
+        load_spec(edited(edit), game), {"players": 2} if game == F else {}, only=[theorem], seconds=40
+    )
+    assert by_id(verdicts)[theorem].outcome == "undecided"

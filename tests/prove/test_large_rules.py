@@ -58,12 +58,11 @@ BALANCE = "now.left + now.right == 0"
 
 
 @pytest.fixture
-def judge(toy, monkeypatch):
-    """Play is switched off, so the solver stands alone."""
-    monkeypatch.setattr("rulewright.prove.prover.refute", lambda *args, **options: {})
-
+def judge(toy, solver_alone):
     def verdict(lines, claim=BALANCE):
-        (found,) = prove(toy(RULES.format(lines=lines), PROOFS.format(claim=claim)), only=["it"])
+        (found,) = prove(
+            toy(RULES.format(lines=lines), PROOFS.format(claim=claim)), only=["it"], search=False
+        )
         return found
 
     return verdict

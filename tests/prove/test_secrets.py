@@ -99,8 +99,8 @@ def test_a_move_that_gives_the_secret_away_refutes_it(judge, leak):
 
 
 @pytest.mark.parametrize("leak", LEAKS)
-def test_the_solver_alone_does_not_prove_it(judge, monkeypatch, leak):
-    monkeypatch.setattr("rulewright.prove.prover.refute", lambda *args, **options: {})
+@pytest.mark.usefixtures("solver_alone")
+def test_the_solver_alone_does_not_prove_it(judge, leak):
     assert judge(*LEAKS[leak]).outcome == "undecided"
 
 

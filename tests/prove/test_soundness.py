@@ -53,9 +53,8 @@ class Cell(Grid):
 
 
 @pytest.fixture
-def judge(toy, monkeypatch):
+def judge(toy, solver_alone):
     """The verdict on the last of some invariants, each of which may use those before it."""
-    monkeypatch.setattr("rulewright.prove.prover.refute", lambda *args, **options: {})
 
     def verdict(declarations, *claims, variables="", arguments="", effect="", params=None):
         rules = GAME.format(
@@ -71,7 +70,9 @@ def judge(toy, monkeypatch):
         )
         last = f"holds-{len(claims) - 1}"
         (found,) = (
-            each for each in prove(toy(rules, proofs), params, only=[last]) if each.theorem.id == last
+            each
+            for each in prove(toy(rules, proofs), params, only=[last], search=False)
+            if each.theorem.id == last
         )
         return found
 

@@ -1,5 +1,6 @@
 """The conditions of which helpers are made: a measure's truth, its bounds, and its relations to others."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import Any, Literal, NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 
 from rulewright.infer.measures import Measure
 from rulewright.infer.samples import Array, Samples, aligned, numbers_named, packed
+from rulewright.ir.analysis import variables_read
 from rulewright.ir.types import Type
 from rulewright.support.lazy import Lazy
 
@@ -89,15 +91,20 @@ def atoms_of(samples: Samples, phases: Sequence[Array]) -> dict[Atom, Array]:
 
 
 def _without_echoes(truths: dict[Atom, Array], samples: Samples) -> dict[Atom, Array]:
-    """A far-fetched atom that comes and goes with a plainer one most likely says the same."""
-    kept, seen = {}, set[tuple[object, bytes]]()
+    """A far-fetched atom that comes and goes with a plainer one about the same variables most likely says the same."""
+    kept, seen = {}, defaultdict[tuple[object, bytes], list[set[str]]](list)
+    read = [variables_read(samples.wording.spec, each.table) for each in samples.measures]
     for atom, truth in truths.items():
-        meant = packed(samples.where(atom.keys))
-        both = {(atom.keys, (each & meant).tobytes()) for each in (truth, ~truth)}
+        meant, measure = packed(samples.where(atom.keys)), atom.summands[0].measure
+        plainer = seen[atom.keys, min((each & meant).tobytes() for each in (truth, ~truth))]
         is_constant = not ((truth & meant).any() and (~truth & meant).any())
-        if is_constant or samples.measures[atom.summands[0].measure].cost < 0.5 or seen.isdisjoint(both):
+        if (
+            is_constant
+            or samples.measures[measure].cost < 0.5
+            or not any(it <= read[measure] for it in plainer)
+        ):
             kept[atom] = truth
-            seen |= both
+            plainer.append(read[measure])
     return kept
 
 

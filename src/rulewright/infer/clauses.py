@@ -24,6 +24,8 @@ from rulewright.ir.types import Type
 _LONGEST, _MOST_LITERALS, _MOST_KEYS, _MOST_CHOICES = 4, 700, 4, 3000
 #: How many sets of literals are looked at for each length, and how many helpers are enough.
 _STEPS, _ENOUGH = 6000, 8
+#: How much more far-fetched than the plainest a helper may be, to be offered with it.
+_SPREAD = 1.5
 #: To test one against so many words of played states takes as long.
 _WORDS_A_STEP = 2000
 
@@ -53,8 +55,8 @@ class Suspect(Protocol):
 class Guess(NamedTuple):
     cost: float
     text: str
-    #: The phase of the suspect state, if it speaks of others too, though not of all. Else -1.
-    origin: int = -1
+    #: Whether it speaks of more phases than that of the suspect state, though not of all.
+    is_bold: bool = False
 
 
 class _Key(NamedTuple):
@@ -90,7 +92,9 @@ def separating(
             if len(found) >= _ENOUGH or (found and length > 1):
                 break
         if found:
-            return sorted(found.values())[: 2 * _ENOUGH]
+            return [it for it in sorted(found.values()) if it.cost <= min(found.values()).cost + _SPREAD][
+                : _ENOUGH + 4
+            ]
     return []
 
 
@@ -250,8 +254,7 @@ class _Search:
                 is_bold = len({*phases} - {*self.evidence.final}) > 1 and len(phases) < len(
                     self.evidence.phases
                 )
-                origin = self.phase if is_bold and self.phase is not None else -1
-                yield Guess(cost, self._text(literals, phases, are_distinct=are_distinct), origin)
+                yield Guess(cost, self._text(literals, phases, are_distinct=are_distinct), is_bold)
             if self.phase is not None and len(phases) > 1:
                 yield Guess(cost + 0.5, self._text(literals, [self.phase], are_distinct=are_distinct))
 

@@ -9,15 +9,15 @@ from rulewright.support.cache import digest
 
 @dataclass(frozen=True)
 class Helper(Theorem):
-    #: The one phase for which it was needed, if it claims more. It is then not worth helpers of its own for the others.
-    origin: int = field(default=-1, compare=False)
+    #: Whether there is a weaker one to fall back on, so that a far-fetched proof is not worth it.
+    is_bold: bool = field(default=False, compare=False)
 
 
 def id_of(text: str) -> str:
     return f"inferred-{digest(text)[:8]}"
 
 
-def helper_from(names: Names, text: str, origin: int = -1) -> Helper:
+def helper_from(names: Names, text: str, *, is_bold: bool = False) -> Helper:
     formula = names.formula(text)
     return Helper(
         id_of(text),
@@ -27,7 +27,7 @@ def helper_from(names: Names, text: str, origin: int = -1) -> Helper:
         is_helper=True,
         is_inferred=True,
         formula=formula,
-        origin=origin,
+        is_bold=is_bold,
     )
 
 

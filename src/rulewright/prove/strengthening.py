@@ -140,6 +140,11 @@ class Strengthener:
         broken = [it for it in doubtful if model.value(known[it]) is False and model.matters(known[it])]
         if light := [each for each in broken if self._size(known[each]) <= _LIGHT or each.is_helper]:
             return dict.fromkeys(light[:_MOST_KNOWN], 0.0)
+        # What the model leaves open, such as whether some cells are connected, may be just what the step lacks.
+        if unsettled := [
+            it for it in doubtful if model.value(known[it]) is None and self._size(known[it]) <= _LIGHT
+        ]:
+            return dict.fromkeys(unsettled[:2], 1.0)
         if claim.infers and not self.evidence:
             search.wants_helpers = True
             return {}
@@ -158,25 +163,19 @@ class Strengthener:
     def _guesses(
         self, claim: Claim, model: Countermodel, state: Values, taken: Collection[str]
     ) -> Iterator[tuple[Theorem, float]]:
+        """A corollary gets only plain ones, for a far-fetched one is likely the claim itself in other words."""
         assert self.evidence is not None
-        if (
-            isinstance(claim.theorem, Helper)
-            and claim.theorem.origin >= 0
-            and (after := model.obligation.states.get("after"))
-        ):
-            in_its_phase = self.number(self.evidence.phases[claim.theorem.origin], (), after)
-            if in_its_phase is not None and model.value(in_its_phase) == 0:
-                return
         self.solver.meter.charge(_WORK)
+        is_modest = self._checker.task.step == COROLLARY or (
+            isinstance(claim.theorem, Helper) and claim.theorem.is_bold
+        )
         suspect = _Suspect(self, claim, model, state)
-        is_corollary = self._checker.task.step == COROLLARY
         for guess in separating(
-            self.evidence, self.wording, suspect, lambda it: id_of(it) not in taken, is_modest=is_corollary
+            self.evidence, self.wording, suspect, lambda it: id_of(it) not in taken, is_modest=is_modest
         ):
-            if is_corollary and guess.cost > _FAR_FETCHED:
-                continue  # It is likely the claim itself, in other words.
-            with suppress(Diagnostic):  # It may pass one of the limits on a formula's size.
-                yield helper_from(self.wording.names, guess.text, guess.origin), guess.cost
+            if guess.cost <= _FAR_FETCHED or not is_modest:
+                with suppress(Diagnostic):  # It may pass one of the limits on a formula's size.
+                    yield helper_from(self.wording.names, guess.text, is_bold=guess.is_bold), guess.cost
 
     def _number(self, measure: int, keys: tuple[Hashable, ...], state: Values) -> Number | None:
         assert self.evidence is not None
