@@ -91,20 +91,17 @@ def atoms_of(samples: Samples, phases: Sequence[Array]) -> dict[Atom, Array]:
 
 
 def _without_echoes(truths: dict[Atom, Array], samples: Samples) -> dict[Atom, Array]:
-    """A far-fetched atom that comes and goes with a plainer one about the same variables most likely says the same."""
+    """A far-fetched atom that comes and goes with a plain one about the same variables most likely says the same."""
     kept, seen = {}, defaultdict[tuple[object, bytes], list[set[str]]](list)
     read = [variables_read(samples.wording.spec, each.table) for each in samples.measures]
     for atom, truth in truths.items():
         meant, measure = packed(samples.where(atom.keys)), atom.summands[0].measure
         plainer = seen[atom.keys, min((each & meant).tobytes() for each in (truth, ~truth))]
         is_constant = not ((truth & meant).any() and (~truth & meant).any())
-        if (
-            is_constant
-            or samples.measures[measure].cost < 0.5
-            or not any(it <= read[measure] for it in plainer)
-        ):
-            kept[atom] = truth
+        if is_plain := samples.measures[measure].cost < 0.5:
             plainer.append(read[measure])
+        if is_plain or is_constant or not any(each <= read[measure] for each in plainer):
+            kept[atom] = truth
     return kept
 
 

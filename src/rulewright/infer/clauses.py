@@ -256,7 +256,7 @@ class _Search:
                 )
                 yield Guess(cost, self._text(literals, phases, are_distinct=are_distinct), is_bold)
             if self.phase is not None and len(phases) > 1:
-                yield Guess(cost + 0.5, self._text(literals, [self.phase], are_distinct=are_distinct))
+                yield Guess(cost - 0.2, self._text(literals, [self.phase], are_distinct=are_distinct))
 
     def _tighter(self, literal: _Literal) -> Iterator[_Literal]:
         atoms, step = self.evidence.atoms, -1 if literal.truth else 1

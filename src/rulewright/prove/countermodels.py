@@ -38,13 +38,19 @@ _NEAREST = 5
 class Countermodel(Model):
     """An abstract board has just the cells that the query names. A value that it leaves open is None."""
 
-    def __init__(self, obligation: Obligation, values: Mapping[Term, Value], focus: Sequence[Term]) -> None:
+    def __init__(
+        self, obligation: Obligation, values: Mapping[Term, Value], tried: Mapping[Term, bool]
+    ) -> None:
         self.obligation, self.universe = obligation, obligation.system.universe
         self.cells, self._symbols, self._known = {}, {}, dict(values)
         self._matters: dict[Number, bool] = {}
+        #: How many of a board's cells each quantifier has been tried on. The others may be anything.
+        self._tried: dict[str, int] = {}
         for sort in self.universe.sorts.values():
             cells = [each for each in values if each.sort == sort]
-            numbers = list(dict.fromkeys(values[each] for each in (*focus, *cells) if each in cells)) or [0]
+            cells.sort(key=lambda each: (not tried.get(each), each not in tried))
+            numbers = list(dict.fromkeys(values[each] for each in cells)) or [0]
+            self._tried[sort] = len({values[each] for each in cells if each in tried}) or 1
             self._known |= {each: numbers.index(values[each]) for each in cells}
             #: Those that the move or the goal names come first.
             self.cells[sort] = [term("numbered", sort, at) for at in range(len(numbers))]
@@ -126,7 +132,7 @@ class Countermodel(Model):
         return super()._compute(each, bound)
 
     def _cells_to_try(self, binder: Term) -> range:
-        return super()._cells_to_try(binder)[: _NEAREST if binder.free else None]
+        return range(self._tried[binder.args[0].sort])[: _NEAREST if binder.free else None]
 
     def _on_the_board(self, each: Term, args: list[Value]) -> Value:
         return self._symbols.get((each.op, *args), False) if each.op == "beside" else None
@@ -157,9 +163,7 @@ def examine(
     values = {
         each: answer.model.get(_name(name), False if each.sort == BOOL else 0) for each, name in names.items()
     }
-    return Countermodel(
-        obligation, values, [cell for cell, is_in_focus in query.cells.items() if is_in_focus]
-    )
+    return Countermodel(obligation, values, query.cells)
 
 
 def _unless(flag: Term, formula: Formula) -> Term:

@@ -60,7 +60,7 @@ class Goal:
     deferred: dict[tuple[Case, str], Failure] = field(default_factory=dict)
     failure: Failure | None = None
     lost: dict[str, Failure] = field(default_factory=dict)
-    #: Whether it is being derived from other invariants. It gets one such try, if an induction is hard.
+    #: Whether it is being derived from other invariants. That is tried if an induction is hard.
     is_corollary: bool = False
     was_corollary: bool = False
     #: The new helpers that it has brought in.
@@ -77,6 +77,11 @@ class Goal:
     @property
     def uses(self) -> list[str]:
         return [each.id for (_, step), it in self.results.items() if step in self.steps for each in it.uses]
+
+    def leave_corollary(self, *, may_return: bool) -> None:
+        """What it was derived from may now be derived from it, so that must be forgotten."""
+        self.results = {place: each for place, each in self.results.items() if place[1] != COROLLARY}
+        self.is_corollary, self.was_corollary = False, not may_return
 
     def lacking(self, cases: Iterable[Case]) -> list[tuple[Case, str]]:
         return [(case, step) for case in cases for step in self.steps if (case, step) not in self.results]

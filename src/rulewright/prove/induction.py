@@ -218,7 +218,7 @@ class Induction:
             if not stuck:
                 return
             for goal in stuck:
-                goal.is_corollary = False
+                goal.leave_corollary(may_return=False)
 
     def _claim(self, goal: Goal, step: str, *, infers: bool) -> Claim:
         """It assumes what it names, the ranges, and what the step has needed before. The rest is spare."""
@@ -296,7 +296,7 @@ class Induction:
             )
             for (case, step, _), claims in groups.items()
         ]
-        failures, had_evidence = list[Failure](), self._needs_evidence
+        failures, advanced, had_evidence = list[Failure](), list[Failure](), self._needs_evidence
         results = self.job.workers.map(discharge, tasks)
         for task in tasks:
             self.job.progress(
@@ -315,30 +315,39 @@ class Induction:
                     self._needs_evidence = True  # The step is taken again, with it.
                 else:
                     failures.append(Failure(goal.theorem, task.case, task.step, result))
+                    advanced += failures[-1:] if {*result.uses} - {*claim.assumed} else []
         # One false invariant makes every proof that assumes it look empty. Those get another try without it.
         for failure in [each for each in failures if each.result.kind != "vacuous"] or failures:
             self._set_back(
-                self.goals[failure.theorem.id], failure, patience, is_late=time.time() >= solver.deadline
+                self.goals[failure.theorem.id],
+                failure,
+                patience,
+                is_late=time.time() >= solver.deadline,
+                has_advanced=failure in advanced,
             )
 
     def _keep(self, goal: Goal, task: Task, result: Result, payer: Goal | None) -> None:
         goal.results[task.case, task.step] = result
         goal.deferred.pop((task.case, task.step), None)
+        # Most of the work may have gone into the search, which the other cases are spared.
+        goal.patience[task.step] = min(task.patience, 1)
         new = [each for each in result.uses if each.id not in self.goals and each.id not in self.proved]
         self.add(new)
         if payer:
             payer.guesses += len(new)
 
-    def _set_back(self, goal: Goal, failure: Failure, patience: int, *, is_late: bool) -> None:
+    def _set_back(
+        self, goal: Goal, failure: Failure, patience: int, *, is_late: bool, has_advanced: bool
+    ) -> None:
         theorem, step, place = goal.theorem, failure.step, (failure.case, failure.step)
         if step == COROLLARY:
-            is_under_way = failure.result.is_hasty and not all(each.range_of for each in failure.result.uses)
-            goal.is_corollary, goal.patience[step] = is_under_way and not patience, 1
+            goal.leave_corollary(may_return=failure.result.is_hasty and patience < MOST_PATIENCE - 1)
+            goal.patience[step] = patience + 1
             return
         is_new = not goal.patience and not goal.failure
         # There are other helpers to try, so one gets less patience than a theorem.
         if failure.result.is_hasty and (is_late or patience < MOST_PATIENCE - theorem.is_inferred):
-            goal.deferred[place], goal.patience[step] = failure, patience + (not is_late)
+            goal.deferred[place], goal.patience[step] = failure, patience + (not is_late and not has_advanced)
         else:
             goal.failure = goal.failure or failure
             goal.deferred.pop(place, None)

@@ -8,8 +8,8 @@ proved afresh from those, and each of them is proved in its turn.
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import product
+from functools import cache, lru_cache
+from itertools import islice, product
 
 from rulewright.infer.clauses import Reading, separating
 from rulewright.infer.helpers import Helper, helper_from, id_of
@@ -41,6 +41,8 @@ _MOST_KNOWN, _FAR_FETCHED = 6, 3.0
 #: Of a type with more values, a helper is sought for this many.
 _FEW_VALUES = 6
 _CELLS = 4
+#: The nodes of a small definition, with those that it calls.
+_SMALL = 100
 
 
 #: What it counts as to look for new helpers once.
@@ -81,6 +83,7 @@ class Strengthener:
         is hasty, it gives up instead of the latter.
         """
         obligation, claim, meter = self._checker.last, search.claim, self.solver.meter
+        task = self._checker.task
         assert obligation is not None
         states = (
             self.system.now,
@@ -88,8 +91,12 @@ class Strengthener:
         )
         search.model, search.has_given_up, is_cube = None, False, False
         # Full instances are dear, and only a claim about the board's shape is likely to need them.
-        shallow_rounds = 0 if _is_about_the_board(self.system.spec, claim.theorem) else _ROUNDS // 2
-        for number in range(_ROUNDS // 4 if self._checker.task.step == COROLLARY else _ROUNDS):
+        shallow_rounds = (
+            0
+            if _is_about_the_board(spec := self.system.spec, spec.formula_of(claim.theorem))
+            else _ROUNDS // 2
+        )
+        for number in range(_ROUNDS // 4 * (1 + task.patience) if task.step == COROLLARY else _ROUNDS):
             breadth = Breadth.OUTER if number < shallow_rounds else Breadth.FOCUSED
             ranked = sorted(
                 (it for it in search.tried if it not in claim.assumed), key=search.tried.__getitem__
@@ -188,8 +195,15 @@ class Strengthener:
         return None
 
 
-def _is_about_the_board(spec: Spec, theorem: Theorem) -> bool:
-    nodes = reach(spec, *filter(None, [spec.formula_of(theorem)]))
+@lru_cache(maxsize=4)
+def _small_definitions(spec: Spec) -> list[str]:
+    """A helper may call these, even if the step does not."""
+    small = (it for it in spec.definitions.values() if not any(islice(reach(spec, it.body), _SMALL, None)))
+    return [each.name for each in small if not _is_about_the_board(spec, each.body)]
+
+
+def _is_about_the_board(spec: Spec, formula: ir.Expr | None) -> bool:
+    nodes = reach(spec, *filter(None, [formula]))
     return any(
         isinstance(it, ir.Op) and it.operator in ("neighbours", "connected", "reachable", "distance")
         for it in nodes
@@ -203,7 +217,7 @@ class _Suspect:
         self._universe, spec = model.universe, owner.system.spec
         step = body_of(spec, owner.action.effect) if owner.action else all_guards(spec)
         formulas = [*step, *filter(None, [spec.formula_of(claim.theorem)]), *body_of(spec, spec.outcome)]
-        self._functions = {"", *functions_called(spec, *formulas)}
+        self._functions = {"", *functions_called(spec, *formulas), *_small_definitions(spec)}
         self.read = cache(self._read)
         self.keys: Mapping[Type, Sequence[Hashable]] = {
             key: self._values(key) for key in self._evidence.sizes
