@@ -74,7 +74,7 @@ def state_in(model, spec, encoded):
 
 def compare_encoded_move(system, rules, state, move):
     action = rules.spec.actions[move.action]
-    step = system.transition(action, system.now, system.unknown_move(action))
+    step = system.transition(action, system.now, system.unknown_move(action), system.spec.variables)
     model = model_for(system, rules.setup, rules.values(state), action, move)
     assert model.value(step.is_legal) == (rules.refusal(state, move) is None), move
     assert state_in(model, rules.spec, step.after) == rules.values(rules.apply(state, move)), move

@@ -158,7 +158,10 @@ def test_whole_games_encoded(toy, seed):
     spec, random = toy(game_text(seed, formulas=0, actions=3)), Random(seed)
     setup = small_setup(spec, random)
     rules, system = Rules(setup), system_for(setup, grounded=True)
-    assert state_in(model_for(system, setup, rules.opening()), spec, system.opening()) == rules.opening()
+    assert (
+        state_in(model_for(system, setup, rules.opening()), spec, system.opening(spec.variables))
+        == rules.opening()
+    )
     for values in (random_state(setup, random) for _ in range(3)):
         playable = {move.action for move in rules.legal_moves(values)}
         for action in spec.actions.values():

@@ -91,7 +91,7 @@ def test_played_transitions(request, game, seed):
     )
     system, rules = System(spec, setup.readings, case), rules_for(setup)
     model = model_for(system, setup, rules.values(state := rules.opening()))
-    assert state_in(model, spec, system.opening()) == rules.values(state)
+    assert state_in(model, spec, system.opening(spec.variables)) == rules.values(state)
     game = list(rollout(Trace(rules), random_policy(spec, random), random, 400).turns())
     for index, (_, move, after, _) in enumerate(game):
         if index % max(len(game) // 20, 1) == 0 or index == len(game) - 1:

@@ -313,7 +313,7 @@ def test_exit_statuses(toy, spec, rulewright):
         return rulewright("prove", "toy", "--project", spec.root, "--jobs", 1, *args).returncode
 
     assert status(spec, "--all-readings") == 0
-    assert status(toy(RULES, PROOFS)) == 3
+    assert status(toy(RULES, PROOFS), "--effort", 0.01) == 3
     assert status(spec, "--theorem", "stones") == 2
     # A reading that claims to break a theorem which still holds is a finding too.
     assert (

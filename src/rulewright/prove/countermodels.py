@@ -11,7 +11,7 @@ from rulewright.prove.claims import Obligation
 from rulewright.prove.encoder import Conjunct
 from rulewright.prove.evaluation import Model
 from rulewright.prove.instances import Breadth
-from rulewright.prove.solvers import Solver
+from rulewright.prove.solvers import Answer, Solver
 from rulewright.prove.symbolic import Symbolic, leaves
 from rulewright.prove.terms import (
     BOOL,
@@ -27,6 +27,7 @@ from rulewright.prove.terms import (
     visible,
 )
 from rulewright.semantics.interpreter import Value
+from rulewright.support.cache import Cache, digest, toolkit_digest
 
 _ARITHMETIC = ("not", "and", "or", "ite", "=", "<=", "+", "*", "div", "mod", "count")
 #: Only the solver can give these a value.
@@ -139,7 +140,7 @@ class Countermodel(Model):
 
 
 def examine(
-    obligation: Obligation, breadth: Breadth, solver: Solver, optional: Sequence[Formula]
+    obligation: Obligation, breadth: Breadth, solver: Solver, cache: Cache, optional: Sequence[Formula]
 ) -> Countermodel | list[int] | None:
     """A model that meets the optional hypotheses too, or else the positions of those that rule out every model.
 
@@ -155,7 +156,7 @@ def examine(
     }
     query.premises |= {eq(name, each): None for each, name in names.items() if name is not each}
     given = [_name(each) for each in flags]
-    answer = solver.ask(query.script, wants_model=True, flags=given)
+    answer = _asked(solver, cache, query.script, given)
     if answer.answer == "unsat":
         return list(map(given.index, answer.needed))
     if answer.model is None:
@@ -164,6 +165,15 @@ def examine(
         each: answer.model.get(_name(name), False if each.sort == BOOL else 0) for each, name in names.items()
     }
     return Countermodel(obligation, values, query.cells)
+
+
+def _asked(solver: Solver, cache: Cache, script: str, flags: list[str]) -> Answer:
+    key = digest(toolkit_digest(), repr((solver.name, solver.version, solver.effort, flags)), script)
+    if cached := cache.get(key):
+        return Answer(**cached)
+    if (answer := solver.ask(script, wants_model=True, flags=flags)).answer in ("sat", "unsat"):
+        cache.put(key, vars(answer))
+    return answer
 
 
 def _unless(flag: Term, formula: Formula) -> Term:

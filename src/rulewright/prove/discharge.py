@@ -13,7 +13,7 @@ from rulewright.prove.claims import Claim
 from rulewright.prove.encoder import Encoder
 from rulewright.prove.explanation import explain
 from rulewright.prove.instances import Breadth
-from rulewright.prove.obligations import Obligations
+from rulewright.prove.obligations import COROLLARY, OPENING, Obligations
 from rulewright.prove.solvers import OutOfTime, OutOfWork, check_time
 from rulewright.prove.strengthening import Search, Strengthener
 from rulewright.prove.symbolic import NeedsGrounding
@@ -129,7 +129,7 @@ class _Worker:
         return self.checker.check(obligations) if self.checker.omissions else Result("limit")
 
     def _strengthened(self, search: Search) -> Result:
-        """It takes on further invariants for as long as that helps. Full breadth is dear, and comes after those."""
+        """It takes on further invariants for as long as that helps. A move that is too hard is then taken apart."""
         claim, checker = search.claim, self.checker
         played = tuple(each for each in claim.assumed if each == claim.theorem or checker.is_played(each))
         search.claim = replace(claim, assumed=played)
@@ -152,17 +152,31 @@ class _Worker:
             if search.wants_helpers:
                 return Result("not inductive")
             is_split = True
-        if result.kind != "not inductive":
+        if result.kind == "not inductive":
+            result = self._explained(replace(result, is_hasty=search.has_given_up), search)
+        is_the_end = not result.is_hasty or self.task.patience >= MOST_PATIENCE - 1
+        if result.kind not in ("not inductive", "limit") or not is_the_end or search.wants_helpers:
             return result
-        if self.system.universe.sorts and not (search.wants_helpers or claim.theorem.is_inferred):
-            failed, broad = (
-                checker.last,
-                checker.check(self.obligations.of(search.claim), Breadth.FULL, in_pieces=False),
-            )
-            if broad.kind == "proved":
-                return broad
+        try:
+            return (not claim.theorem.is_inferred and self._with_everything(search)) or result
+        except (OutOfWork, OutOfTime):
+            return replace(result, is_hasty=True)
+
+    def _with_everything(self, search: Search) -> Result | None:
+        """A last try, with all the written invariants that it may use, and with every instance."""
+        claim, checker, failed = search.claim, self.checker, self.checker.last
+        written = [each for each in claim.spare if not each.is_inferred and each not in claim.assumed]
+        if self.task.step in (OPENING, COROLLARY):
+            written = []
+        if not written and not self.system.universe.sorts:
+            return None
+        claim = replace(claim, assumed=(*claim.assumed, *written))
+        try:
+            result = checker.check(self.obligations.of(claim), Breadth.FULL)
+        finally:
             checker.last = failed
-        return self._explained(replace(result, is_hasty=search.has_given_up), search)
+        search.claim = claim if result.kind == "proved" else search.claim
+        return result if result.kind == "proved" else None
 
     def _explained(self, result: Result, search: Search) -> Result:
         if not (model := search.model):

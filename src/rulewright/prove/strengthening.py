@@ -104,7 +104,7 @@ class Strengthener:
             before, formulas = meter.spent, [self._formula(each, states) for each in ranked]
             can_be_bare = not is_bare and bool(counts_in(*obligation.given, *formulas))
             solver = self.solver.scaled(BRIEFLY if can_be_bare else 1)
-            found = examine(obligation, Breadth.BARE if is_bare else breadth, solver, formulas)
+            found = examine(obligation, Breadth.BARE if is_bare else breadth, solver, task.cache, formulas)
             if isinstance(found, list):
                 needed = [ranked[at] for at in found]
                 self.found |= {each.id: each for each in needed if each.formula}
