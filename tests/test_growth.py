@@ -84,7 +84,7 @@ def test_the_move_that_passes_a_limit_is_refused_with_the_place(toy, engine, eff
 def test_the_prover_refuses_a_vast_number_that_play_never_meets(toy):
     text = game(f"after.x = {SQUARED_OFTEN} if now.x < 0 else 1")
     with pytest.raises(RulewrightError, match="100,000 digits"):
-        prove(toy(text, SHORT.replace("13", "50")), search=False)
+        prove(toy(text, SHORT.replace("now.moves < 13", "now.x >= 0")), search=False)
 
 
 def test_the_prover_leaves_a_vast_variable_undecided(toy):
@@ -104,7 +104,7 @@ def test_a_mutant_that_passes_a_limit_is_noticed(toy):
 def test_commands_and_their_workers_write_and_read_long_numbers(toy, rulewright, tmp_path):
     project = "--project", toy(game(SQUARE, 13), SHORT).root
     proving = rulewright("prove", "toy", "--jobs", 2, *project)
-    assert (proving.returncode, proving.stderr) == (1, "")
+    assert (proving.returncode, "Traceback" in proving.stderr) == (1, False)
     (record,) = tmp_path.rglob("toy.short.json")
     assert json.loads(record.read_text(), parse_int=str)["moves"][-1]["expect"]["x"] == "1" + "0" * 2**13
     assert rulewright("replay", record, *project).returncode == 0

@@ -80,7 +80,20 @@ def verify(
     try:
         with Workers(jobs, cluster) as workers, progress() as show:
             for choice in choices:
-                _verify(*choice, out, seed, workers, show, results)
+                _check_and_prove(*choice, seed, workers, show, results)
+            show("writing the rulebooks")
+            books = [
+                (out, *choice, each.verdicts)
+                for choice, each in zip(choices, results, strict=True)
+                if each.check.is_model_loadable
+            ]
+            # Each takes one core. A cluster's machines would write them to their own disks.
+            written = (Workers(1) if cluster else workers).map(_write_book, books)
+            for result in results:
+                unloadable = None, ["the rulebook takes its pictures from model/, which cannot be loaded"]
+                result.book, result.book_notes = (
+                    next(written) if result.check.is_model_loadable else unloadable
+                )
     except (KeyboardInterrupt, RulewrightError) as cause:
         # What has been found so far is not lost, even if a rulebook cannot be written.
         if as_json and results:
@@ -98,18 +111,16 @@ def verify(
     finish(worst(result.status for result in results))
 
 
-def _verify(
+def _check_and_prove(
     spec: "Spec",
     params: dict[str, object],
     readings: dict[str, str],
-    out: Path,
     seed: int,
     workers: "Workers",
     show: Callable[[str], None],
     results: list[_Result],
 ) -> None:
     """The result joins the list as soon as it has findings, so that Ctrl-C does not lose them."""
-    from rulewright.book import BookFault, build
     from rulewright.conform.check import check
     from rulewright.prove.prover import Interrupted, prove
 
@@ -122,21 +133,21 @@ def _verify(
     except Interrupted as interruption:
         result.verdicts = interruption.verdicts
         raise
-    if not report.is_model_loadable:
-        result.book_notes.append("the rulebook takes its pictures from model/, which cannot be loaded")
-        return
-    show(f"writing the rulebook of {spec.name}")
+
+
+def _write_book(
+    order: "tuple[Path, Spec, dict[str, object], dict[str, str], list[Verdict]]",
+) -> tuple[Path | None, list[str]]:
+    """Where it is, and what it lacks or why there is none."""
+    from rulewright.book import BookFault, build
+
+    (out, spec, params, readings, verdicts), notes = order, list[str]()
     try:
-        result.book = build(
-            spec,
-            out / spec.name,
-            params=params,
-            readings=readings,
-            verdicts=result.verdicts,
-            report=result.book_notes.append,
-        )
+        return build(
+            spec, out / spec.name, params=params, readings=readings, verdicts=verdicts, report=notes.append
+        ), notes
     except BookFault as fault:
-        result.book_notes.append(str(fault))
+        return None, [*notes, str(fault)]
 
 
 def _as_json(result: _Result) -> dict[str, object]:

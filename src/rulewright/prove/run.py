@@ -19,6 +19,7 @@ from rulewright.prove.refuting import SEARCH_MOVES, refute
 from rulewright.prove.solvers import OutOfTime, check_time
 from rulewright.prove.tasks import MOST_PATIENCE, Job
 from rulewright.prove.verdicts import Verdict, explored, proved, refuted
+from rulewright.search.parameters import cost_of_a_move
 from rulewright.semantics.codec import Json
 from rulewright.semantics.setup import Setup, broken_by
 from rulewright.support.errors import RulewrightError
@@ -99,7 +100,10 @@ class Run:
 
     def _try_everything(self, general: Induction, *, prefers_induction: bool) -> None:
         declared = broken_by(self.spec, self.job.readings)
-        self._play([*self.wanted.values(), *self.spare.values()], int(_MOVES[0] * self.effort) or _BRIEF_PLAY)
+        self._play(
+            [*self.wanted.values(), *self.spare.values()],
+            int(_MOVES[0] * self.effort / cost_of_a_move(self.setup)) or _BRIEF_PLAY,
+        )
         self._play([each for each in self._open() if each.id in declared], SEARCH_MOVES)
         whole = self._explore(self._every_setup, _STATES[0])
         if prefers_induction or not whole.is_complete:
