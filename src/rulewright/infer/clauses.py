@@ -76,10 +76,11 @@ class _Literal(NamedTuple):
 def separating(
     evidence: Evidence, wording: Wording, suspect: Suspect, is_new: Callable[[str], bool], *, is_modest: bool
 ) -> list[Guess]:
-    """The plainest, of literals that matter if there are such. If it is modest, only short ones of those."""
+    """The plainest, of literals that matter if there are such. If it is modest, only short ones, and no sums."""
     readings = (suspect.read(each, ()) for each in evidence.phases)
     phase = next((at for at, each in enumerate(readings) if each and each.number), None)
     literals = sorted(_false_literals(evidence, suspect), key=lambda each: (not each[1], each[0].cost))
+    literals = [it for it in literals if not is_modest or evidence.atoms[it[0].atom].relation != "=="]
     mattering = [literal for literal, matters in literals if matters][:_MOST_LITERALS]
     others = [literal for literal, matters in literals if not matters][:_MOST_LITERALS]
     rounds = [(mattering, 3), (mattering + others, 3), (mattering, _LONGEST)]

@@ -74,7 +74,7 @@ class AbridgingEncoder(Encoder):
 
 
 class SummarisingEncoder(AbridgingEncoder):
-    """Of a long count that the rules define and no claim names, it keeps only that it is not negative.
+    """Of a long count of the state that no claim names, it keeps only that it is not negative.
 
     That the bank loses what the players gain is true of any amounts, and far easier to see for those.
     """
@@ -83,7 +83,9 @@ class SummarisingEncoder(AbridgingEncoder):
         self, universe: Universe, parameters: Mapping[str, Symbolic], named: Collection[str]
     ) -> None:
         super().__init__(universe, parameters)
-        definitions = (each for name, each in self.spec.definitions.items() if name not in named)
+        definitions = (
+            each for name, each in self.spec.definitions.items() if name not in named and self._reads[name]
+        )
         self._counts = {
             id(each.body) for each in definitions if isinstance(each.body.type, IntType | MultisetType)
         }

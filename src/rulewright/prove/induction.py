@@ -311,7 +311,7 @@ class Induction:
                 self._too_hard |= result.too_hard
                 if result.kind == "proved":
                     self._keep(goal, task, result, payer)
-                elif result.wants_helpers and not had_evidence:
+                elif result.wants_helpers and not had_evidence and task.step != COROLLARY:
                     self._needs_evidence = True  # The step is taken again, with it.
                 else:
                     failures.append(Failure(goal.theorem, task.case, task.step, result))

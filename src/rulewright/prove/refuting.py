@@ -11,6 +11,7 @@ from random import Random
 from rulewright.formats.records import Record
 from rulewright.ir.spec import Spec, Theorem
 from rulewright.search.finding import Effort, find
+from rulewright.search.leaks import leak_between
 from rulewright.search.monitor import Monitor, breaks, counterexample
 from rulewright.search.parameters import setups_to_search
 from rulewright.search.reducer import Goal
@@ -74,6 +75,11 @@ class _Screen:
 
 def confirmed(theorem: Theorem, trace: Trace) -> tuple[Record, ...]:
     """The last word is the interpreter's, so that no fault of the compiler can refute a theorem."""
-    found = counterexample(theorem, Trace(Rules(trace.rules.setup), trace.moves))
+    referee = Rules(trace.rules.setup)
+    if theorem.kind != "secret":
+        found = counterexample(theorem, Trace(referee, trace.moves))
+    elif (found := counterexample(theorem, trace)) and found.twin:
+        referee.legal_moves = cache(referee.legal_moves)  # type: ignore[method-assign]
+        found = leak_between(theorem, Trace(referee, found.trace.moves), Trace(referee, found.twin.moves))
     assert found is not None, f"the compiled rules break {theorem.id}, but the interpreter does not"
     return replace(found, trace=Trace(trace.rules, found.trace.moves)).records

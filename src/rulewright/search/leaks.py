@@ -1,11 +1,12 @@
 """Finding a broken secret: two games that differ in it alone, and a player who can tell them apart."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, count, islice
+from operator import length_hint
 
 from rulewright.ir.spec import Theorem
 from rulewright.search.counterexamples import Counterexample
@@ -18,23 +19,31 @@ from rulewright.semantics.traces import Trace
 
 #: Of one family of moves.
 _MOST_TWINS = 100
-#: For each action, in one game. Each twin is followed move by move, so more games are a better use of the time.
-_MOST_FORKS = 16
+#: Twins are followed move by move, so more games are a better use of the time than more of one game. These limit the
+#: forks for each action, the moves of all their twins, and those of one.
+_MOST_FORKS, _MOST_FOLLOWED, _LONGEST = 16, 800, 150
 #: All twins are compared with the one game.
 _sights_in_the_game = lru_cache(maxsize=256)(sights_of)
 
 
 def first_leak(secret: Theorem, trace: Trace) -> Counterexample | None:
-    forks = Counter[str]()
+    forks, allowance = Counter[str](), iter(range(_MOST_FOLLOWED))
     for fork, (state, move, _, _) in enumerate(trace.turns()):
         hidden = _hidden(trace.rules, secret, move)
         forks[move.action] += bool(hidden)
-        for twin in (
-            _twins(trace.rules, state, move, hidden) if hidden and forks[move.action] <= _MOST_FORKS else ()
-        ):
-            if leak := _follow(secret, trace, trace.prefix(fork).play_legal(twin)):
+        is_tried = hidden and forks[move.action] <= _MOST_FORKS and length_hint(allowance)
+        for twin in _twins(trace.rules, state, move, hidden) if is_tried else ():
+            if leak := _follow(
+                secret, trace, trace.prefix(fork).play_legal(twin), islice(allowance, _LONGEST)
+            ):
                 return leak
     return None
+
+
+def leak_between(secret: Theorem, trace: Trace, twin: Trace) -> Counterexample | None:
+    """Of two games that differ in one move."""
+    fork = next(at for at, move in enumerate(twin.moves) if move != trace.moves[at])
+    return _follow(secret, trace, twin.prefix(fork + 1), count())
 
 
 def _hidden(rules: Rules, secret: Theorem, move: Move) -> list[int]:
@@ -72,7 +81,7 @@ def _twins(rules: Rules, state: State, move: Move, hidden: list[int]) -> Iterato
     return iter(dict.fromkeys([*others[:2], *others[-1:]]))
 
 
-def _follow(secret: Theorem, trace: Trace, forked: Trace) -> Counterexample | None:
+def _follow(secret: Theorem, trace: Trace, forked: Trace, allowance: Iterable[int]) -> Counterexample | None:
     """Plays on in both games for as long as the secret should hold. They differ in the last move of `forked`."""
     assert secret.function is not None
     rules, fork, is_out = trace.rules, len(forked.moves) - 1, replace(secret, function=secret.until)
@@ -85,7 +94,7 @@ def _follow(secret: Theorem, trace: Trace, forked: Trace) -> Counterexample | No
         return Counterexample(secret, trace.prefix(at + 1), twin=twin, remark=remark)
 
     turns = chain([(trace.turn(fork), forked.turn(fork))], lock_step(trace, rules, forked.state, fork + 1))
-    for at, (one, other) in enumerate(turns, start=fork):
+    for at, (one, other) in enumerate((pair for _, pair in zip(allowance, turns, strict=False)), start=fork):
         is_excused = not secret.is_exact and rules.holds(is_out, one.before, one.after)
         if (
             at > fork
