@@ -15,6 +15,7 @@ from rulewright.support.lazy import Lazy
 
 #: A number with no more values than this has a bound at each.
 _FEW = 8
+_OFTEN = 0.1
 #: Relations are sought in so many states, with their keys, and then tested in all.
 _ROWS_COMPARED, _ROWS_SOLVED = 3000, 12_000
 _MOST_COLUMNS, _MOST_TERMS, _MOST_WEIGHT = 160, 9, 12
@@ -129,6 +130,8 @@ def _of_one(samples: Samples, number: int, named: set[int]) -> Iterator[Atom]:
         low, high = int(values.min()), int(values.max())
         bounds = {-1, 0, 1} & {-1, 0, *range(low - 1, high + 1)}
         bounds |= {*range(low - 1, high + 1)} if high - low < _FEW else {low - 1, high} & named
+        if (values == high).mean() > _OFTEN:  # Something is full.
+            bounds |= {high - 1, high}
         for bound in sorted(bounds - {-1, 0} if measure.is_size else bounds):
             yield Atom(measure.keys, whole, "<=", bound, measure.cost + 0.1 + 0.3 * (abs(bound) > 1))
         step = 1 if (values == low + 1).any() or high == low else int(np.gcd.reduce(np.unique(values) - low))

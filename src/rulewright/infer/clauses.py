@@ -15,6 +15,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from rulewright.compiler.layout import members
+from rulewright.infer.atoms import Atom
 from rulewright.infer.evidence import Evidence
 from rulewright.infer.measures import Wording
 from rulewright.infer.samples import Array
@@ -26,6 +27,7 @@ _LONGEST, _MOST_LITERALS, _MOST_KEYS, _MOST_CHOICES = 4, 700, 4, 3000
 _STEPS, _ENOUGH = 6000, 8
 #: How much more far-fetched than the plainest a helper may be, to be offered with it.
 _SPREAD = 1.5
+_FEW_PHASES = 2
 #: To test one against so many words of played states takes as long.
 _WORDS_A_STEP = 2000
 
@@ -80,7 +82,7 @@ def separating(
     readings = (suspect.read(each, ()) for each in evidence.phases)
     phase = next((at for at, each in enumerate(readings) if each and each.number), None)
     literals = sorted(_false_literals(evidence, suspect), key=lambda each: (not each[1], each[0].cost))
-    literals = [it for it in literals if not is_modest or evidence.atoms[it[0].atom].relation != "=="]
+    literals = [it for it in literals if not is_modest or not _is_a_sum(evidence.atoms[it[0].atom])]
     mattering = [literal for literal, matters in literals if matters][:_MOST_LITERALS]
     others = [literal for literal, matters in literals if not matters][:_MOST_LITERALS]
     rounds = [(mattering, 3), (mattering + others, 3), (mattering, _LONGEST)]
@@ -97,6 +99,10 @@ def separating(
                 : _ENOUGH + 4
             ]
     return []
+
+
+def _is_a_sum(atom: Atom) -> bool:
+    return atom.relation == "==" and len(atom.summands) > 1
 
 
 def _false_literals(evidence: Evidence, suspect: Suspect) -> Iterator[tuple[_Literal, bool]]:
@@ -251,13 +257,14 @@ class _Search:
             breaches = self._breaches(literals, are_distinct=are_distinct)
             phases = [at for at, states in enumerate(self.evidence.in_phase) if not (breaches & states).any()]
             cost = sum(each.cost for each in literals) + 0.2 * (len(phases) < len(self.evidence.phases))
-            if literals or self.phase is not None:
-                is_bold = len({*phases} - {*self.evidence.final}) > 1 and len(phases) < len(
-                    self.evidence.phases
-                )
-                yield Guess(cost, self._text(literals, phases, are_distinct=are_distinct), is_bold)
+            left = {*range(len(self.evidence.phases))} - {*phases}
+            is_bold = bool(left) and len({*phases} - {*self.evidence.final}) > 1
+            found = [Guess(cost, self._text(literals, phases, are_distinct=are_distinct), is_bold)]
             if self.phase is not None and len(phases) > 1:
-                yield Guess(cost - 0.2, self._text(literals, [self.phase], are_distinct=are_distinct))
+                narrow = Guess(cost - 0.2, self._text(literals, [self.phase], are_distinct=are_distinct))
+                # What fails in many phases is likely to hold in most others by chance.
+                found.insert(len(left - {*self.evidence.final}) <= _FEW_PHASES, narrow)
+            yield from found if literals or self.phase is not None else ()
 
     def _tighter(self, literal: _Literal) -> Iterator[_Literal]:
         atoms, step = self.evidence.atoms, -1 if literal.truth else 1
