@@ -95,6 +95,9 @@ class SummarisingEncoder(AbridgingEncoder):
         is_long = self._work - start > _LONG_COUNT and id(expr) in self._counts
         if not is_long or self.universe.sorts or terms.is_under_a_binder() or not leaves(value):
             return value
+        # What is built on a summary, such as a share of it, is likely what the claim rests on.
+        if any(getattr(each.op, "name", "").startswith(OMITTED) for each in terms.subterms(leaves(value))):
+            return value
         self._work, unknown = start, self._omitted(expr, frame)
         if isinstance(value, terms.Term) and terms.is_never_negative(value):
             unknown = terms.term(unknown.op._replace(low=0), terms.INT)

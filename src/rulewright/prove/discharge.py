@@ -30,7 +30,7 @@ _WORK, _SIZES = (2500, 12_000, 60_000, inf), (0.1, 1, 1, 1)
 
 def discharge(task: Task) -> dict[str, Result]:
     """The rules are written out in full only for the claims that need more than a shorter form of them."""
-    results = _summarised(task) if task.patience else {}
+    results, task = _summarised(task)
     task = replace(task, claims=[each for each in task.claims if each.theorem.id not in results])
     abridged, omitted = _results(task, partial(AbridgingEncoder, share=_SIZES[task.patience]))
     results |= abridged
@@ -47,18 +47,25 @@ def discharge(task: Task) -> dict[str, Result]:
     return results
 
 
-def _summarised(task: Task) -> dict[str, Result]:
-    """A quick try, of which only the proofs count."""
-    spec, theorems = task.spec, (each for claim in task.claims for each in (claim.theorem, *claim.assumed))
-    named = functions_called(spec, *filter(None, map(spec.formula_of, theorems)))
+def _summarised(task: Task) -> tuple[dict[str, Result], Task]:
+    """A quick try at what has been hard. It gives the proofs, and a task that knows where not to try again."""
+    spec, keys = (
+        task.spec,
+        {each.theorem.id: f"{task.step} {each.theorem.id} summary" for each in task.claims},
+    )
     claims = [
-        replace(it, spare=(), infers=False, tried=()) for it in task.claims if it.theorem.kind != "secret"
+        it for it in task.claims if it.theorem.kind != "secret" and keys[it.theorem.id] not in task.too_hard
     ]
-    if task.case.abstract or task.step not in spec.actions:
-        return {}
+    if not task.patience or task.case.abstract or task.step not in spec.actions:
+        return {}, task
+    theorems = (each for claim in claims for each in (claim.theorem, *claim.assumed))
+    named = functions_called(spec, *filter(None, map(spec.formula_of, theorems)))
     quick = replace(task, claims=claims, patience=0, too_hard={}, question="summary")
     results = _results(quick, partial(SummarisingEncoder, named=named))[0]
-    return {id: replace(each, too_hard={}) for id, each in results.items() if each.kind == "proved"}
+    proofs = {id: replace(each, too_hard={}) for id, each in results.items() if each.kind == "proved"}
+    return proofs, replace(
+        task, too_hard={**task.too_hard, **{keys[id]: "" for id in results.keys() - proofs}}
+    )
 
 
 def _results(task: Task, encoder: MakesEncoder) -> tuple[dict[str, Result], list[str]]:

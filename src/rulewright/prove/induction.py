@@ -27,6 +27,8 @@ from rulewright.prove.obligations import ANY_STATE, COROLLARY, OPENING
 from rulewright.prove.sampling import Witness, setups_to_sample, witnesses
 from rulewright.prove.tasks import MOST_PATIENCE, Job, Result, Task
 
+_MANY = 10
+
 
 @dataclass(frozen=True)
 class Proof:
@@ -329,8 +331,8 @@ class Induction:
     def _keep(self, goal: Goal, task: Task, result: Result, payer: Goal | None) -> None:
         goal.results[task.case, task.step] = result
         goal.deferred.pop((task.case, task.step), None)
-        # Most of the work may have gone into the search, which the other cases are spared.
-        goal.patience[task.step] = min(task.patience, 1)
+        # Unless it took many queries, the work has gone into the search, which the other cases are spared.
+        goal.patience[task.step] = task.patience if result.obligations > _MANY else min(task.patience, 1)
         new = [each for each in result.uses if each.id not in self.goals and each.id not in self.proved]
         self.add(new)
         if payer:

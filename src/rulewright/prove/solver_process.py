@@ -25,7 +25,7 @@ def ask_z3(script: str, effort: int, wants_model: bool, flags: list[str]) -> dic
     # better at bounding them.
     plain = z3.Then("simplify", "propagate-values", "solve-eqs", "simplify", "smt", ctx=context).solver()
     assumed = {name: z3.Bool(name, context) for name in flags}
-    ladder = [(plain, max(effort // 3, 1)), (z3.Solver(ctx=context), effort)]
+    ladder = [(plain, max(effort // 2, 1)), (z3.Solver(ctx=context), effort)]
     if flags:  # This one keeps what it has learnt from one choice of flags to the next.
         ladder = [(z3.SimpleSolver(ctx=context), max(effort // 8, 1)), (plain, effort)]
     for solver, limit in ladder:
