@@ -26,10 +26,13 @@ def test_all_three_parts_are_reported(rulewright, project):
 
 
 def test_an_undecided_theorem_is_exit_3_and_the_book_is_still_written(rulewright, project):
-    (project / "proofs" / "pile" / "theorems.py").unlink()
+    # Only a vast pile breaks it, which no game that is played has.
+    edit(project / "spec" / "pile" / "rules.py", "Between(1, 30)", "Between(1, None)")
+    with (project / "proofs" / "pile" / "theorems.py").open("a") as file:
+        file.write('@invariant()\ndef few() -> bool:\n    "."\n    return STONES - now.pile < 100_000_000\n')
     result = rulewright("verify", "--jobs", 1, cwd=project)
     assert result.returncode == 3
-    assert "game-ends is undecided: there is no ranking" in result.stdout
+    assert "few is undecided: not inductive" in result.stdout
     assert (project / "rulebooks" / "pile" / "index.html").is_file()
 
 

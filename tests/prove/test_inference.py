@@ -236,6 +236,15 @@ def test_what_is_written_is_used_again_and_confirmed_by_cvc5(toy, rulewright):
     file.write_text(text + idle + own)
     run("--write-helpers")
     assert file.read_text() == text + own
+    file.write_text(text := text + idle + own.replace("now.pairs >= 0", "idle() or True"))
+    run("--write-helpers")
+    assert file.read_text() == text
+
+
+def test_a_stored_helper_that_is_false_proves_nothing(toy, solver_alone):
+    stored = '@helper(inferred=True)\ndef stale() -> bool:\n    """."""\n    return now.pairs == 0\n'
+    found = verdicts(toy(RULES, proofs({"few": "now.pairs < 4"}, "uses=[stale]") + stored), search=False)
+    assert found["few"].outcome == "undecided"
 
 
 def test_the_query_that_fails_is_exported(toy, rulewright, tmp_path):

@@ -286,3 +286,18 @@ def test_a_long_table_can_be_read_for_each_cell(judge):
         variables="cards: dict[Cell, Card]\n    worth: dict[Card, int]",
     )
     assert verdict.outcome == "proved"
+
+
+@pytest.mark.parametrize(
+    "count",
+    [
+        "sum(1 for _ in now.pile)",
+        "sum(1 for _ in range(len(now.pile)))",
+        "len(Multiset(True for _ in now.pile))",
+    ],
+)
+@pytest.mark.parametrize(("most", "outcome"), [(2, "undecided"), (3, "proved")])
+def test_a_sum_that_ignores_its_items_counts_each_of_them(judge, count, most, outcome):
+    variables, effect = "pile: Annotated[list[bool], AtMost(5)]", "after.pile = [True, False, True]"
+    claims = "len(now.pile) <= 3", f"{count} <= {most}"
+    assert judge(TWO_PLAYERS, *claims, variables=variables, effect=effect).outcome == outcome

@@ -2,8 +2,9 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 from rulewright.frontend.load import homes_of
@@ -31,30 +32,29 @@ def check(spec: Spec) -> None:
 
 
 def write(spec: Spec, proved: Sequence[Theorem], *, drops_others: bool) -> Path | None:
-    """Adds those that no file has. Of what the file holds, only an inferred helper can be dropped."""
+    """Adds those that no file has. Of the rest, only an inferred helper that nothing names can be dropped."""
     path, new = file_of(spec), [each for each in proved if each.formula]
+    words = Counter(
+        word for file in spec.files for line in parse(file)[0].lines for word in re.findall(r"\w+", line)
+    )
     stale = [
-        it for it in spec.invariants if it.is_inferred and it.span.source.path == path and it not in proved
+        each
+        for each in spec.invariants
+        if drops_others and each.is_inferred and each.span.source.path == path and each not in proved
+        if words[(each.function or "").rpartition(".")[2]] == 1
     ]
-    named = {id for each in spec.theorems.values() for id in each.uses or ()}
-    stale = [each for each in stale if drops_others and each.id not in named]
     if not new and not stale:
         return None
     source, tree = parse(path) if path.exists() else (None, ast.parse(_HEAD))
-    lines: list[str | None] = [*(source.lines if source else _HEAD.splitlines())]
-    imports = [node for node in tree.body if isinstance(node, ast.ImportFrom)]
-    for first, last in [
-        *((it.lineno, it.end_lineno) for it in imports),
-        *(_lines_of(each) for each in stale),
-    ]:
-        lines[first - 1 : last] = [None] * len(lines[first - 1 : last])
-    start = imports[0].lineno - 1 if imports else tree.body[0].end_lineno if ast.get_docstring(tree) else 0
-    head, body = (
-        "\n".join(it for it in part if it is not None).strip() for part in (lines[:start], lines[start:])
-    )
-    body = "\n\n\n".join(filter(None, [body, *_functions(spec, new)]))
-    text = "\n\n".join(filter(None, [head, _imports(spec, imports, body)])) + f"\n\n\n{body}"
-    write_file(path, re.sub(r"\n{4,}", "\n\n\n", text).strip() + "\n")
+    lines = [*(source.lines if source else _HEAD.splitlines())]
+    for first, last in map(_lines_of, stale):
+        lines[first - 1 : last] = [""] * (last + 1 - first)
+    heading = takewhile(lambda node: isinstance(node, ast.ImportFrom | ast.Expr), tree.body)
+    start, functions = max((node.end_lineno or 0 for node in heading), default=0), list(_functions(spec, new))
+    imports = _imports(spec, tree, "\n".join(functions))
+    gap = [""] * (not any(isinstance(node, ast.ImportFrom) for node in tree.body))
+    text = "\n\n\n".join(["\n".join([*lines[:start], *gap, *imports, *lines[start:]]).strip(), *functions])
+    write_file(path, re.sub(r"\n{4,}", "\n\n\n", text) + "\n")
     return path
 
 
@@ -118,20 +118,15 @@ def _wrapped(text: str) -> str:
     return "\n        ".join([opening, *parts]) + "\n    )"
 
 
-def _imports(spec: Spec, old: Sequence[ast.ImportFrom], body: str) -> str:
-    """Just those that the body needs."""
-    tree = ast.parse(body)
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    used -= {getattr(node, "name", None) for node in tree.body}
-    homes = {"helper": ("rulewright.spec", "helper"), "ranking": ("rulewright.spec", "ranking")} | homes_of(
-        spec
-    )
-    for node in old:
-        homes |= {
-            it.asname or it.name: ("." * node.level + (node.module or ""), it.name) for it in node.names
-        }
+def _imports(spec: Spec, old: ast.Module, added: str) -> list[str]:
+    """Those that the added text needs, and the file lacks."""
+    used = {node.id for node in ast.walk(ast.parse(added)) if isinstance(node, ast.Name)}
+    used -= {
+        it.asname or it.name for node in old.body if isinstance(node, ast.ImportFrom) for it in node.names
+    }
+    homes = {word: ("rulewright.spec", word) for word in ("helper", "ranking")} | homes_of(spec)
     modules: dict[str, list[str]] = {}
     for name in sorted(used & homes.keys(), key=lambda name: (homes[name][0], not name.isupper(), name)):
         module, own = homes[name]
         modules.setdefault(module, []).append(name if own == name else f"{own} as {name}")
-    return "\n".join(f"from {module} import {', '.join(names)}" for module, names in modules.items())
+    return [f"from {module} import {', '.join(names)}" for module, names in modules.items()]

@@ -139,7 +139,9 @@ class _Worker:
         """It takes on further invariants for as long as that helps. A move that is too hard is then taken apart."""
         claim, checker = search.claim, self.checker
         played = tuple(each for each in claim.assumed if each == claim.theorem or checker.is_played(each))
-        search.claim = replace(claim, assumed=played)
+        search.claim = replace(
+            claim, assumed=played, earlier=tuple(it for it in claim.earlier if it in played)
+        )
         is_long = claim.theorem.kind == "invariant" and bool(self._further_steps)
         whole = f"{self.task.step} {claim.theorem.id}"
         is_split = False

@@ -86,7 +86,12 @@ def _occurs(entry: Number) -> Formula:
 def _added_up(fold: ir.Fold, parts: Sequence[tuple[Number, Number]]) -> Number:
     """Each part with whether or how often it is taken. The items of a list are counted, as the members of a set are."""
     tests = [terms.as_test(part) for _, part in parts]
-    if isinstance(fold.item.type, types.OrdinalType) and not any(each is None for each in tests):
+    is_once_each = all(terms.sort_of(entry) == terms.BOOL for entry, _ in parts)
+    if (
+        isinstance(fold.item.type, types.OrdinalType)
+        and is_once_each
+        and not any(each is None for each in tests)
+    ):
         return terms.count(
             [and_(_occurs(entry), test or False) for (entry, _), test in zip(parts, tests, strict=True)]
         )

@@ -67,7 +67,7 @@ class Induction:
         """Goes on with a spec that differs in this theorem alone. What has assumed the old one is proved again."""
         self.spec, self.job = spec, replace(self.job, spec=spec)
         for goal in self.goals.values():
-            if id in goal.uses:
+            if any(each.id == id for result in goal.results.values() for each in result.uses):
                 self.goals, self.proved = {}, {}
         self.goals.pop(id, None)
         self.proved.pop(id, None)

@@ -51,6 +51,7 @@ class Obligations:
                 else:
                     opening = self._opening(self._read_by(theorem))
                     parts = self._split([], self.system.claim(theorem, opening), None, {"opening": opening})
+                assert {*claim.earlier} <= {*claim.assumed}
                 corollary = Obligation(
                     self.system, self.system.assumed(claim.earlier, self.system.now), before
                 )

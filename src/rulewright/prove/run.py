@@ -201,7 +201,10 @@ class Run:
         if not self.effort or all(each.id in self.narrowed for each in self._explorable()):
             return
         ordinary = ordinary_plan(self.setup, self.given, grounded=True)
-        setups = [Setup(self.spec, params, self.job.readings) for params in ordinary.cases.values()]
+        try:
+            setups = [Setup(self.spec, params, self.job.readings) for params in ordinary.cases.values()]
+        except RulewrightError:  # The defaults may not be allowed for some number of players.
+            return
         if set(setups) != set(self._every_setup) and (found := self._explore(setups, _STATES[1])).is_complete:
             self.tried.holds_for = ordinary
             for each in self._explorable():
