@@ -25,7 +25,12 @@ def pdf_text(path):
 
 
 def test_a_bare_spec_gets_a_book_that_says_what_it_lacks(race, rulewright, tmp_path, page):
-    done = rulewright("book", "toy", "--project", race().root, "--out", "out", "--lang", "de")
+    # From a point that no played game reaches, a step may be 0. So the game need not end, and nothing can show that.
+    spec = race(
+        ("(0 if Stride.lazy else 1)", "(0 if Stride.lazy or now.place > 10_000_000 else 1)"),
+        ("Between(2, 9)", "Between(2, None)"),
+    )
+    done = rulewright("book", "toy", "--project", spec.root, "--out", "out", "--lang", "de")
     assert done.returncode == 0, done.stderr
     assert done.stdout.splitlines()[-1].replace("\\", "/") == "out/index.html"
     assert "so the game's own texts stay in English" in done.stdout

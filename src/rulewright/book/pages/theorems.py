@@ -36,7 +36,7 @@ def theorems(edition: Edition) -> nodes.section:
     say = edition.say
     introduction = say(
         "A proved claim holds in every game that its proof covers, however the players move and whatever"
-        " luck brings. The proofs are made by a solver, from the formulas behind the rules."
+        " luck brings. The proofs are made by a program, from the formulas behind the rules."
     )
     claims = (
         section(f"theorem-{each.id}", edition.theorem_title(each), _claim(edition, each))
