@@ -70,7 +70,7 @@ def prove(
         progress or (lambda _: None),
         keep_scripts,
     )
-    asked = given, setup.readings, sorted(only or ()), search, seed, effort, prefers_induction
+    asked = given, setup.readings, sorted(only or ()), search, seed, float(effort), prefers_induction
     key = digest(
         toolkit_digest(), pickle.dumps(spec), repr((asked, solver.name, solver.version, solver.effort))
     )
