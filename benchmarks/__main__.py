@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-from benchmarks import players, verifying
+from benchmarks import inferring, players, verifying
 from benchmarks.players import ROOT, rulewright
 
 MEDICI = "medici-vs-strozzi"
@@ -196,7 +196,7 @@ def main():
         "--quint", default=shutil.which("quint"), help="the quint program, if it is not on the PATH"
     )
     parser.add_argument("--rounds", type=int, default=3, help="how often to measure, for the median")
-    parser.add_argument("--only", choices=["play", "proofs"], help="measure just this")
+    parser.add_argument("--only", choices=["play", "proofs", "inference"], help="measure just this")
     parser.add_argument(
         "--game", type=Path, action="append", default=[], help="PROJECT/GAME, to measure as well"
     )
@@ -205,15 +205,19 @@ def main():
     options = parser.parse_args()
     baseline = options.baseline and options.baseline.absolute()
     print(f"{processor()}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}.")
-    if options.only != "proofs":
+    if options.only in (None, "play"):
         # A child starts with its parent's peak of memory, so the commands run before any peer is imported.
         commands(options.rounds)
         exploring(baseline)
         random_games(options.rounds, options.quint and Path(options.quint).absolute())
         own_games(options.rounds, [each.absolute() for each in options.game], baseline)
-    if options.only != "play":
+    if options.only in (None, "proofs"):
         heading("Proofs and books, once", "Cache", "By the clock", "Memory, all processes")
         for cells in verifying.rows(of_readings=options.readings):
+            row(*cells)
+    if options.only == "inference":
+        heading("Game", "Proved", "Not proved", "By the clock", "Memory")
+        for cells in inferring.rows():
             row(*cells)
 
 

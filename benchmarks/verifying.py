@@ -20,19 +20,24 @@ BREAKING = [
 ]
 
 
-def measured(folder, *args, status=0):
-    """The folder is both the place of the run and its cache."""
+def watched(folder, *args, **streams):
+    """The exit status, the seconds and the peak of memory. The folder is both the place of the run and its cache."""
     command = [sys.executable, "-m", "rulewright", *args]
-    environment = os.environ | {"RULEWRIGHT_CACHE": folder}
+    environment = os.environ | {"RULEWRIGHT_CACHE": str(folder)}
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
+    process = psutil.Popen(command, cwd=folder, env=environment, **streams)
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(True))))
         time.sleep(0.1)
-    if process.returncode != status:
-        sys.exit(f"rulewright {' '.join(args)} ended with {process.returncode}")
-    return f"{time.perf_counter() - start:.1f} s", f"{peak / 1e6:.0f} MB"
+    return process.returncode, f"{time.perf_counter() - start:.1f} s", f"{peak / 1e6:.0f} MB"
+
+
+def measured(folder, *args, status=0):
+    ended, *figures = watched(folder, *args, stdout=subprocess.DEVNULL)
+    if ended != status:
+        sys.exit(f"rulewright {' '.join(args)} ended with {ended}")
+    return figures
 
 
 def rows(*, of_readings):

@@ -15,6 +15,7 @@ from rulewright.support.lazy import Lazy
 
 #: A number with no more values than this has a bound at each.
 _FEW = 8
+#: A greatest value that this share of the states have is a limit of the game, and no accident of play.
 _OFTEN = 0.1
 #: Relations are sought in so many states, with their keys, and then tested in all.
 _ROWS_COMPARED, _ROWS_SOLVED = 3000, 12_000

@@ -27,6 +27,7 @@ _LONGEST, _MOST_LITERALS, _MOST_KEYS, _MOST_CHOICES = 4, 700, 4, 3000
 _STEPS, _ENOUGH = 6000, 8
 #: How much more far-fetched than the plainest a helper may be, to be offered with it.
 _SPREAD = 1.5
+#: A helper that fails in no more phases than this is first offered for all the others.
 _FEW_PHASES = 2
 #: To test one against so many words of played states takes as long.
 _WORDS_A_STEP = 2000
@@ -142,10 +143,10 @@ def _false_literals(evidence: Evidence, suspect: Suspect) -> Iterator[tuple[_Lit
 
 def _generalised(
     suspect: Suspect, kinds: Sequence[Type], values: Sequence[Hashable]
-) -> set[tuple[_Key, ...]]:
+) -> list[tuple[_Key, ...]]:
     pairs = list(zip(kinds, values, strict=True))
     for_all = tuple(_Key(*pair) for pair in pairs)
-    return dict.fromkeys([for_all, tuple(_Key(*pair, suspect.position(*pair)) for pair in pairs)])  # type: ignore[return-value]
+    return list(dict.fromkeys([for_all, tuple(_Key(*pair, suspect.position(*pair)) for pair in pairs)]))
 
 
 def _open_keys(literals: Sequence[_Literal]) -> list[_Key]:

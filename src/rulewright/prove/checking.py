@@ -14,7 +14,6 @@ from rulewright.prove.solvers import Meter, Solver
 from rulewright.prove.system import System
 from rulewright.prove.tasks import MOST_PATIENCE, Result, Task
 from rulewright.semantics.setup import Setup
-from rulewright.support.cache import digest, toolkit_digest
 
 #: A query first gets this part of the effort. Splitting it then helps more than to go on.
 _HASTE = 0.2
@@ -99,10 +98,7 @@ class Checker:
             yield obligation, self._attempt(obligation, breadths, self.solver)
 
     def _attempt(self, obligation: Obligation, breadths: Sequence[Breadth], solver: Solver) -> _Attempt:
-        cache = self.task.cache
-        key = digest(
-            toolkit_digest(), repr((solver.name, solver.version, solver.effort, breadths)), obligation.digest
-        )
+        cache, key = self.task.cache, solver.key(obligation.digest, breadths)
         self.has_a_bare_model = self._is_brief and f"{key} briefly" in self.too_hard
         if key in self.too_hard or self.has_a_bare_model:
             return _Attempt("unknown", self.too_hard.get(key, "canceled"), 0)

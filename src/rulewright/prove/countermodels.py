@@ -27,7 +27,7 @@ from rulewright.prove.terms import (
     visible,
 )
 from rulewright.semantics.interpreter import Value
-from rulewright.support.cache import Cache, digest, toolkit_digest
+from rulewright.support.cache import Cache
 
 _ARITHMETIC = ("not", "and", "or", "ite", "=", "<=", "+", "*", "div", "mod", "count")
 #: Only the solver can give these a value.
@@ -168,7 +168,7 @@ def examine(
 
 
 def _asked(solver: Solver, cache: Cache, script: str, flags: list[str]) -> Answer:
-    key = digest(toolkit_digest(), repr((solver.name, solver.version, solver.effort, flags)), script)
+    key = solver.key(script, flags)
     if cached := cache.get(key):
         return Answer(**cached)
     if (answer := solver.ask(script, wants_model=True, flags=flags)).answer in ("sat", "unsat"):

@@ -82,8 +82,10 @@ def _results(task: Task, encoder: MakesEncoder) -> tuple[dict[str, Result], list
 
 
 def _given_up(error: Exception) -> Result:
-    if isinstance(error, OutOfTime | OutOfWork):
+    if isinstance(error, OutOfTime):
         return Result("limit", "the time ran out", is_hasty=True)
+    if isinstance(error, OutOfWork):
+        return Result("limit", "it took more than its share of the work", is_hasty=True)
     return Result("needs grounding" if isinstance(error, NeedsGrounding) else "limit", str(error))
 
 

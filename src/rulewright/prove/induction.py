@@ -27,6 +27,9 @@ from rulewright.prove.obligations import ANY_STATE, COROLLARY, OPENING
 from rulewright.prove.sampling import Witness, setups_to_sample, witnesses
 from rulewright.prove.tasks import MOST_PATIENCE, Job, Result, Task
 
+#: No step is less urgent than this.
+EVERY_STEP = 2 * MOST_PATIENCE
+#: A step of more queries than this is hard in itself, and not for the search of its helpers.
 _MANY = 10
 
 
@@ -74,7 +77,7 @@ class Induction:
         self.add([spec.theorems[id]])
 
     def prove(
-        self, wanted: Collection[str], urgency: float = 2 * MOST_PATIENCE, deadline: float = inf
+        self, wanted: Collection[str], urgency: float = EVERY_STEP, deadline: float = inf
     ) -> Iterator[Proof]:
         """Each proof as soon as it is complete, with all that it assumes. It goes on from where it last stopped.
 
@@ -86,7 +89,7 @@ class Induction:
             self._forget_what_is_lost()
             #: For each step that is due, a wanted theorem that needs it and has guesses left, if any.
             due, complete = dict[tuple[str, Case, str], Goal | None](), dict[str, Goal]()
-            for root in filter(self._is_open, (self.goals[id] for id in wanted)):
+            for root in (self.goals[id] for id in wanted if self._is_open(id)):
                 needed = self._needed_by(root)
                 # The first case is the smallest, and whatever fails mostly fails there, where it costs least.
                 lacking = [(it.theorem.id, *place) for it in needed for place in it.lacking([first])]
@@ -100,9 +103,8 @@ class Induction:
             yield from self._proofs(complete.values())
             least = min(map(self._urgency, due), default=inf)
             if least > 0 and not self._seeks_a_ranking:
-                self._seeks_a_ranking = (
-                    True  # It takes evidence, for which the easy verdicts should not wait.
-                )
+                # That takes evidence, for which the easy verdicts should not wait.
+                self._seeks_a_ranking = True
                 continue
             if least > urgency or time.time() >= deadline:
                 return
@@ -129,9 +131,7 @@ class Induction:
     def excused(self, secret: Theorem) -> tuple[str, ...]:
         """The actions of which a secret's `until` may excuse some move."""
         allowed = uses_of(self.spec, secret)
-        assumed = tuple(
-            it for it in self.proved.values() if it.is_inferred or it.id in (secret.uses or allowed)
-        )
+        assumed = tuple(it for it in self.proved.values() if it.is_inferred or it.id in allowed)
         claims, clear = [Claim(secret, assumed)], list(self.spec.actions)
         for case in self.plan.cases:
             tasks = [
@@ -164,26 +164,24 @@ class Induction:
 
     # Which steps are due
 
-    def _is_open(self, goal: Goal) -> bool:
-        """A ranking that the spec lacks is inferred here, and again if one fails."""
-        theorem = goal.theorem
-        if (
-            theorem.kind == "ranking"
-            and not theorem.function
-            and theorem.id not in self.proved
-            and self._seeks_a_ranking
-        ):
-            while (
-                (goal.has_failed or not goal.theorem.formula)
-                and theorem.id not in self.spec.waived
-                and self.guesses
-                and self._rankings
-            ):
-                with suppress(Diagnostic):
-                    ranked = with_ranking(theorem, Names(self.spec), self._rankings.pop(0))
-                    vars(goal).update(vars(Goal(ranked, goal.every_step, guesses=goal.guesses)))
-        has_a_formula = theorem.kind == "no-dead-end" or self.spec.formula_of(goal.theorem) is not None
-        return has_a_formula and not goal.has_failed and theorem.id not in self.proved
+    def _is_open(self, id: str) -> bool:
+        if id in self.proved:
+            return False
+        if self._seeks_a_ranking and self.guesses and id not in self.spec.waived:
+            self._infer_ranking(id)
+        goal = self.goals[id]
+        has_a_formula = goal.theorem.kind == "no-dead-end" or self.spec.formula_of(goal.theorem) is not None
+        return has_a_formula and not goal.has_failed
+
+    def _infer_ranking(self, id: str) -> None:
+        """If the spec lacks one, and again if one has failed."""
+        goal = self.goals[id]
+        if goal.theorem.kind != "ranking" or goal.theorem.function:
+            return
+        while (self.goals[id].has_failed or not self.goals[id].theorem.formula) and self._rankings:
+            with suppress(Diagnostic):
+                ranked = with_ranking(goal.theorem, Names(self.spec), self._rankings.pop(0))
+                self.goals[id] = Goal(ranked, goal.every_step, guesses=goal.guesses)
 
     def _urgency(self, due: tuple[str, Case, str]) -> float:
         """The patience that a step takes. A secret takes two copies of all the rules, and so comes later."""
@@ -346,21 +344,12 @@ class Induction:
             goal.leave_corollary(may_return=failure.result.is_hasty and patience < MOST_PATIENCE - 1)
             goal.patience[step] = patience + 1
             return
-        is_new = not goal.patience and not goal.failure
         # There are other helpers to try, so one gets less patience than a theorem.
         if failure.result.is_hasty and (is_late or patience < MOST_PATIENCE - theorem.is_inferred):
             goal.deferred[place], goal.patience[step] = failure, patience + (not is_late and not has_advanced)
         else:
             goal.failure = goal.failure or failure
             goal.deferred.pop(place, None)
-        if theorem.range_of and is_new:
-            # Most steps have assumed it without need, and should not wait for it.
-            for other in (
-                each
-                for id, each in self.goals.items()
-                if each is not goal and id not in self.proved and theorem.id not in each.needs
-            ):
-                other.results = {at: it for at, it in other.results.items() if theorem not in it.uses}
         is_worth_a_try = failure.result.kind == "limit" or not failure.result.is_hasty
         if (
             theorem.kind == "invariant"

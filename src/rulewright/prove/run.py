@@ -12,12 +12,12 @@ from rulewright.ir.spec import Theorem
 from rulewright.prove.cases import Plan, boards_of_any_size, ordinary_plan, parameters_sizing, plan
 from rulewright.prove.exhausting import Visit, every_setup, visit
 from rulewright.prove.goals import Failure, uses_of, with_what_they_use
-from rulewright.prove.induction import Induction
+from rulewright.prove.induction import EVERY_STEP, Induction
 from rulewright.prove.lemmas import unproved_lemma
 from rulewright.prove.reasons import Tried, undecided
 from rulewright.prove.refuting import SEARCH_MOVES, refute
 from rulewright.prove.solvers import OutOfTime, check_time
-from rulewright.prove.tasks import MOST_PATIENCE, Job
+from rulewright.prove.tasks import Job
 from rulewright.prove.verdicts import Verdict, explored, proved, refuted
 from rulewright.search.parameters import cost_of_a_move
 from rulewright.semantics.codec import Json
@@ -31,7 +31,6 @@ _BRIEF_PLAY = 2_000
 _GUESSES = 50
 #: The share of the time that is left which a proof for all parameters may take, before others get a turn.
 _SHARE = 0.75
-_ANY = 2 * MOST_PATIENCE
 
 
 class Run:
@@ -74,11 +73,15 @@ class Run:
 
     def _is_worth_telling(self, verdict: Verdict) -> bool:
         """Of one that was not asked for: that it fails, though a wanted theorem was written to use it."""
-        theorem, spec = verdict.theorem, self.spec
-        named = with_what_they_use(
+        theorem = verdict.theorem
+        return verdict.outcome != "proved" and theorem.id in self._written_for and not theorem.is_inferred
+
+    @cached_property
+    def _written_for(self) -> list[str]:
+        spec = self.spec
+        return with_what_they_use(
             spec.theorems, self.wanted, lambda it: () if it.range_of else uses_of(spec, it)
         )
-        return verdict.outcome != "proved" and theorem.id in named and not theorem.is_inferred
 
     def settle(self, *, prefers_induction: bool) -> None:
         general, deadline = (
@@ -122,7 +125,7 @@ class Run:
             Induction(self.job, it, general.guesses, general) for it in self._narrower_plans(general.plan)
         ]
         self._explore_the_ordinary()
-        for urgency in (2, _ANY):
+        for urgency in (2, EVERY_STEP):
             for induction in self._inductions[1:]:
                 self._induce(induction, urgency, _SHARE)
         for induction in self._inductions:
@@ -248,7 +251,7 @@ class Run:
             if all(each.cases.keys() != other.cases.keys() for other in plans[:at]):
                 yield each
 
-    def _induce(self, induction: Induction, urgency: float = _ANY, share: float = 1) -> None:
+    def _induce(self, induction: Induction, urgency: float = EVERY_STEP, share: float = 1) -> None:
         """It may take this share of the time that is left."""
         job, is_general = self.job, induction is self._inductions[0]
         check_time(job.solver.deadline)

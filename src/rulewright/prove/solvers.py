@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 from rulewright.semantics.codec import Json
+from rulewright.support.cache import digest, toolkit_digest
 from rulewright.support.errors import RulewrightError
 
 _SCRIPT = Path(__file__).with_name("solver_process.py")
@@ -97,6 +98,10 @@ class Solver:
         if answer.answer == "fault":
             check_time(self.deadline)
         return answer
+
+    def key(self, query: str | bytes, manner: object) -> str:
+        """Under which its answer is cached."""
+        return digest(toolkit_digest(), repr((self.name, self.version, self.effort, manner)), query)
 
     def scaled(self, factor: float) -> "Solver":
         return replace(self, effort=max(int(self.effort * factor), 1))
