@@ -3,10 +3,10 @@ from random import Random
 import pytest
 
 from rulewright.compiler import rules_for
-from rulewright.conform.mutation.mutants import mutants_of
 from rulewright.conform.mutation.scoring import mutant_results
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
+from rulewright.ir.mutants import mutants_of
 from rulewright.ir.specialising import specialised
 from rulewright.search.policies import random_policy
 from rulewright.search.rollouts import rollout

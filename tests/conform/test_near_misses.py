@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from rulewright.conform.judging.diagnosis import Script
+from rulewright.conform.judging.discrepancies import Script
 from rulewright.conform.planning.near_misses import ways_to_fail
 from rulewright.conform.planning.oracle import oracle_for
 from rulewright.conform.protocol.engine import spec_engine

@@ -10,7 +10,7 @@ from rulewright import RulewrightError
 from rulewright.compiler import rules_for
 from rulewright.conform.judging.betting import Gambler
 from rulewright.conform.judging.choices import choice_taken
-from rulewright.conform.judging.diagnosis import Script
+from rulewright.conform.judging.discrepancies import Script
 from rulewright.conform.judging.luck import Audit, Deal
 from rulewright.conform.stored import read_known
 from rulewright.conform.tester import Options, Tester

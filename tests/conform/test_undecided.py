@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from rulewright.conform.check import check
-from rulewright.conform.judging.diagnosis import Script
+from rulewright.conform.judging.discrepancies import Script
 from rulewright.conform.planning import generating
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester

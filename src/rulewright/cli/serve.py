@@ -26,8 +26,9 @@ def serve(
     project: options.Project = None,
 ) -> None:
     """Speak the protocol on standard input and output."""
+    from rulewright.adapter import reserved_output
     from rulewright.conform.protocol.engine import Fault, model_engine, spec_engine
-    from rulewright.conform.protocol.serve import replies, reserved_output
+    from rulewright.conform.protocol.serve import replies
     from rulewright.projects.lookup import no_reference_game
     from rulewright.search.parameters import first_setup
 

@@ -10,11 +10,12 @@ from random import Random
 
 from rulewright.compiler import rules_for
 from rulewright.conform.judging.blame import PROTOCOL_RULE, Bucket, buckets_in
+from rulewright.conform.judging.discrepancies import Discrepancy, Script
 from rulewright.conform.judging.findings import Finding, distinct, finding_of
 from rulewright.conform.judging.flow import claim
-from rulewright.conform.judging.match import Match, Tally
+from rulewright.conform.judging.match import Match
 from rulewright.conform.judging.reducing import Reducer
-from rulewright.conform.judging.referee import Discrepancy
+from rulewright.conform.judging.tally import Tally
 from rulewright.conform.planning.drawn import drawn_plans, found_in_drawn
 from rulewright.conform.planning.generating import Campaign, Plan, generate
 from rulewright.conform.planning.oracle import Oracle, oracle_for
@@ -261,12 +262,8 @@ def _breaches(oracle: Oracle, claims: Sequence[Theorem], trace: Trace) -> list[D
         message = f"{theorem.id} claims: {prose(setup, theorem.text)}"
         if loop is not None:
             message += f"\nThe moves from {loop} on lead back to the state before move {loop}."
-        game = setup.params, setup.readings, 0, tuple(shown)
-        found.append(
-            Discrepancy(
-                "breaks", (claim(theorem.id),), message, *game, points, loop=loop, position=setup.position
-            )
-        )
+        game = Script(setup.params, setup.readings, 0, tuple(shown), position=setup.position)
+        found.append(Discrepancy("breaks", (claim(theorem.id),), message, game, points, loop=loop))
     return found
 
 
@@ -291,7 +288,7 @@ def _shrunk(task: tuple[Spec, Mapping[str, Json], Bucket, Campaign | None]) -> F
             return _breaches(
                 oracle, claims, Trace(oracle.rules, Trace(oracle.rules, moves).without_refused())
             )
-        found = Match(oracle, Reference(spec, oracle.setup.readings), discrepancy.seed).replay(moves)
+        found = Match(oracle, Reference(spec, oracle.setup.readings), discrepancy.game.seed).replay(moves)
         has_hung |= any(each.is_slow for each in found)
         return found
 

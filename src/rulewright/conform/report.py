@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from rulewright.conform.judging.findings import Finding
-from rulewright.conform.judging.match import Tally
+from rulewright.conform.judging.tally import Tally
 from rulewright.search.coverage import Coverage
 from rulewright.semantics.codec import Json
 
@@ -105,7 +105,7 @@ class TestReport:
             (self.is_interrupted, "Interrupted before the end"),
             (rulings and tally.games, f"Undetermined: {', '.join(rulings)}"),
         ]
-        return [line for applies, line in lines if applies]
+        return [line for applies, line in lines if applies] + tally.additions.limits()
 
     def to_json(self) -> dict[str, Json]:
         return {
@@ -121,6 +121,7 @@ class TestReport:
             "draws": self.draws,
             "untested_draws": self.tally.draws - self.draws,
             "opponents": self.opponents,
+            "announced": self.tally.additions.to_json(),
             "boards": self.boards,
             "unsupported": len(self.unsupported),
             "compared": sorted(self.tally.compared),

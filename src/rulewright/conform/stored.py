@@ -7,7 +7,7 @@ from itertools import chain, product
 from pathlib import Path
 
 from rulewright.compiler import rules_for
-from rulewright.conform.judging.diagnosis import Script
+from rulewright.conform.judging.discrepancies import Script
 from rulewright.conform.report import TestReport
 from rulewright.formats.parsing import parse_json
 from rulewright.formats.records import MAX_RECORD_BYTES, Record, laid_out, read_record
@@ -31,10 +31,10 @@ def failures_folder(spec: Spec) -> Path:
 
 def _script(spec: Spec, record: Record, params: Mapping[str, Json], readings: Mapping[str, str]) -> Script:
     """The record's moves, to be judged by these readings instead of its own."""
-    if record.start is not None:
-        raise BadValue('it has a "start", and the protocol cannot give a program a position')
     setup = replace(record, readings={}).setup(spec, params, readings)
-    return Script(setup.params, setup.readings, record.seed or 0, record.decoded(setup), record.note)
+    return Script(
+        setup.params, setup.readings, record.seed or 0, record.decoded(setup), record.note, record.start
+    )
 
 
 def _files_at(path: Path) -> list[Path]:

@@ -11,12 +11,13 @@ from typing import get_args
 
 from rulewright.conform.judging.blame import buckets_in
 from rulewright.conform.judging.confirming import Confirmer
-from rulewright.conform.judging.diagnosis import OF_THE_RULES, Diagnosis, Script
+from rulewright.conform.judging.diagnosis import Diagnosis
+from rulewright.conform.judging.discrepancies import OF_THE_RULES, Discrepancy, Script
 from rulewright.conform.judging.findings import WRONG_ODDS
 from rulewright.conform.judging.flow import choices_of
 from rulewright.conform.judging.luck import ODDS, Audit, Deal
-from rulewright.conform.judging.match import Match, Tally, ask_to_start
-from rulewright.conform.judging.referee import Discrepancy
+from rulewright.conform.judging.match import Match, ask_to_start
+from rulewright.conform.judging.tally import Tally
 from rulewright.conform.planning.generating import Campaign, Plan, generate
 from rulewright.conform.planning.oracle import oracle_for
 from rulewright.conform.planning.setups import SetupChooser
@@ -216,7 +217,7 @@ class Tester:
             reply = ask_to_start(self._engine, setup, 0)
             reason = reply.refusal if reply.state is None else None
         except (Fault, BadValue) as error:
-            match, reason = self._match(setup.params, self._asked, 0), str(error)
+            match, reason = self._match(Script(setup.params, self._asked, 0, ())), str(error)
             match.blame(error, "start", "at the start of a game")
             self._tally.discrepancies += match.referee.discrepancies
             self._faults.update(["start", match.referee.discrepancies[0].kind])
@@ -238,7 +239,7 @@ class Tester:
 
     def _play(self, params: dict[str, Json], plan: Plan, avoid: Mask) -> None:
         seed = self._random.getrandbits(31)
-        match = self._match(params, self._asked, seed)
+        match = self._match(Script(params, self._asked, seed, ()))
         match.play(plan, self._random, avoid=avoid)
         self._strays += match.has_strayed
         if match.unsupported is not None:
@@ -246,13 +247,13 @@ class Tester:
         referee = match.referee
         if ODDS not in self._muted:
             self._audit.hear(Deal(match.oracle.setup, seed, referee.played, referee.drawn))
-        self._learn(Script(params, self._asked, seed, referee.moves), match)
+        self._learn(replace(referee.script, readings=self._asked), match)
 
     def _catch_up(self) -> None:
         """Plays the games that are waiting. They may overrun the budget a little, for findings hang on them."""
         while self._again and not (self._is_late(_GRACE) or self._is_broken()):
             script = self._again[0]
-            match = self._match(script.params, script.readings, script.seed, _GRACE)
+            match = self._match(script, _GRACE)
             discrepancies = match.replay(script.moves)
             if self._is_late(_GRACE):
                 return
@@ -285,9 +286,7 @@ class Tester:
             suspected = (each.shortest() for each in buckets_in(self._tally, self._spec))
             self._audit = Audit()
             self._again += games
-            self._again += (
-                Script(each.params, asked, each.seed, each.moves) for each in suspected if not each.is_slow
-            )
+            self._again += (replace(each.game, readings=asked) for each in suspected if not each.is_slow)
             self._again += (*self._options.known, *(self._options.records or ()))
             self._tally.discrepancies[:] = (
                 each for each in self._tally.discrepancies if each.kind not in OF_THE_RULES
@@ -307,9 +306,11 @@ class Tester:
                     return
                 discrepancies += lapsed
 
-    def _match(self, params: dict[str, Json], asked: dict[str, str], seed: int, grace: float = 0) -> Match:
-        oracle = oracle_for(Setup(self._spec, params, asked | self._diagnosis.adopted))
-        return Match(oracle, self._engine, seed, self._muted, self._tally, partial(self._is_late, grace))
+    def _match(self, script: Script, grace: float = 0) -> Match:
+        oracle = oracle_for(script.setup(self._spec, self._diagnosis.adopted))
+        return Match(
+            oracle, self._engine, script.seed, self._muted, self._tally, partial(self._is_late, grace)
+        )
 
     def _is_late(self, grace: float = 0) -> bool:
         return time.monotonic() - self._began > self._budget + grace

@@ -19,11 +19,14 @@ def type_of(spec: Spec, name: str) -> Type | None:
     return spec.definitions[spec.observables[name]].body.type if name in spec.observables else None
 
 
-def view_of(rules: Rules, state: State, name: str) -> Json:
-    """What each player sees of a private view."""
-    return by_player(
-        rules.spec, [rules.evaluate(rules.spec.views[name], state, each) for each in rules.players]
-    )
+def observed(rules: Rules, state: State, name: str) -> Json:
+    """An observable or, for a private view, what each player sees of it."""
+    spec = rules.spec
+    if name in spec.views:
+        return by_player(spec, [rules.evaluate(spec.views[name], state, each) for each in rules.players])
+    if name == "to_move":
+        return [encode_actor(rules.setup, each) for each in rules.to_move(state)]
+    return rules.evaluate(spec.observables[name], state)
 
 
 def by_player(spec: Spec, values: list[Json]) -> Json:

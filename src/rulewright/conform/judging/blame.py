@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rulewright.conform.judging.discrepancies import Discrepancy
 from rulewright.conform.judging.flow import flow_of
-from rulewright.conform.judging.match import Tally
-from rulewright.conform.judging.referee import Discrepancy
+from rulewright.conform.judging.tally import Tally
 from rulewright.ir.spec import Spec
 from rulewright.search.coverage import Mask, bits, coverage_map
 

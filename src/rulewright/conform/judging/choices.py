@@ -6,14 +6,16 @@ from rulewright.semantics.moves import CHANCE, Move, describe_actor, describe_mo
 from rulewright.semantics.rules import Rules, State
 
 
-def choice_taken(rules: Rules, state: State, move: Move, asked: Collection[int]) -> str | None:
+def choice_taken(
+    rules: Rules, state: State, move: Move, asked: Collection[int], lacks: Collection[str] = ()
+) -> str | None:
     """What could have been done instead, had this legal move not been played for one of the `asked` players.
 
     The engine's own players may move whenever the rules let them, even if they thereby forestall another.
     """
     if move.by not in asked and move.by != CHANCE:
         return None
-    setup, legal = rules.setup, rules.legal_moves(state)
+    setup, legal = rules.setup, [each for each in rules.legal_moves(state) if each.action not in lacks]
     others = [each.example() for each in legal if each.by != move.by]
     if move.by in asked:
         for listed in (each for each in legal if each.by == move.by):

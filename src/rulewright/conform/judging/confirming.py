@@ -5,16 +5,15 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 from rulewright.conform.judging.blame import PROTOCOL_RULE, Bucket
+from rulewright.conform.judging.discrepancies import Discrepancy
 from rulewright.conform.judging.findings import Finding, distinct, finding_of
 from rulewright.conform.judging.match import Match
 from rulewright.conform.judging.reducing import Reducer
-from rulewright.conform.judging.referee import Discrepancy
 from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.conform.protocol.engine import Engine
 from rulewright.ir.spec import Spec
 from rulewright.semantics.codec import Json
 from rulewright.semantics.moves import Move
-from rulewright.semantics.setup import Setup
 
 _SHRINKING_ATTEMPTS = 1500
 
@@ -74,9 +73,9 @@ class Confirmer:
             return finding_of(self._spec, PROTOCOL_RULE, wavering, times)
 
         def look(oracle: Oracle, moves: Sequence[Move]) -> list[Discrepancy]:
-            found = Match(oracle, self._engine, discrepancy.seed, self._ignore, None, self._is_late).replay(
-                moves
-            )
+            found = Match(
+                oracle, self._engine, discrepancy.game.seed, self._ignore, None, self._is_late
+            ).replay(moves)
             if any(each.is_slow for each in found):
                 self._deadline = 0
             return found
@@ -90,8 +89,8 @@ class Confirmer:
     def _afresh(self, discrepancy: Discrepancy) -> tuple[Discrepancy | None, Match]:
         """The same discrepancy, if a fresh engine gives it for the same moves."""
         self._engine.stop()
-        oracle = oracle_for(Setup(self._spec, discrepancy.params, discrepancy.readings))
-        match = Match(oracle, self._engine, discrepancy.seed, self._ignore)
+        oracle = oracle_for(discrepancy.game.setup(self._spec))
+        match = Match(oracle, self._engine, discrepancy.game.seed, self._ignore)
         same = (
             each
             for each in match.replay(discrepancy.moves)

@@ -6,42 +6,26 @@ the game is kept as evidence. One that fits better, and no worse on any evidence
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain, combinations, zip_longest
 from math import inf
 from typing import NamedTuple, TypeAlias
 
 from rulewright.conform.judging.blame import Bucket
-from rulewright.conform.judging.referee import Discrepancy, Exchange, Referee
+from rulewright.conform.judging.discrepancies import OF_THE_RULES, Discrepancy, Script
+from rulewright.conform.judging.referee import Exchange, Referee
 from rulewright.conform.planning.oracle import oracle_for
 from rulewright.ir.analysis import body_of, rulings_asked
 from rulewright.ir.spec import Spec
-from rulewright.semantics.codec import BadValue, Json
+from rulewright.semantics.codec import BadValue
 from rulewright.semantics.families import listed
-from rulewright.semantics.moves import Move
-from rulewright.semantics.setup import Setup, other_readings
+from rulewright.semantics.setup import other_readings
 
 Readings: TypeAlias = dict[str, str]
 
-#: The kinds of discrepancy that another reading could explain.
-OF_THE_RULES = ("differs", "allows", "refuses", "chooses")
 #: How often several readings at once are tried on one symptom.
 _TRIES = 3
 #: How many games with one symptom are kept, to be heard again under the readings that are in force in the end.
 _KEPT = 5
-
-
-@dataclass(frozen=True)
-class Script:
-    """A game to be sent to the engine as it is."""
-
-    params: dict[str, Json]
-    #: The readings that were asked for.
-    readings: Readings
-    seed: int
-    moves: Sequence[Move]
-    #: That of its record, if it has one.
-    note: str = ""
 
 
 class _Fit(NamedTuple):
@@ -201,7 +185,7 @@ class Diagnosis:
 
     def _referee(self, game: _Evidence, change: Readings) -> tuple[Referee, set[int]]:
         """One who has heard the game, and the numbers of the moves that went wrong."""
-        setup = Setup(self._spec, game.script.params, game.script.readings | self.adopted | change)
+        setup = game.script.setup(self._spec, self.adopted | change)
         referee, wrong = Referee(oracle_for(setup), game.script.seed, self._ignore), set[int]()
         for exchange in game.transcript:
             known = len(referee.discrepancies)

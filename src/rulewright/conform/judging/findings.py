@@ -8,7 +8,7 @@ from textwrap import indent
 
 from rulewright.compiler import rules_for
 from rulewright.conform.judging.blame import PROTOCOL_RULE
-from rulewright.conform.judging.referee import Discrepancy
+from rulewright.conform.judging.discrepancies import Discrepancy
 from rulewright.formats.records import Record, record_of
 from rulewright.ir.spec import Spec
 from rulewright.pictures import as_text
@@ -64,7 +64,7 @@ class Finding:
 def finding_of(
     spec: Spec, rule: str, discrepancy: Discrepancy, times: int, *, is_reduced: bool = True
 ) -> Finding:
-    rules = rules_for(discrepancy.setup(spec))
+    rules = rules_for(discrepancy.game.setup(spec))
     kind, subjects, message, moves = (
         str(discrepancy.kind),
         discrepancy.subjects,
@@ -82,7 +82,7 @@ def finding_of(
     what = {
         "differs": f"wrong {' and '.join(subjects)}",
         "allows": "an illegal move is allowed",
-        "refuses": "a legal move is refused",
+        "refuses": "it is stuck" if discrepancy.is_stuck else "a legal move is refused",
         "chooses": "a free choice is made for a player",
         "leans": WRONG_ODDS,
         "refusal": "a refused move has an effect",
@@ -100,7 +100,7 @@ def finding_of(
         headline=headline,
         sentence=sentence(rules.setup, rule) if is_rule else "",
         message=message,
-        record=replace(record, seed=discrepancy.seed),
+        record=replace(record, seed=discrepancy.game.seed),
         scene=_scene(trace, discrepancy),
         times=times,
         log=discrepancy.log,

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rulewright.compiler import rules_for
 from rulewright.conform.judging.betting import Gambler
-from rulewright.conform.judging.referee import Discrepancy
+from rulewright.conform.judging.discrepancies import Discrepancy, Script
 from rulewright.ir.spec import StateVariable
 from rulewright.semantics.codec import brief
 from rulewright.semantics.interpreter import MAX_DOMAIN, Value
@@ -74,9 +74,8 @@ class Audit:
             if move.action not in self.accusations and (
                 grounds := self._grounds(rules, trace.states[position], moves, earlier[move.action])
             ):
-                self.accusations[move.action] = Discrepancy(
-                    "leans", (move.action,), grounds, setup.params, setup.readings, deal.seed, moves
-                )
+                game = Script(setup.params, setup.readings, deal.seed, moves, position=setup.position)
+                self.accusations[move.action] = Discrepancy("leans", (move.action,), grounds, game)
             earlier[move.action].append(move)
 
     def acquittal_under(self, readings: Mapping[str, str]) -> "Audit | None":
@@ -84,7 +83,7 @@ class Audit:
         audit = Audit()
         for deal in self._deals.values():
             setup = Setup(deal.setup.spec, deal.setup.params, {**deal.setup.readings, **readings})
-            audit.hear(deal._replace(setup=setup))
+            audit.hear(deal._replace(setup=setup.from_position(deal.setup.position)))
             if audit.accusations:
                 return None
         return audit

@@ -2,18 +2,20 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Hashable, Sequence
-from dataclasses import dataclass, field
 from random import Random
 
-from rulewright.conform.judging.flow import flow_of, legality
-from rulewright.conform.judging.referee import Discrepancy, Referee
-from rulewright.conform.planning.generating import LONGEST_GAME, MARATHON, Plan, Steered
-from rulewright.conform.planning.oracle import Oracle
+from rulewright.conform.judging.discrepancies import Discrepancy
+from rulewright.conform.judging.flow import legality
+from rulewright.conform.judging.referee import Referee
+from rulewright.conform.judging.tally import Tally
+from rulewright.conform.planning.generating import Plan, Steered
+from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.conform.planning.probes import Prober, rarest
+from rulewright.conform.protocol.additions import Additions
 from rulewright.conform.protocol.engine import PROTOCOL, Engine, Fault, Reply
-from rulewright.ir.spec import GAME_ENDS, Spec
 from rulewright.search.coverage import Mask
-from rulewright.semantics.codec import BadValue
+from rulewright.search.policies import UNIFORM
+from rulewright.semantics.codec import BadValue, Json
 from rulewright.semantics.moves import CHANCE, Move, describe_move, encode_move
 from rulewright.semantics.rules import State
 from rulewright.semantics.setup import Setup
@@ -23,90 +25,8 @@ from rulewright.semantics.traces import Trace
 _FATAL_PROBES = 3
 
 
-@dataclass
-class Tally:
-    """What a number of games have shown."""
-
-    games: int = 0
-    finished: int = 0
-    moves: int = 0
-    probes: int = 0
-    #: The moves of chance that the engine played by itself.
-    draws: int = 0
-    reached: Mask = 0
-    compared: set[str] = field(default_factory=set)
-    #: As in `Referee`.
-    valued: Counter[str] = field(default_factory=Counter)
-    compared_with_value: Counter[str] = field(default_factory=Counter)
-    compared_in_play: set[str] = field(default_factory=set)
-    discrepancies: list[Discrepancy] = field(default_factory=list)
-    #: How often a set of points was reached, by the subjects that were wrong then or not compared.
-    passes: Counter[tuple[Mask, frozenset[str]]] = field(default_factory=Counter)
-    #: The probes that were sent, by their kinds, and the prober's effort.
-    sent: Counter[Hashable] = field(default_factory=Counter)
-
-    def add(self, other: "Tally") -> None:
-        self.games += other.games
-        self.finished += other.finished
-        self.moves += other.moves
-        self.probes += other.probes
-        self.draws += other.draws
-        self.reached |= other.reached
-        self.compared |= other.compared
-        self.valued += other.valued
-        self.compared_with_value += other.compared_with_value
-        self.compared_in_play |= other.compared_in_play
-        self.discrepancies += other.discrepancies
-        self.passes.update(other.passes)
-        self.sent.update(other.sent)
-
-    @property
-    def withheld(self) -> set[str]:
-        """The observables that were reported while they were null, and left out whenever they had a value."""
-        return self.compared & self.valued.keys() - self.compared_with_value.keys()
-
-    @property
-    def left_out(self) -> dict[str, int]:
-        """For what was reported only at times, the number of replies that lacked it though it had a value."""
-        missed = self.valued - self.compared_with_value
-        return {name: missed[name] for name in sorted(self.compared) if missed[name]}
-
-    def omissions(self) -> str:
-        """`left_out` as a sentence, which is empty if there is nothing to say."""
-        counts = (
-            f"{name} ({times:,} of {self.valued[name]:,} times)" for name, times in self.left_out.items()
-        )
-        return f"Left out though not null, so not compared: {', '.join(counts)}" if self.left_out else ""
-
-    def longest(self, spec: Spec) -> int:
-        """How many moves the next game should be allowed."""
-        is_long = self.games and not (self.finished or self.discrepancies)
-        return max(MARATHON, spec.move_cap) if is_long else LONGEST_GAME
-
-    def unseen(self, spec: Spec) -> Mask:
-        """The points that nothing which was compared could have shown."""
-        return flow_of(spec).shown_only_by(spec.observables.keys() - (self.compared_in_play - self.withheld))
-
-    def doubts(self, spec: Spec, *, needs_an_end: bool = True) -> list[str]:
-        """Why the games show too little for a verdict, if they do."""
-        doubts = [
-            "winners was reported, but never at the end of a game"
-            if name == "winners"
-            else f"{name} was reported only while it was null"
-            for name in sorted(self.withheld)
-        ]
-        if needs_an_end and not self.finished and GAME_ENDS not in spec.waived:
-            doubts.append("no game came to its end")
-        return doubts
-
-    def excuse(self, spec: Spec) -> str | None:
-        """What stands for the doubt, in a game that need not end."""
-        if self.moves and not self.finished and GAME_ENDS in spec.waived:
-            return "No game came to its end, which `may_not_end` allows. So nothing was shown about the end"
-        return None
-
-
 def ask_to_start(engine: Engine, setup: Setup, seed: int) -> Reply:
+    """An engine that has not announced positions would ignore one, so it is first asked without."""
     request = {
         "op": "start",
         "protocol": PROTOCOL,
@@ -114,7 +34,12 @@ def ask_to_start(engine: Engine, setup: Setup, seed: int) -> Reply:
         "params": setup.params,
         "seed": seed,
     }
-    return Reply.from_json(engine.ask(request), refusing="unsupported")
+    reply = Reply.from_json(engine.ask(request), refusing="unsupported")
+    if setup.position is None or reply.state is None:
+        return reply
+    if not Additions.from_json(setup.spec, reply.announce).positions:
+        return Reply(refusal="it has not announced that it can start from a position")
+    return Reply.from_json(engine.ask(request | {"start": setup.position}), refusing="unsupported")
 
 
 class Match:
@@ -130,7 +55,7 @@ class Match:
         must_stop: Callable[[], bool] = lambda: False,
     ) -> None:
         self.oracle, self.referee = oracle, Referee(oracle, seed, ignore)
-        self._engine, self._tally, self._must_stop = engine, tally, must_stop
+        self._engine, self._ignore, self._tally, self._must_stop = engine, ignore, tally, must_stop
         #: The engine's reason, if it will not play these parameters.
         self.unsupported: str | None = None
         #: Whether the engine has played a move of its own where another was planned.
@@ -139,25 +64,27 @@ class Match:
 
     def replay(self, moves: Sequence[Move]) -> list[Discrepancy]:
         """Sends the moves, legal or not, as far as an engine that plays some itself allows."""
-        rules, referee = self.oracle.rules, self.referee
-        pending = deque((turn.move, turn.is_legal) for turn in Trace(rules, moves).turns())
+        pending = deque((turn.move, turn.is_legal) for turn in Trace(self.oracle.rules, moves).turns())
         self._send(None, pending)
+        rules, referee = self.oracle.rules, self.referee
         while pending and self._goes_on():
             move, was_legal = pending.popleft()
-            if not (self.has_strayed and was_legal and rules.refusal(referee.state, move)):
+            if move.action in referee.additions.lacks:
+                self.has_strayed |= was_legal
+            elif not (self.has_strayed and was_legal and rules.refusal(referee.state, move)):
                 self._send(move, pending)
         return self._close()
 
     def play(self, plan: Plan, random: Random, *, avoid: Mask = 0) -> list[Discrepancy]:
         """Plays a whole game, with probes between its moves. A plan without moves is played freely."""
         assert self._tally is not None
-        rules, referee = self.oracle.rules, self.referee
         pending = deque((move, True) for move in plan.moves)
-        prober = Prober(self.oracle, random, self._tally.sent, plan.features)
         self.has_strayed = not plan.moves
         self._send(None, pending)
+        rules, referee = self.oracle.rules, self.referee
+        prober = Prober(self.oracle, random, self._tally.sent, plan.features, referee.additions.lacks)
         while self._goes_on() and len(referee.played) <= plan.longest:
-            legal = rules.legal_moves(referee.state)
+            legal = referee.legal_moves()
             self._probe(prober, legal, random, self._tally.sent)
             if not (legal and self._goes_on()):
                 break
@@ -168,7 +95,7 @@ class Match:
             if (
                 self.has_strayed
                 or rules.refusal(referee.state, move := pending.popleft()[0])
-                or all(each.by != move.by for each in ours)
+                or all(each[:2] != move[:2] for each in ours)
             ):
                 self.has_strayed, seek = True, ~self._tally.reached
                 move = Steered(plan.policy, self.oracle, avoid, seek).choose(
@@ -207,11 +134,13 @@ class Match:
         referee = self.referee
         before, length, known = referee.state, len(referee.moves), len(referee.discrepancies)
         try:
-            reply = self._ask(move)
+            luck = self._luck_after(move, pending) if move else None
+            reply = self._ask(move, luck)
             if move is None and reply.state is None:
                 self.unsupported = reply.refusal
                 return
-            referee.hear(move, reply)
+            referee = referee if move else self._referee_for(reply, pending)
+            referee.hear(move, reply, luck or ())
         except (Fault, BadValue) as error:
             del referee.moves[length:]
             if move is None:
@@ -225,10 +154,36 @@ class Match:
         if self._tally is not None:
             self._count(self._tally, before, move, referee.discrepancies[known:])
 
-    def _ask(self, move: Move | None) -> Reply:
+    def _referee_for(self, reply: Reply, pending: deque[tuple[Move, bool]]) -> Referee:
+        """If the engine has chosen other parameters, the planned moves are of another game."""
+        setup = Additions.from_json(self.oracle.spec, reply.announce).applied_to(self.oracle.setup)
+        if setup != self.oracle.setup:
+            self.oracle, self.has_strayed = oracle_for(setup), True
+            self.referee = Referee(self.oracle, self.referee.seed, self._ignore)
+            pending.clear()
+        return self.referee
+
+    def _luck_after(self, move: Move, pending: deque[tuple[Move, bool]]) -> list[Move] | None:
+        """If the engine wants it with the move: what chance does until a player is to move, as planned if it can."""
+        rules, state, luck = self.oracle.rules, self.referee.state, list[Move]()
+        if move.action not in self.referee.additions.with_luck:
+            return None
+        if rules.refusal(state, move):
+            return luck
+        planned = (each for each, is_legal in pending if is_legal)
+        state, random = rules.apply(state, move), Random(self.referee.seed + len(self.referee.played))
+        while rules.to_move(state) == [CHANCE] and len(luck) < rules.spec.move_cap:
+            if (draw := next(planned, None)) is None or rules.refusal(state, draw):
+                draw = UNIFORM.choose(rules, state, rules.legal_moves(state), random)
+            luck.append(draw)
+            state = rules.apply(state, draw)
+        return luck
+
+    def _ask(self, move: Move | None, luck: Sequence[Move] | None = None) -> Reply:
         setup = self.oracle.setup
         if move is not None:
-            request = {"op": "apply", "move": encode_move(setup, move)}
+            request: dict[str, Json] = {"op": "apply", "move": encode_move(setup, move)}
+            request |= {} if luck is None else {"luck": [encode_move(setup, each) for each in luck]}
             return Reply.from_json(self._engine.ask(request), refusing="illegal")
         return ask_to_start(self._engine, setup, self.referee.seed)
 
@@ -287,6 +242,7 @@ class Match:
                     compared_with_value=referee.compared_with_value,
                     compared_in_play=referee.compared_in_play,
                     discrepancies=referee.discrepancies,
+                    additions=referee.additions,
                 )
             )
         return referee.discrepancies

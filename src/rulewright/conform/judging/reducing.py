@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 from typing import TypeAlias
 
-from rulewright.conform.judging.referee import Discrepancy
+from rulewright.conform.judging.discrepancies import Discrepancy
 from rulewright.conform.planning.generating import Campaign, generate
 from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.conform.planning.probes import Prober
@@ -54,10 +54,12 @@ class Reducer:
         """Probes stay in the game only if the mistake needs them, which means that refusing one changed something."""
         telltale &= discrepancy.points if discrepancy.moves else 0
         seen_in = partial(self.seen_again, discrepancy, telltale)
-        oracle = oracle_for(discrepancy.setup(self.spec))
+        oracle = oracle_for(discrepancy.game.setup(self.spec))
         best = _with_fewest_probes(oracle.rules, discrepancy, partial(seen_in, oracle))
         if len(best.moves) > _SHORT and not oracle.setup.start and not Trace(oracle.rules, best.moves).probes:
-            small = oracle_for(smallest_setup(self.spec, self.fixed, discrepancy.readings) or oracle.setup)
+            small = oracle_for(
+                smallest_setup(self.spec, self.fixed, discrepancy.game.readings) or oracle.setup
+            )
             for moves in _games_that_reach(small, telltale):
                 moves = moves[: len(best.moves) - 1]
                 if discrepancy.kind == "allows":

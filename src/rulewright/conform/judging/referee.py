@@ -1,69 +1,33 @@
 """Judging an engine's replies in one game. The referee only listens, so it can hear a game again."""
 
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from rulewright.conform.judging.choices import choice_taken
+from rulewright.conform.judging.discrepancies import Discrepancy, Kind, Script
 from rulewright.conform.judging.flow import choices_of, flow_of, legality
 from rulewright.conform.judging.replies import disputed_moves, read_legal, read_observable, wrong_sight
 from rulewright.conform.planning.oracle import Oracle
-from rulewright.conform.protocol.engine import FaultKind, Reply
-from rulewright.formats.observations import differences, view_of
+from rulewright.conform.protocol.additions import Additions
+from rulewright.conform.protocol.engine import Reply
+from rulewright.formats.observations import differences, observed
 from rulewright.ir.analysis import hides_or_shows
-from rulewright.ir.spec import Spec
 from rulewright.search.coverage import Mask
 from rulewright.semantics.codec import BadValue, Json
 from rulewright.semantics.families import Family, listed
 from rulewright.semantics.moves import CHANCE, Move, decode_move, describe_move, encode_actor
 from rulewright.semantics.rules import State
-from rulewright.semantics.setup import Setup
-
-Kind: TypeAlias = (
-    Literal["differs", "allows", "refuses", "chooses", "shows", "leans", "garbles", "wavers", "breaks"]
-    | FaultKind
-)
-
-
-@dataclass(frozen=True)
-class Discrepancy:
-    """One time that something went wrong. The last of the moves shows it."""
-
-    kind: Kind
-    #: What it concerns: the observables that differ, a rule and its guard, an action's legality, a theorem.
-    subjects: tuple[str, ...]
-    message: str
-    params: dict[str, Json]
-    readings: dict[str, str]
-    seed: int
-    moves: tuple[Move, ...]
-    #: The points that the move reached, and the observables that were right after it.
-    points: Mask = 0
-    agreed: frozenset[str] = frozenset()
-    loop: int | None = None
-    log: str = ""
-    #: Where the moves start, if not at the opening.
-    position: dict[str, Json] | None = None
-
-    def setup(self, spec: Spec) -> Setup:
-        return Setup(spec, self.params, self.readings).from_position(self.position)
-
-    @property
-    def is_slow(self) -> bool:
-        """Whether seeing it again would take a whole timeout."""
-        return self.kind == "hangs"
-
-    def is_like(self, other: "Discrepancy") -> bool:
-        if self.kind == other.kind == "differs":
-            return not set(self.subjects).isdisjoint(other.subjects)
-        return (self.kind, self.subjects) == (other.kind, other.subjects)
 
 
 class Exchange(NamedTuple):
     #: None for the start of the game.
     move: Move | None
     reply: Reply
+    #: The moves of chance that were sent with it.
+    luck: Sequence[Move] = ()
 
 
 class Referee:
@@ -98,25 +62,45 @@ class Referee:
         self.wrongly_listed: Move | None = None
         #: The moves of the present exchange, each with the state before it.
         self.steps: list[tuple[State, Move]] = []
+        self.additions = Additions()
+        #: As in `Script`.
+        self._agreed = [frozenset[str]()]
+        #: The values that the engine has reported early, and that the next move must bear out.
+        self._promised: dict[str, Json] = {}
 
-    def hear(self, move: Move | None, reply: Reply) -> None:
+    @property
+    def script(self) -> Script:
+        setup, agreed = self.oracle.setup, tuple(self._agreed[: len(self.moves) + 1])
+        return Script(setup.params, setup.readings, self.seed, tuple(self.moves), "", setup.position, agreed)
+
+    def legal_moves(self) -> list[Move]:
+        """Those of the actions that the engine has."""
+        return [
+            each for each in self.rules.legal_moves(self.state) if each.action not in self.additions.lacks
+        ]
+
+    def hear(self, move: Move | None, reply: Reply, luck: Sequence[Move] = ()) -> None:
         """Raises `BadValue` if the reply holds something that is no move."""
         # Only what is compared is kept, so that a program's padding cannot fill the memory.
         state = reply.state and {
             name: data for name, data in reply.state.items() if name in self._observables
         }
-        self.transcript.append(Exchange(move, replace(reply, state=state)))
+        self.transcript.append(Exchange(move, replace(reply, state=state), luck))
         self.steps, self.wrongly_listed = [], None
-        if move is not None and not self._judge(move, accepted=reply.state is not None, said=reply.refusal):
+        if move is None:
+            self.additions = Additions.from_json(self.oracle.spec, reply.announce)
+        elif not self._judge(move, accepted=reply.state is not None, said=reply.refusal):
             return
         if move and reply.seen is not None and hides_or_shows(self.oracle.spec) and "seen" not in self.muted:
             self._compare_sights(move, reply.seen)
+        if not all(self._judge(each, accepted=True) for each in luck):
+            return
         for data in reply.then or ():
             if not self._follow(self._read("then", data)):
                 return
         if state is not None:
             legal = self._decoded(reply.legal)
-            self.transcript[-1] = Exchange(move, replace(reply, state=state, legal=legal))
+            self.transcript[-1] = Exchange(move, replace(reply, state=state, legal=legal), luck)
             self._compare(state, legal)
 
     def _read(self, key: str, data: Json) -> Move:
@@ -133,7 +117,9 @@ class Referee:
         if move.by == CHANCE and not self.discrepancies:
             self.drawn.append(len(self.played) - 1)
         is_spoilt = not self.muted.isdisjoint(map(legality, self.oracle.spec.actions))
-        if not is_spoilt and (instead := choice_taken(self.rules, before, move, self.asked)):
+        if not is_spoilt and (
+            instead := choice_taken(self.rules, before, move, self.asked, self.additions.lacks)
+        ):
             message = (
                 f"it plays `{describe_move(self.oracle.setup, move)}` unasked, but {instead}\n"
                 "If the program has players of its own, name them with --opponent."
@@ -149,6 +135,7 @@ class Referee:
             if legality(move.action) not in self.muted:
                 self._dispute(move, verb if accepted else "refuses", said)
         self.moves.append(move)
+        self._agreed.append(frozenset())
         if is_legal and accepted:
             self.steps.append((self.state, move))
             self.state = self.rules.apply(self.state, move)
@@ -176,22 +163,72 @@ class Referee:
     def _compare(self, state: dict[str, Json], legal: list[Json] | None) -> None:
         seen = self.rules.observe(self.state)
         seen |= {
-            name: view_of(self.rules, self.state, name) for name in self.oracle.spec.views if name in state
+            name: observed(self.rules, self.state, name) for name in self.oracle.spec.views if name in state
         }
         claimed = self._observables_in(state, seen)
+        if self.additions.lacks and "to_move" in claimed:
+            # A player whose only moves it lacks may be awaited or not.
+            awaited = {encode_actor(self.oracle.setup, each.by) for each in self.legal_moves()}
+            if claimed["to_move"] != seen["to_move"] and {*claimed["to_move"]} == awaited:
+                del claimed["to_move"]
         self._count(seen, {*claimed, *["legal"] * (legal is not None)})
         wrong = {name: value for name, value in claimed.items() if value != seen[name]}
+        self._agreed[-1] = _shared(frozenset(claimed.keys() - wrong.keys()))
+        wrong = self._beyond_their_delay(wrong)
         # A list of legal moves says more exactly what is wrong than `to_move` can.
-        if wrong.keys() <= {"to_move"} and self._lists_wrongly(legal) and wrong:
+        if wrong.keys() <= {"to_move"} and (
+            self._is_stuck(claimed, legal) or (self._lists_wrongly(legal) and wrong)
+        ):
             self.is_in_step = False
         elif wrong:
             lines = [each.describe("it reports") for each in differences(self.oracle.setup, seen, wrong)]
             lines[8:] = [f"and {len(lines) - 8} more"] if len(lines) > 8 else []
-            agreed = frozenset(claimed.keys() - wrong.keys())
-            self.sight("differs", self.flow.roots(wrong), "\n".join(lines), None, self.points(), agreed)
+            lines += [
+                f"It reported that {name} a move ago." for name in wrong if wrong[name] != claimed.get(name)
+            ]
+            subjects = self.flow.roots(wrong)
+            self.sight("differs", subjects, "\n".join(lines), None, self.points(), answer=wrong)
             # The game goes on for whatever the difference cannot have touched.
             self.muted = self.muted.union(*map(self.flow.spoilt_by, wrong))
             self.is_in_step = not (wrong.keys() & {"to_move", "winners"} or claimed.keys() <= self.muted)
+
+    def _beyond_their_delay(self, wrong: dict[str, Json]) -> dict[str, Json]:
+        """Without the values that are as early or late as announced, and with early ones that did not come true."""
+        early, late, moves = self.additions.early, self.additions.late, len(self.steps)
+        if not (early or late):
+            return wrong
+
+        def is_among(name: str, value: Json, states: Sequence[State]) -> bool:
+            return any(observed(self.rules, each, name) == value for each in states)
+
+        before, after = self.states[-moves - 1 : -1], self.states[len(self.states) - moves :]
+        broken = {name: it for name, it in self._promised.items() if not is_among(name, it, after)}
+        wrong = {name: it for name, it in wrong.items() if name not in late or not is_among(name, it, before)}
+        goes_on = self.rules.winners(self.state) is None
+        self._promised = {name: it for name, it in wrong.items() if name in early - broken.keys() and goes_on}
+        return {name: it for name, it in (wrong | broken).items() if name not in self._promised}
+
+    def _is_stuck(self, claimed: dict[str, Json], legal: list[Move] | None) -> bool:
+        if claimed.get("to_move", legal) != [] or "to_move" in self.additions.early | self.additions.late:
+            return False
+        if not (due := [each for each in self.legal_moves() if legality(each.action) not in self.muted]):
+            return False
+        move = due[0].example()
+        verdict = "it is stuck" if "winners" in claimed else "it is stuck, or takes the game for over"
+        message = (
+            f"{verdict}: it lets nobody move, though `{describe_move(self.oracle.setup, move)}` is legal"
+        )
+        if "to_move" in claimed:
+            message += "\nto_move: it reports []"
+        self.sight(
+            "refuses",
+            (legality(move.action),),
+            message,
+            move,
+            self.rules.points(self.state, move),
+            is_stuck=True,
+        )
+        return True
 
     def _compare_sights(self, move: Move, seen: Json) -> None:
         before = self.states[-2]
@@ -246,7 +283,7 @@ class Referee:
     def _lists_wrongly(self, legal: list[Move] | None) -> bool:
         if legal is None:
             return False
-        ours, theirs = set(listed(self.rules.legal_moves(self.state))), set(legal)
+        ours, theirs = set(listed(self.legal_moves())), set(legal)
         if ours == theirs:
             return False
         # Of an action with too many moves, a list may have any that are legal.
@@ -259,7 +296,8 @@ class Referee:
                 if move[:2] in vast and self.rules.refusal(self.state, move.example())
             ),
         ]
-        disputed = [move for move in candidates if legality(move.action) not in self.muted]
+        excused = self.muted.union(map(legality, self.additions.lacks))
+        disputed = [move for move in candidates if legality(move.action) not in excused]
         if disputed:
             move = min(disputed, key=lambda each: len(self.rules.broken_guards(self.state, each)))
             self.wrongly_listed = move if self.rules.refusal(self.state, move) else None
@@ -281,22 +319,16 @@ class Referee:
         message: str,
         move: Move | None = None,
         points: Mask = 0,
-        agreed: frozenset[str] = frozenset(),
-        log: str = "",
+        **details: Any,
     ) -> None:
         """`move` is the one that shows it, unless that has been played already."""
-        setup, moves = self.oracle.setup, (*self.moves, move) if move else tuple(self.moves)
-        self.discrepancies.append(
-            Discrepancy(
-                kind,
-                subjects,
-                message,
-                setup.params,
-                setup.readings,
-                self.seed,
-                moves,
-                points,
-                agreed,
-                log=log,
-            )
-        )
+        game = self.script
+        if move:
+            game = replace(game, moves=(*game.moves, move), agreed=(*game.agreed, frozenset()))
+        self.discrepancies.append(Discrepancy(kind, subjects, message, game, points, **details))
+
+
+@lru_cache(maxsize=256)
+def _shared(names: frozenset[str]) -> frozenset[str]:
+    """One object for equal sets, since one is kept for each move."""
+    return names

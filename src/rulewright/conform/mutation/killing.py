@@ -7,8 +7,8 @@ from functools import cached_property
 from random import Random
 
 from rulewright.compiler import rules_for
-from rulewright.conform.mutation.mutants import Mutant
 from rulewright.ir.analysis import body_of, functions_called, playing_functions
+from rulewright.ir.mutants import Mutant
 from rulewright.ir.source import SpecError
 from rulewright.ir.spec import Spec
 from rulewright.ir.specialising import folded, specialised

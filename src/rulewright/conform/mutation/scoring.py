@@ -6,11 +6,11 @@ from itertools import compress
 from random import Random
 
 from rulewright.conform.mutation.killing import Bench, Noted, Planted
-from rulewright.conform.mutation.mutants import Mutant, mutants_of
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.tester import Options, Tester
 from rulewright.conform.vectors import vectors
 from rulewright.formats.records import Record
+from rulewright.ir.mutants import Mutant, mutants_of
 from rulewright.ir.spec import Spec
 from rulewright.semantics.codec import Json
 from rulewright.semantics.setup import complete_readings, other_readings

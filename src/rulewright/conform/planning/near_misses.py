@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import islice
 from math import prod
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from rulewright.ir.analysis import bounds, conjuncts, integer_arguments, open_arguments
 from rulewright.ir.nodes import Call, Expr, If, Let, Literal, Local, Op, op, with_children
@@ -26,6 +26,14 @@ _DEPTH, _MOST_WAYS = 3, 24
 _TRIES = 50
 #: How many moves it is worth looking through for one way to fail.
 PATIENCE = 50_000_000
+#: How many ways are sought at a time.
+MOST_WAYS_SOUGHT = 60
+
+_Item = TypeVar("_Item")
+
+
+def some_of(items: Sequence[_Item], most: int, random: Random) -> Sequence[_Item]:
+    return items if len(items) <= most else random.sample(items, most)
 
 
 @dataclass(frozen=True)

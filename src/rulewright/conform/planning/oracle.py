@@ -21,7 +21,8 @@ class Oracle:
         self.decoded: dict[str, Move] = {}
 
     def under(self, readings: Mapping[str, str]) -> "Oracle":
-        return oracle_for(Setup(self.spec, self.setup.params, {**self.setup.readings, **readings}))
+        setup = self.setup
+        return oracle_for(Setup(self.spec, setup.params, {**setup.readings, **readings}, setup.start))
 
     @cached_property
     def near_misses(self) -> NearMisses:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
+from rulewright.conform.planning.near_misses import MOST_WAYS_SOUGHT, PATIENCE, some_of, ways_to_fail
 from rulewright.conform.planning.oracle import Oracle
 from rulewright.ir.spec import Action
 from rulewright.ir.types import MultisetType, SetType
@@ -17,6 +17,8 @@ from rulewright.semantics.rules import State
 
 #: A way to fail that has been found this often has had its share of effort.
 _FINDS = 10
+#: In one state, no more actions than these are guessed at, so that a game with very many still gets on.
+_MOST_GUESSED = 24
 
 
 class Probe(NamedTuple):
@@ -45,22 +47,25 @@ class Prober:
         random: Random,
         effort: Counter[Hashable] | None = None,
         wanted: Collection[Hashable] = (),
+        lacks: Collection[str] = (),
     ) -> None:
         self._oracle, self._rules, self._random = oracle, oracle.rules, random
         self._effort, self._wanted = Counter[Hashable]() if effort is None else effort, wanted
         self._domains = oracle.near_misses.domains
+        self._actions = [
+            action
+            for name, action in oracle.spec.actions.items()
+            if name not in lacks and all(domain is None or domain for domain in self._domains[name])
+        ]
+        self._ways = [way for way in ways_to_fail(oracle.spec) if way.action not in lacks]
         #: For each action, a legal move from each of the last states in which it had one.
         self._lately_legal = {name: deque[Move](maxlen=6) for name in oracle.spec.actions}
 
     def probes(self, state: State, legal: Sequence[Move], past: Sequence[Move]) -> Iterator[Probe]:
         """A sample of the moves that break exactly one guard. `past` lends arguments, such as cells in use."""
         actions, is_over = self._oracle.spec.actions, not legal and self._rules.winners(state) is not None
-        guesses = (
-            move
-            for action in actions.values()
-            if all(domain is None or domain for domain in self._domains[action.name])
-            for move in self._guesses(action, legal, past)
-        )
+        guessed = some_of(self._actions, _MOST_GUESSED, self._random)
+        guesses = (move for action in guessed for move in self._guesses(action, legal, past))
         for move in dict.fromkeys([*guesses, *(() if is_over else self._listed(state))]):
             if is_over:
                 yield Probe(move, "over", 0)
@@ -80,7 +85,8 @@ class Prober:
     def _listed(self, state: State) -> Iterator[Move]:
         """Each way to fail is sought in every state at first, and ever less often once it has had its share."""
         near_misses, random = self._oracle.near_misses, self._random
-        for way in ways_to_fail(self._oracle.spec):
+        wanted = [each for each in self._ways if each in self._wanted]
+        for way in dict.fromkeys([*wanted, *some_of(self._ways, MOST_WAYS_SOUGHT, random)]):
             if random.random() * self._effort[way] <= PATIENCE or way in self._wanted:
                 self._effort[way] += near_misses.costs[way.action]
                 if move := near_misses.find(way, state, random):

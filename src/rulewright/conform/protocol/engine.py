@@ -7,8 +7,10 @@ from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Literal, Protocol, TypeAlias
 
+from rulewright.adapter import Adapter, Session
 from rulewright.compiler import rules_for
 from rulewright.conform.protocol.games import SpecGame
 from rulewright.ir.spec import Spec
@@ -17,7 +19,6 @@ from rulewright.semantics.codec import BadValue, Json, bad, brief
 from rulewright.semantics.rules import Rules
 from rulewright.semantics.setup import Setup
 from rulewright.semantics.traces import Trace
-from rulewright.support.errors import IllegalMove
 
 PROTOCOL = 1
 
@@ -49,6 +50,7 @@ class Reply:
     refusal: str = ""
     #: What each player has seen of the move that was sent.
     seen: Json = None
+    announce: Json = None
 
     @classmethod
     def from_json(cls, data: Json, *, refusing: Literal["illegal", "unsupported"]) -> "Reply":
@@ -64,64 +66,49 @@ class Reply:
         for key in ("legal", "then"):
             if not isinstance(data.get(key), list | None):
                 raise bad(f'"{key}"', "a list of moves", data[key])
-        return cls(data["state"], data.get("legal"), data.get("then"), seen=data.get("seen"))
-
-
-class Game(Protocol):
-    """One game in progress. It may also have `legal_moves()` and `seen_by_players()`, for the reply's other keys."""
-
-    def apply(self, move: dict[str, Json]) -> None:
-        """Plays a move, or raises `IllegalMove` and changes nothing."""
-
-    def observe(self) -> Mapping[str, Json]: ...
+        return cls(
+            data["state"],
+            data.get("legal"),
+            data.get("then"),
+            seen=data.get("seen"),
+            announce=data.get("announce"),
+        )
 
 
 class GameEngine:
-    """A Python class as an engine. `new_game` takes the parameters, and may raise `NotImplementedError`."""
+    """A Python class as an engine: an `Adapter`, or one that takes the parameters and is like `rulewright.Game`."""
 
-    def __init__(self, new_game: Callable[[dict[str, Json]], Game], *, lists_moves: bool = True) -> None:
-        self._new_game, self._lists_moves = new_game, lists_moves
-        self._game: Game | None = None
+    def __init__(self, new_game: Callable[..., object], *, lists_moves: bool = True) -> None:
+        self._session = Session(new_game, lists_moves=lists_moves)
 
     def ask(self, request: dict[str, Json]) -> Json:
         try:
             # Going through JSON leaves neither side holding a list that the other may change.
             with redirect_stdout(sys.stderr):  # What a class prints is no part of a report.
-                return json.loads(json.dumps(self._answer(json.loads(json.dumps(request)))))
+                return json.loads(json.dumps(self._session.answer(json.loads(json.dumps(request)))))
         except (Exception, SystemExit) as error:
             log = "".join(traceback.format_exception(error, limit=-3))
             raise Fault("crashes", f"it raised {type(error).__name__}: {error}", log) from error
 
     def stop(self) -> str:
-        self._game = None
         return ""
-
-    def _answer(self, request: dict[str, Json]) -> dict[str, Json]:
-        if request["op"] == "start":
-            try:
-                self._game = self._new_game(request["params"])
-            except NotImplementedError as error:
-                return {"unsupported": str(error)}
-        assert self._game is not None
-        if request["op"] == "apply":
-            try:
-                self._game.apply(request["move"])
-            except IllegalMove as error:
-                return {"illegal": str(error)}
-        legal_moves = getattr(self._game, "legal_moves", None) if self._lists_moves else None
-        reply = {"state": dict(self._game.observe())} | (
-            {"legal": list(legal_moves())} if legal_moves else {}
-        )
-        seen = getattr(self._game, "seen_by_players", None) if request["op"] == "apply" else None
-        return reply | ({"seen": data} if seen and (data := seen()) is not None else {})
 
 
 def spec_engine(spec: Spec, readings: Mapping[str, str], *, lists_moves: bool = True) -> Engine:
     @lru_cache(maxsize=64)
-    def rules_with(params: str) -> Rules:
-        return rules_for(Setup(spec, json.loads(params), readings))
+    def rules_with(start: str) -> Rules:
+        params, position = json.loads(start)
+        return rules_for(Setup(spec, params, readings).from_position(position))
 
-    return GameEngine(lambda params: SpecGame(Trace(rules_with(json.dumps(params)))), lists_moves=lists_moves)
+    class Played(Adapter):
+        announce = MappingProxyType({"positions": True})
+
+        def begin(self) -> None:
+            game = SpecGame(Trace(rules_with(json.dumps([self.params, self.position]))))
+            for name in ("apply", "observe", "legal_moves", "seen_by_players"):
+                setattr(self, name, getattr(game, name))
+
+    return GameEngine(Played, lists_moves=lists_moves)
 
 
 def model_engine(spec: Spec, readings: Mapping[str, str]) -> Engine | None:

@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from rulewright.adapter import reserved_output
 from rulewright.conform.protocol.engine import Fault, GameEngine
 from rulewright.conform.protocol.process import Process
-from rulewright.conform.protocol.serve import reserved_output
 from rulewright.ir.spec import Spec
 from rulewright.projects.lookup import ModelExits, import_from, model_folder
 from rulewright.semantics.codec import Json

@@ -52,14 +52,19 @@ def schemas(spec: Spec | None = None) -> dict[str, Schema]:
     entry = {"allOf": [move, _object({"illegal": {"type": "boolean"}, "expect": expect})]}
     record = {"format": {"const": RECORD_FORMAT}, "game": game, "params": params, "readings": readings}
     record |= {"note": _STRING, "seed": _INTEGER, "expect": expect, "loop": {"type": "integer", "minimum": 0}}
-    seen = {"seen": {"type": ["array", "object"]}} if spec and hides_or_shows(spec) else {}
+    names = dict.fromkeys(("lacks", "with_luck", "early", "late"), _list(_STRING))
+    extras = {"announce": _object(names | {"params": params, "positions": {"type": "boolean"}})}
+    extras |= {"seen": {"type": ["array", "object"]}} if spec and hides_or_shows(spec) else {}
     found = {
         "request": {
-            "oneOf": [_object(start, *start), _object({"op": {"const": "apply"}, "move": move}, "op", "move")]
+            "oneOf": [
+                _object(start | {"start": _OBJECT}, *start),
+                _object({"op": {"const": "apply"}, "move": move, "luck": _list(move)}, "op", "move"),
+            ]
         },
         "reply": {
             "anyOf": [
-                _object({"state": state, "legal": _list(listed), "then": _list(move), **seen}, "state"),
+                _object({"state": state, "legal": _list(listed), "then": _list(move), **extras}, "state"),
                 _object({"illegal": _STRING}, "illegal"),
                 _object({"unsupported": _STRING}, "unsupported"),
             ]

@@ -1,10 +1,6 @@
 """The implementation's side of the protocol."""
 
-import os
-import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
-from typing import TextIO
 
 from rulewright.conform.protocol.engine import PROTOCOL, Engine
 from rulewright.formats.parsing import parse_json
@@ -13,14 +9,6 @@ from rulewright.semantics.codec import BadValue, Json, bad, brief
 from rulewright.semantics.moves import decode_move, encode_move
 from rulewright.semantics.setup import Setup
 from rulewright.support.errors import RulewrightError
-
-
-@contextmanager
-def reserved_output() -> Iterator[TextIO]:
-    """Standard output, for replies alone. Whatever else is written there from now on goes to standard error."""
-    with os.fdopen(os.dup(1), "w", encoding="utf-8") as output, redirect_stdout(sys.stderr):
-        os.dup2(2, 1)
-        yield output
 
 
 def replies(spec: Spec, engine: Engine, lines: Iterable[bytes], only: Mapping[str, Json]) -> Iterator[Json]:
@@ -64,5 +52,9 @@ def _start(
             return None, {"unsupported": f"this plays only {brief(dict(only))}"}
     except RulewrightError as error:
         return None, {"unsupported": str(error)}
-    reply = engine.ask({"op": "start", "params": setup.params})
+    if (position := request.get("start")) is not None:
+        setup.from_position(position)
+    reply = engine.ask({"op": "start", "params": setup.params, "start": position})
+    if position is not None and not reply.get("announce", {}).get("positions"):
+        return None, {"unsupported": "this engine cannot start from a position"}
     return setup if "state" in reply else None, reply
