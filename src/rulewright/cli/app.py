@@ -10,6 +10,7 @@ import typer
 from rulewright.cli import (
     book,
     check,
+    diff,
     explore,
     find,
     mutate,
@@ -57,6 +58,7 @@ for command in (
     check.check,
     prove.prove,
     test.test,
+    diff.diff,
     vectors.vectors,
     mutate.mutate,
     rulings.rulings,

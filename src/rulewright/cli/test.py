@@ -31,6 +31,9 @@ def test(
     games: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Play this many games, however long they take.")
     ] = None,
+    first: Annotated[
+        bool, typer.Option("--first", help="Stop at the first finding that is not known.")
+    ] = False,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", min=0.01, help="The wait for one reply.")] = 10,
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="OBSERVABLE", help="Do not compare this. Repeatable.")
@@ -53,6 +56,7 @@ def test(
     junit: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the report as JUnit XML.")
     ] = None,
+    start: options.Start = None,
     reading: options.Readings = None,
     param: options.Params = None,
     seed: options.Seed = 0,
@@ -71,11 +75,17 @@ def test(
 
     if accept and known is None:
         raise RulewrightError("--accept needs --known FILE, the file to write")
+    if first and accept:
+        raise RulewrightError("--accept needs all findings, so it cannot go with --first")
+    if start and records:
+        raise RulewrightError("--start is for new games, and --records plays none")
     if known and not (accept or known.exists()):
         raise RulewrightError(f"there is no file {known}. Write it with --accept.")
     stored.check_outputs(known, accept, junit, records or ())
     spec, params, readings = options.chosen(game, project, param, reading)
-    setup = first_setup(spec, params, readings)
+    setup = options.setup_of(spec, params, readings, start) if start else first_setup(spec, params, readings)
+    if start:
+        params, readings = setup.params, setup.readings
     failures = (
         stored.read_known(spec, known, readings) if known and (has_content(known) or not accept) else []
     )
@@ -90,9 +100,13 @@ def test(
         known=[script for _, script in failures],
         saved=[] if records else stored.saved_failures(spec, params, readings),
         records=stored.given_records(spec, records, params, readings) if records else None,
+        start=setup.start,
+        stops_at_first=first,
     )
-    with Workers(jobs) as workers, progress() as show:
-        report = Tester(spec, Process(command, timeout), settings, workers, show).run()
+    with Workers(jobs) as workers, progress(in_logs=True) as show:
+        tester = Tester(spec, Process(command, timeout), settings, workers, show)
+        tester.on_sighting = show.note
+        report = tester.run()
     report = replace(report, findings=saved(report.findings, stored.failures_folder(spec)))
     # An implementation that could not play a move says nothing about the failures that are known.
     is_accepted = (
@@ -127,7 +141,7 @@ def _print_verdict(setup: "Setup", report: "TestReport") -> None:
 
     for id, reading in report.readings.items():
         ruling = setup.spec.rulings[id]
-        say(f"It reads {id} as {reading}", Status.UNDECIDED)
+        say(f"It reads {id} as {' or '.join(report.undetermined.get(id, [reading]))}", Status.UNDECIDED)
         say(f"{prose(setup, ruling.question)}\n{prose(setup, ruling.readings[reading].text)}\n", depth=1)
     match report.verdict:
         case "conforms":

@@ -30,7 +30,7 @@ from rulewright.search.coverage import Coverage, coverage_map
 from rulewright.search.monitor import Monitor
 from rulewright.search.parameters import first_setup
 from rulewright.semantics.codec import Json
-from rulewright.semantics.moves import Move, decode_move
+from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import State
 from rulewright.semantics.setup import Setup, Start, other_readings
 from rulewright.semantics.traces import Trace
@@ -212,17 +212,12 @@ def _play_all(
 def _play(task: tuple[Campaign, Counter[Hashable], bool]) -> tuple[Tally, Counter[Hashable]]:
     campaign, sent, has_engine = task
     oracle, random = oracle_for(campaign.setup.from_position(campaign.setup.position)), Random(campaign.seed)
-    earlier = (
-        tuple(decode_move(oracle.setup, each) for each in campaign.setup.start.moves)
-        if campaign.setup.start
-        else ()
-    )
     tally, features, claims = Tally(sent=sent.copy()), Counter[Hashable](), claims_of(oracle.setup)
     # With no engine to wait for, there is time to evaluate the theorems on every game that is tried.
     played = campaign if has_engine else replace(campaign, wanted=campaign.effort)
     for plan in drawn_plans(campaign) if campaign.is_drawn else generate(played):
         features.update(plan.features)
-        plan = replace(plan, moves=earlier + plan.moves, longest=len(earlier) + plan.longest)
+        plan = plan.from_the_beginning(campaign.setup)
         trace = Trace(oracle.rules, plan.moves)
         tally.discrepancies += _breaches(oracle, claims, trace)
         if not has_engine:

@@ -11,9 +11,10 @@ effect       an assignment or a step left out
 player       the next player instead of the one that a rule is applied to, or that a variable is read for
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias
 
 from rulewright.ir import nodes as ir
 from rulewright.ir.analysis import (
@@ -47,6 +48,9 @@ _SWAPS: dict[str, tuple[str, Any, str]] = {
     "intersection": ("arithmetic", "union", "| for &"),
 }
 _SUMS = ("add", "sub", "union", "difference", "merge", "remove")
+
+#: An operator, what it does in words, and the node that it gives.
+Change: TypeAlias = tuple[str, str, ir.Node]
 
 
 @dataclass(frozen=True)
@@ -84,28 +88,30 @@ class Mutant:
 def mutants_of(spec: Spec, readings: Mapping[str, str]) -> tuple[Spec, list[Mutant]]:
     """The spec without what these readings rule out, and the mistakes to plant in that."""
     base = specialised(spec, readings)
-    playing = playing_functions(base)
-    called = functions_called(base, *body_of(base, *playing))
+    found = (each for each in mutants_in(base, partial(changes_of, base)) if is_playable(each, base))
+    return base, sorted(found, key=lambda each: (each.span.source.path, each.span.line, each.span.column))
+
+
+def mutants_in(spec: Spec, changes_of: Callable[[ir.Node], Iterable[Change]]) -> list[Mutant]:
+    """Each guard left out, and each change of each formula that play uses. Not all of them can be played."""
+    playing = playing_functions(spec)
+    called = functions_called(spec, *body_of(spec, *playing))
     # What sizes a type or bounds a parameter is not a rule of play: with it changed, no move would make sense.
-    sizes = [each for type in base.types.values() for each in sizes_of(type)]
-    shaping = functions_called(base, *sizes, *(each.default for each in base.parameters.values()))
-    constants = [name for name in called if name in base.constants and name not in shaping]
+    sizes = [each for type in spec.types.values() for each in sizes_of(type)]
+    shaping = functions_called(spec, *sizes, *(each.default for each in spec.parameters.values()))
+    constants = [name for name in called if name in spec.constants and name not in shaping]
     found: dict[tuple[str, Span, str], Mutant] = {}
     for name in (*playing, *constants):
-        guards = [each.condition for it in base.actions.values() if it.effect == name for each in it.guards]
+        guards = [each.condition for it in spec.actions.values() if it.effect == name for each in it.guards]
         changes: list[tuple[ir.Node, str, str, ir.Node]] = [
             (each, "guard", "no guard", ir.Literal(each.span, BOOL, True)) for each in guards
         ]
-        own = function(base, name).body
+        own = function(spec, name).body
         for node in ir.walk(*guards, *(own if isinstance(own, tuple) else [own])):
-            changes += ((node, *each) for each in _changes(base, node) if _is_the_authors(node, each[1]))
+            changes += ((node, *each) for each in changes_of(node) if _is_the_authors(node, each[1]))
         for old, operator, change, new in changes:
-            mutant = Mutant(operator, change, old.span, name, old, new)
-            if _is_playable(mutant, base):
-                found.setdefault((name, old.span, change), mutant)
-    return base, sorted(
-        found.values(), key=lambda each: (each.span.source.path, each.span.line, each.span.column)
-    )
+            found.setdefault((name, old.span, change), Mutant(operator, change, old.span, name, old, new))
+    return list(found.values())
 
 
 def _is_the_authors(node: ir.Node, change: str) -> bool:
@@ -113,7 +119,7 @@ def _is_the_authors(node: ir.Node, change: str) -> bool:
     return node.span.is_written and "``" not in change
 
 
-def _is_playable(mutant: Mutant, spec: Spec) -> bool:
+def is_playable(mutant: Mutant, spec: Spec) -> bool:
     """It must not divide by zero, or leave numbers that have to be listed one by one without limits."""
     planted = mutant.planted(spec)
     for action in planted.actions.values():
@@ -125,7 +131,7 @@ def _is_playable(mutant: Mutant, spec: Spec) -> bool:
     return not any(isinstance(each, ir.Literal) and each.value <= 0 for each in divisors)
 
 
-def _changes(spec: Spec, node: ir.Node) -> Iterator[tuple[str, str, ir.Node]]:
+def changes_of(spec: Spec, node: ir.Node) -> Iterator[Change]:
     span = node.span
     if isinstance(node, ir.Op) and (swap := _SWAPS.get(node.operator)):
         yield swap[0], swap[2], replace(node, operator=swap[1])
@@ -162,21 +168,20 @@ def _changes(spec: Spec, node: ir.Node) -> Iterator[tuple[str, str, ir.Node]]:
     if isinstance(node, ir.Call | ir.Do) or (isinstance(node, ir.Op) and node.operator == "get"):
         for index, arg in enumerate(node.args):
             if arg.type == spec.players:
-                args = (*node.args[:index], _next_player(spec, arg), *node.args[index + 1 :])
+                args = (*node.args[:index], seated_after(spec, arg, 1), *node.args[index + 1 :])
                 yield "player", f"the player after `{arg.span.brief}`", replace(node, args=args)
 
 
-def _next_player(spec: Spec, player: ir.Expr) -> ir.Expr:
+def seated_after(spec: Spec, player: ir.Expr, seats: int) -> ir.Expr:
     span, type = player.span, spec.players
     if not isinstance(type, EnumType):
-        return op(
-            span,
-            type,
-            "wrap",
-            op(span, INT, "add", op(span, INT, "as_int", player), ir.Literal(span, INT, 1)),
-        )
-    following: ir.Expr = ir.Literal(span, type, 0)
-    for position in range(len(type.members) - 1):
+        seat = op(span, INT, "add", op(span, INT, "as_int", player), ir.Literal(span, INT, seats))
+        return op(span, type, "wrap", seat)
+    *others, last = (
+        ir.Literal(span, type, (at + seats) % len(type.members)) for at in range(len(type.members))
+    )
+    following: ir.Expr = last
+    for position, other in enumerate(others):
         is_here = op(span, BOOL, "eq", player, ir.Literal(span, type, position))
-        following = ir.If(span, type, is_here, ir.Literal(span, type, position + 1), following)
+        following = ir.If(span, type, is_here, other, following)
     return following

@@ -59,12 +59,17 @@ class CoverageMap:
 
     def rules_at(self, position: int) -> list[str]:
         """The rule that a point belongs to or, in a shared definition, the nearest rules that use it."""
-        return self._owners.get(self.points[position].span, [])
+        return self.rules_around(self.points[position].span)
+
+    def rules_around(self, span: Span) -> list[str]:
+        """The same for any formula. A call of a rule belongs to that rule."""
+        return self._owners.get(span, [])
 
     @cached_property
     def _owners(self) -> dict[Span, list[str]]:
         spec = self.spec
-        nodes = {name: list(ir.walk(*body_of(spec, name))) for name in playing_functions(spec)}
+        names = (*spec.constants, *playing_functions(spec))
+        nodes = {name: list(ir.walk(*body_of(spec, name))) for name in names}
         calls = {name: set(map(callee, within)) for name, within in nodes.items()}
 
         def nearest(name: str) -> list[str]:

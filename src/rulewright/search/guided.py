@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
 from operator import attrgetter
 from random import Random
 
 from rulewright.ir import nodes as ir
 from rulewright.ir.types import INT
+from rulewright.search.native.playing import THE_END
 from rulewright.search.parameters import cost_of_a_move
 from rulewright.search.policies import Policy, random_policy
 from rulewright.search.reducer import numbers_in
@@ -53,27 +55,34 @@ def guided_games(
     first: Policy | None = None,
     known: dict[str, int] | None = None,
     steered: Callable[[Policy], Policy] = lambda policy: policy,
+    sought: Callable[[Trace], int] = lambda _: 0,
+    earlier: Sequence[Sequence[Move]] = (),
 ) -> Iterator[Trial]:
     """Games without end. Half are new, and half vary an earlier one, the sooner the more that is worth.
 
     Given the points that each action is `known` to reach, it traces the games, looks out for new points, and adds them.
+    Points that are `sought` after the beginning of a game count as new. The `earlier` games are played first.
     """
     corpus, sifting = list[Trial](), int(_SIFTING / cost_of_a_move(rules.setup) ** 0.5)
-    while True:
-        trace, hints, kept = Trace(rules), list[Move](), 0
+    for given in chain(earlier, repeat(())):
+        trace, hints, kept = Trace(rules), list(given), 0
         policy = (not corpus and first) or random_policy(rules.spec, random)
-        if len(corpus) > 2 and random.random() < 0.5:
+        if not given and len(corpus) > 2 and random.random() < 0.5:
             parent = max(random.choices(corpus, k=4), key=attrgetter("worth"))
             kept, hints = _variation(parent, random)
             trace = parent.trace.prefix(kept)
             policy = parent.policy if random.random() < 0.6 else policy
         luck, sifted, player = random, 0, steered(policy)
         if known is not None and corpus and not hints:
-            luck, sifted = promising_luck(trace, player, random, cap, known, sifting)
+            stale = ~sought(trace)
+            old = {name: points & stale for name, points in known.items()}
+            luck, sifted = promising_luck(trace, player, random, cap, old, sifting)
         rollout(trace, player, luck, cap, visits=MOST_VISITS, hints=hints, traces=known is not None)
         if known is not None:
             for move, points in zip(trace.moves[kept:], trace.points[kept:], strict=True):
                 known[move.action] = known.get(move.action, 0) | points
+            if THE_END in known and trace.points and trace.winners is not None:
+                known[THE_END] |= trace.points[-1]
         trial = Trial(trace, policy, len(trace.moves) - kept, sifted)
         trial.worth = worth(trial)
         corpus.append(trial)

@@ -1,7 +1,7 @@
 """Ways to choose a move."""
 
 from bisect import bisect
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from random import Random
@@ -72,10 +72,16 @@ class Weighted:
     def weight(self, action: str) -> int:
         return round(100 * self.weights.get(action, 1))
 
+    def without(self, actions: Collection[str]) -> "Weighted":
+        """It takes these only when it has no other."""
+        weights = {**self.weights, **dict.fromkeys(actions, 0)}
+        return replace(self, weights=weights, second=self.second and self.second.without(actions))
+
     def choose(self, rules: Rules, state: State, legal: list[Move], random: Random) -> Move:
         style = self.second if self.second and max(legal[0].by, 0) % 2 else self
         actions = list(dict.fromkeys(move.action for move in legal))
-        (action,) = random.choices(actions, list(map(style.weight, actions)))
+        weights = list(map(style.weight, actions))
+        (action,) = random.choices(actions, weights if any(weights) else None)
         moves = [move for move in legal if move.action == action]
         if moves[0].by == CHANCE:
             return self._outcome(rules.outcomes(state, moves), random)

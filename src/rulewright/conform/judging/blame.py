@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from rulewright.conform.judging.discrepancies import Discrepancy
 from rulewright.conform.judging.flow import flow_of
+from rulewright.conform.judging.hypotheses import Hypothesis
 from rulewright.conform.judging.tally import Tally
 from rulewright.ir.spec import Spec
 from rulewright.search.coverage import Mask, bits, coverage_map
@@ -27,9 +28,13 @@ class Bucket:
     telltale: Mask = 0
     #: Those of the discrepancies that show it most surely.
     typical: Sequence[Discrepancy] = ()
+    #: A change of the spec that gives the engine's answers, right and wrong, as far as they were tried.
+    hypothesis: Hypothesis | None = None
 
     def shortest(self) -> Discrepancy:
-        return min(self.typical, key=lambda each: len(each.moves))
+        """Of those with the commonest symptom, which is the same from run to run."""
+        counts = Counter(each.symptom for each in self.typical)
+        return min(self.typical, key=lambda each: (-counts[each.symptom], len(each.moves)))
 
 
 class _Clue(NamedTuple):

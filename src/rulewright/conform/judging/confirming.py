@@ -7,10 +7,12 @@ from dataclasses import replace
 from rulewright.conform.judging.blame import PROTOCOL_RULE, Bucket
 from rulewright.conform.judging.discrepancies import Discrepancy
 from rulewright.conform.judging.findings import Finding, distinct, finding_of
+from rulewright.conform.judging.hypotheses import Hearing
 from rulewright.conform.judging.match import Match
 from rulewright.conform.judging.reducing import Reducer
 from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.conform.protocol.engine import Engine
+from rulewright.ir.mutants import Mutant
 from rulewright.ir.spec import Spec
 from rulewright.semantics.codec import Json
 from rulewright.semantics.moves import Move
@@ -32,20 +34,26 @@ class Confirmer:
         self._confirmed: list[Finding] = []
         self._deadline = float("inf")
 
-    def confirm(self, buckets: Sequence[Bucket], seconds: float | None) -> None:
-        end = time.monotonic() + (float("inf") if seconds is None else seconds)
+    def confirm(self, buckets: Sequence[Bucket], end: float) -> None:
         for index, bucket in enumerate(buckets):
             self._progress(f"shrinking finding {index + 1} of {len(buckets)}")
             now = time.monotonic()
             self._deadline = now + (end - now) / (len(buckets) - index)
-            self._confirmed.append(self._finding(bucket) if now < end else self._as_seen(bucket))
+            alike = [each for each in buckets if each.shortest().is_like(bucket.shortest())]
+            self._confirmed.append(
+                self._finding(bucket, len(alike) > 1) if now < end else self._as_seen(bucket)
+            )
 
     def findings(self, buckets: Sequence[Bucket], known: Sequence[Discrepancy]) -> list[Finding]:
         """One for each mistake: confirmed if there was time, and otherwise as it was seen."""
         found = [*self._confirmed, *map(self._as_seen, buckets[len(self._confirmed) :])]
         ids = set(map(id, known))
         return distinct(
-            replace(finding, is_known=any(id(each) in ids for each in bucket.discrepancies))
+            replace(
+                finding,
+                is_known=any(id(each) in ids for each in bucket.discrepancies),
+                change=_change(bucket),
+            )
             for finding, bucket in zip(found, buckets, strict=True)
         )
 
@@ -54,7 +62,7 @@ class Confirmer:
             self._spec, bucket.rule, bucket.shortest(), len(bucket.discrepancies), is_reduced=False
         )
 
-    def _finding(self, bucket: Bucket) -> Finding:
+    def _finding(self, bucket: Bucket, has_a_twin: bool) -> Finding:
         discrepancy, times = bucket.shortest(), len(bucket.discrepancies)
         if discrepancy.is_slow or discrepancy.kind == "leans":  # No single game shows the odds to be wrong.
             return self._as_seen(bucket)
@@ -78,6 +86,8 @@ class Confirmer:
             ).replay(moves)
             if any(each.is_slow for each in found):
                 self._deadline = 0
+            if has_a_twin and (hypothesis := bucket.hypothesis):  # A shorter game may show the other mistake.
+                return [each for each in found if hypothesis.reproduces(each, Hearing(self._spec, each.game))]
             return found
 
         reducer = Reducer(self._spec, look, self._fixed, _SHRINKING_ATTEMPTS, self._is_late)
@@ -100,3 +110,7 @@ class Confirmer:
 
     def _is_late(self) -> bool:
         return time.monotonic() > self._deadline
+
+
+def _change(bucket: Bucket) -> Mutant | None:
+    return bucket.hypothesis.mutant if bucket.hypothesis else None

@@ -6,16 +6,21 @@ the game is kept as evidence. One that fits better, and no worse on any evidence
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import chain, combinations, zip_longest
+from dataclasses import replace
+from itertools import chain, combinations, product, zip_longest
 from math import inf
 from typing import NamedTuple, TypeAlias
 
 from rulewright.conform.judging.blame import Bucket
 from rulewright.conform.judging.discrepancies import OF_THE_RULES, Discrepancy, Script
+from rulewright.conform.judging.explaining import Explainer
 from rulewright.conform.judging.referee import Exchange, Referee
 from rulewright.conform.planning.oracle import oracle_for
-from rulewright.ir.analysis import body_of, rulings_asked
+from rulewright.ir.analysis import body_of, playing_functions, reach, rulings_asked
+from rulewright.ir.source import Span
 from rulewright.ir.spec import Spec
+from rulewright.ir.specialising import specialised
+from rulewright.search.coverage import coverage_map
 from rulewright.semantics.codec import BadValue
 from rulewright.semantics.families import listed
 from rulewright.semantics.setup import other_readings
@@ -40,7 +45,9 @@ class _Evidence(NamedTuple):
 
 
 class Diagnosis:
-    def __init__(self, spec: Spec, asked: Mapping[str, str], ignore: Collection[str]) -> None:
+    def __init__(
+        self, spec: Spec, asked: Mapping[str, str], ignore: Collection[str], *, is_open: bool = True
+    ) -> None:
         self._spec, self._asked, self._ignore = spec, dict(asked), ignore
         #: The readings that the engine follows instead of those asked for.
         self.adopted: Readings = {}
@@ -50,7 +57,7 @@ class Diagnosis:
         self._evidence: list[_Evidence] = []
         self._disputed = defaultdict[object, list[_Evidence]](list)
         #: Rulings on which the engine has followed two readings. That is a bug, judged by the one asked for.
-        self._pinned: set[str] = set()
+        self._pinned = set[str]() if is_open else set(spec.rulings)
         self._tries = Counter[object]()
         #: The other readings that fit all games as well as those in force.
         self.possible = self._alternatives()
@@ -94,7 +101,7 @@ class Diagnosis:
             self._explained |= dict.fromkeys(change, objections[0])
             self._put_in_force(self.adopted | change)
             return [script]
-        for id in self.adopted if objections else ():
+        for id in [each for each in self.adopted if objections and each not in self._pinned]:
             if self._hear(game, {id: script.readings[id]}).fit > now.fit:
                 return [script, self._pin(id)]
         if worse := [each for each, it in heard.items() if it.fit < now.fit]:
@@ -110,25 +117,45 @@ class Diagnosis:
     def adopt(self, ruling: str, reading: str) -> None:
         """Puts a possible reading in force for good, on evidence that no single game holds."""
         self.adopted[ruling] = reading
+        self._pinned.add(ruling)
         self.possible = [each for each in self.possible if each[0] != ruling]
 
-    def retract(self, buckets: Sequence[Bucket]) -> list[Script]:
-        """Gives up each reading whose own rule still shows the symptom that it seemed to explain.
+    def revise(self, buckets: Sequence[Bucket], explainer: Explainer) -> list[Script]:
+        """Goes over the readings once the mistakes are known. If any changes, it returns the games to play again."""
+        adopted = [id for id in self.adopted if id not in self._pinned]
+        if doubted := [
+            id for id in adopted if any(self._speaks_against(each, id, explainer) for each in buckets)
+        ]:
+            return list(map(self._pin, doubted))
+        if needless := [id for id in adopted if (id, self._asked[id]) in self.possible]:
+            # Readings that were adopted later explain as much.
+            self._put_in_force({id: it for id, it in self.adopted.items() if id != needless[0]})
+            return [self._shown_by[needless[0]]]
+        for bucket, (ruling, reading) in product(buckets, self.possible):
+            # A bug that spoils the same value in the same moves keeps a reading from ever fitting better.
+            if not bucket.hypothesis and explainer.needs(bucket, {ruling: reading}):
+                self.adopt(ruling, reading)
+                return [replace(bucket.shortest().game, readings=self._asked)]
+        return []
 
-        Giving a tie to the first seat, say, looks like a tie-break by money in every second game.
+    def _speaks_against(self, bucket: Bucket, ruling: str, explainer: Explainer) -> bool:
+        """Whether the reading's own rules still show the symptom that it seemed to explain.
+
+        Giving a tie to the first seat, say, looks like a tie-break by money in every second game. A mistake that
+        is there under the reading asked for as well is no objection, unless it explains as much alone.
         """
-        spec = self._spec
-        doubted = [
-            id
-            for id in self.adopted
-            if any(
-                each.rule in spec.rules
-                and each.shortest().is_like(self._explained[id])
-                and _asks(spec, spec.rules[each.rule].function, id, into_rules=False)
-                for each in buckets
+        spec, coverage = self._spec, coverage_map(self._spec)
+        in_force = self._asked | self.adopted
+        now, otherwise = (
+            _spans_in_play(spec, each) for each in (in_force, in_force | {ruling: self._asked[ruling]})
+        )
+        if hypothesis := bucket.hypothesis:
+            return hypothesis.mutant.span not in otherwise or explainer.also_gives(
+                hypothesis, self._explained[ruling]
             )
-        ]
-        return list(map(self._pin, doubted))
+        rules = {id for id, it in spec.rules.items() if _asks(spec, it.function, ruling, into_rules=False)}
+        rules.update(id for span in now - otherwise for id in coverage.rules_around(span))
+        return bucket.rule in rules and any(map(self._explained[ruling].is_like, bucket.discrepancies))
 
     def _pin(self, id: str) -> Script:
         self._pinned.add(id)
@@ -168,7 +195,8 @@ class Diagnosis:
                     yield change
 
     def _put_in_force(self, adopted: Readings) -> None:
-        self.adopted = {id: it for id, it in adopted.items() if it != self._shown_by[id].readings[id]}
+        asked = self._asked | {id: script.readings[id] for id, script in self._shown_by.items()}
+        self.adopted = {id: it for id, it in adopted.items() if it != asked[id]}
         self._tries.clear()
         self.possible = [each for each in self._alternatives() if self._fits_the_evidence(dict([each]))]
 
@@ -199,6 +227,11 @@ class Diagnosis:
             if not referee.is_in_step:
                 break
         return referee, wrong
+
+
+def _spans_in_play(spec: Spec, readings: Readings) -> set[Span]:
+    live = specialised(spec, readings)
+    return {node.span for node in reach(live, *body_of(live, *playing_functions(live)))}
 
 
 def _asks(spec: Spec, function: str, ruling: str, *, into_rules: bool = True) -> bool:

@@ -10,6 +10,7 @@ from rulewright.compiler import rules_for
 from rulewright.conform.judging.blame import PROTOCOL_RULE
 from rulewright.conform.judging.discrepancies import Discrepancy
 from rulewright.formats.records import Record, record_of
+from rulewright.ir.mutants import Mutant
 from rulewright.ir.spec import Spec
 from rulewright.pictures import as_text
 from rulewright.semantics.codec import Json, brief
@@ -38,10 +39,13 @@ class Finding:
     log: str = ""
     file: str | None = None
     is_known: bool = False
+    #: With this change, the spec gives the engine's answers, right and wrong, as far as they were tried.
+    change: Mutant | None = None
 
     def describe(self) -> str:
         """The headline, and the rest indented beneath it."""
-        parts = [self.sentence, self.message, self.scene]
+        guess = f"It behaves as if the spec had this change:\n  {_told(self.change)}" if self.change else ""
+        parts = [self.sentence, self.message, guess, self.scene]
         if self.log:
             parts.append(f"The end of its standard error:\n{indent(self.log, '  ')}")
         if self.file:
@@ -54,11 +58,19 @@ class Finding:
             "rule": self.rule,
             "sentence": self.sentence,
             "message": self.message + (f"\nThe end of its standard error:\n{self.log}" if self.log else ""),
+            "behaves_as": _told(self.change) if self.change else None,
             "times": self.times,
             "known": self.is_known,
             "file": self.file,
             "record": self.record.to_json(),
         }
+
+
+def _told(change: Mutant) -> str:
+    """A number or a name says little without its line."""
+    span = change.span
+    text = span.brief if " " in span.brief else span.source.lines[span.line - 1].strip()
+    return f"{span.place}: {change.change}, in `{text}`"
 
 
 def finding_of(
@@ -147,6 +159,8 @@ def distinct(findings: Iterable[Finding]) -> list[Finding]:
     """Of those that shrinking has shown to be one mistake, the shortest."""
     by_id: dict[str, Finding] = {}
     for finding in findings:
+        if (twin := by_id.get(finding.id)) and twin.change and finding.change:
+            finding = replace(finding, id=slug(finding.id, finding.change.span.brief))
         if twin := by_id.get(finding.id):
             shorter = min(twin, finding, key=lambda each: len(each.record.moves))
             finding = replace(

@@ -7,13 +7,14 @@ from random import Random
 from typing import TypeAlias
 
 from rulewright.conform.judging.discrepancies import Discrepancy
+from rulewright.conform.planning.features import Reached
 from rulewright.conform.planning.generating import Campaign, generate
 from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.conform.planning.probes import Prober
 from rulewright.ir.spec import Spec
 from rulewright.search.coverage import Mask
 from rulewright.search.parameters import smallest_setup
-from rulewright.search.reducer import shrink
+from rulewright.search.reducer import shrink, with_usual_parameters
 from rulewright.semantics.codec import Json
 from rulewright.semantics.moves import Move
 from rulewright.semantics.rules import Rules
@@ -67,7 +68,23 @@ class Reducer:
                 if found := seen_in(small, moves):
                     oracle, best = small, _with_fewest_probes(small.rules, found, partial(seen_in, small))
         best = self._cut(oracle, best, partial(seen_in, oracle), telltale)
-        return _with_fewest_probes(oracle.rules, best, partial(seen_in, oracle))
+        best = _with_fewest_probes(oracle.rules, best, partial(seen_in, oracle))
+        return best if oracle.setup.start else self._on_the_usual_board(oracle, best, telltale)
+
+    def _on_the_usual_board(self, oracle: Oracle, best: Discrepancy, telltale: Mask) -> Discrepancy:
+        """Each parameter that the mistake does not depend on gets its default."""
+        shown = {oracle.setup: best}
+
+        def goal(trace: Trace) -> Trace | None:
+            setup = trace.rules.setup
+            if setup not in shown:
+                found = self.seen_again(best, telltale, oracle_for(setup), trace.moves)
+                if not found or [*found.moves] != trace.moves:
+                    return None
+                shown[setup] = found
+            return trace
+
+        return shown[with_usual_parameters(Trace(oracle.rules, best.moves), goal, self.fixed).rules.setup]
 
     def _cut(self, oracle: Oracle, best: Discrepancy, seen_in: _SeenIn, telltale: Mask) -> Discrepancy:
         rules = oracle.rules
@@ -107,7 +124,7 @@ def _games_that_reach(oracle: Oracle, telltale: Mask) -> list[tuple[Move, ...]]:
     """Short ones first. To the generator, every other point is made to look stale."""
     points = range(len(oracle.coverage.points))
     stale: dict[Hashable, int] = {
-        (action, point): 100
+        Reached(action, point): 100
         for action in ("", *oracle.spec.actions)
         for point in points
         if not telltale >> point & 1

@@ -51,6 +51,13 @@ class Tally:
         self.additions |= other.additions
 
     @property
+    def moves_by_points(self) -> Counter[Mask]:
+        moves = Counter[Mask]()
+        for (points, _), count in self.passes.items():
+            moves[points] += count
+        return moves
+
+    @property
     def withheld(self) -> set[str]:
         """The observables that were reported while they were null, and left out whenever they had a value."""
         return self.compared & self.valued.keys() - self.compared_with_value.keys()

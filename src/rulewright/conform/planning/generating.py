@@ -4,24 +4,38 @@ The spec plays much faster than most engines. So it tries many games, varies the
 that reach what has been reached least.
 """
 
+import time
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import repeat
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from heapq import nlargest
+from itertools import islice
 from math import fsum
+from operator import attrgetter, or_
 from random import Random
-from typing import NamedTuple, TypeAlias
 
-from rulewright.conform.planning.near_misses import PATIENCE, ways_to_fail
+from rulewright.conform.planning.features import (
+    ANOTHER_PLAYER,
+    SAME_PLAYER,
+    Ended,
+    Paired,
+    Reached,
+    Table,
+    further_features,
+    plain_features,
+)
+from rulewright.conform.planning.near_misses import MOST_WAYS_SOUGHT, PATIENCE, some_of, ways_to_fail
 from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.search.coverage import Mask, bits
 from rulewright.search.guided import Trial, guided_games
+from rulewright.search.native.playing import THE_END
 from rulewright.search.parameters import cost_of_a_move
-from rulewright.search.policies import UNIFORM, Policy
-from rulewright.semantics.moves import Move
+from rulewright.search.policies import UNIFORM, Policy, Weighted
+from rulewright.semantics.moves import Move, decode_move
 from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
 
 #: A game is given up as unfinished after this many moves.
 LONGEST_GAME = 1000
@@ -30,17 +44,8 @@ MARATHON = 10_000
 _SHORTLIST, _FEW = 60, 4
 #: A game counts as at least this many moves, so that a small game is tried on many boards too.
 _LEAST_COST = 50
-
-#: How many games have had each feature: an action with a point that it reached, a number of winners, or a `Way`.
-Seen: TypeAlias = Counter[Hashable]
-
-
-class Reached(NamedTuple):
-    action: str
-    point: int
-
-
-_reached = cache(Reached)
+#: There are many more pairs than points, and one shows less.
+_WEIGHT_OF_A_PAIR = 0.1
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,11 @@ class Plan:
     policy: Policy
     features: frozenset[Hashable] = frozenset()
     longest: int = LONGEST_GAME
+
+    def from_the_beginning(self, setup: Setup) -> "Plan":
+        """An engine gets to the setup's start by the moves that lead there."""
+        earlier = tuple(decode_move(setup, each) for each in setup.start.moves) if setup.start else ()
+        return replace(self, moves=earlier + self.moves, longest=len(earlier) + self.longest)
 
 
 @dataclass(frozen=True)
@@ -75,6 +85,20 @@ class Steered:
 
 
 @dataclass(frozen=True)
+class Frontier:
+    """What a test seeks beyond single points: every ending at this table, and pairs of `rare` points."""
+
+    table: Table
+    rare: Mask = 0
+    #: The actions that the engine does not have.
+    lacks: frozenset[str] = frozenset()
+    #: Games to start from.
+    earlier: Sequence[Sequence[Move]] = ()
+    #: The search goes on for this long, even if its effort is spent.
+    seconds: float = 0
+
+
+@dataclass(frozen=True)
 class Campaign:
     """To find games of about `wanted` moves in all, by trying `effort` moves. Both are less on a large board."""
 
@@ -89,6 +113,7 @@ class Campaign:
     longest: int = LONGEST_GAME
     #: Whether Hypothesis is to draw the games, in place of guided play.
     is_drawn: bool = False
+    frontier: Frontier | None = None
 
 
 class Trials:
@@ -99,10 +124,13 @@ class Trials:
         self.counts, self.features = Counter(campaign.seen), dict[Trial, frozenset[Hashable]]()
 
     def __iter__(self) -> Iterator[Trial]:
-        campaign, known = self._campaign, defaultdict[str, Mask](int)
+        campaign, frontier = self._campaign, self._campaign.frontier
+        known = defaultdict[str, Mask](int, {THE_END: 0} if frontier else {})
         for feature in self.counts:
             if isinstance(feature, Reached):
                 known[feature.action] |= 1 << feature.point
+            elif isinstance(feature, Ended) and frontier and feature.table == frontier.table:
+                known[THE_END] |= 1 << feature.point
         return guided_games(
             self.oracle.rules,
             self.worth,
@@ -110,71 +138,90 @@ class Trials:
             campaign.longest,
             first=campaign.first_policy,
             known=known,
-            steered=lambda policy: Steered(policy, self.oracle, campaign.avoid) if campaign.avoid else policy,
+            steered=self._steered,
+            sought=self._partners,
+            earlier=frontier.earlier if frontier else (),
         )
 
     def worth(self, trial: Trial) -> float:
         if trial not in self.features:
-            self.features[trial] = _features(self.oracle, trial, self._campaign.avoid)
-        counts = Counter(map(self.counts.get, self.features[trial], repeat(0)))
+            self.features[trial] = self._features(trial.trace)
+        counts = Counter((self.counts.get(it, 0), isinstance(it, Paired)) for it in self.features[trial])
         # `fsum` is exact, so the order of a set, which differs between processes, cannot change a choice.
-        novelty = fsum(features / (1 + count) ** 2 for count, features in counts.items())
-        return float(novelty / (len(trial.trace.moves) + 20) ** 0.5)
+        novelty = fsum(
+            features * (_WEIGHT_OF_A_PAIR if is_pair else 1) / (1 + count) ** 2
+            for (count, is_pair), features in counts.items()
+        )
+        return float(novelty / (self.length(trial.trace) + 20) ** 0.5)
+
+    def length(self, trace: Trace) -> int:
+        """How much of it is worth sending. A test sends a very long game only for the sake of its end."""
+        is_cut = self._campaign.frontier and trace.winners is None
+        return min(len(trace.moves), LONGEST_GAME) if is_cut else len(trace.moves)
+
+    def _features(self, trace: Trace) -> frozenset[Hashable]:
+        avoid, frontier, length = self._campaign.avoid, self._campaign.frontier, self.length(trace)
+        if avoid:  # The engine goes wrong there, so the rest would not be compared.
+            length = next((at for at, points in enumerate(trace.points[:length]) if points & avoid), length)
+        further = further_features(trace, length, frontier.table, frontier.rare) if frontier else ()
+        return frozenset(plain_features(trace, self.oracle.opening_points, length).union(further))
+
+    def _steered(self, policy: Policy) -> Policy:
+        campaign = self._campaign
+        if campaign.frontier and isinstance(policy, Weighted):
+            policy = policy.without(campaign.frontier.lacks)
+        return Steered(policy, self.oracle, campaign.avoid) if campaign.avoid else policy
+
+    def _partners(self, trace: Trace) -> Mask:
+        """At times, the rare points that have not yet followed one of those in a game."""
+        rare = self._campaign.frontier.rare if self._campaign.frontier else 0
+        if not (held := list(bits(reduce(or_, trace.points, 0) & rare))) or self.random.random() < 0.5:
+            return 0
+        first, how = self.random.choice(held), self.random.choice([SAME_PLAYER, ANOTHER_PLAYER])
+        return sum(1 << each for each in bits(rare) if Paired(how, first, each) not in self.counts)
 
 
 def generate(campaign: Campaign) -> list[Plan]:
-    trials, cost = Trials(campaign), cost_of_a_move(campaign.setup)
+    trials, cost, frontier = Trials(campaign), cost_of_a_move(campaign.setup), campaign.frontier
     effort, wanted, tried = campaign.effort / cost, campaign.wanted / cost**0.5, iter(trials)
-    while effort > 0:
+    if not effort:
+        return []
+    fewest, end = (_FEW + len(frontier.earlier), time.monotonic() + frontier.seconds) if frontier else (0, 0)
+    while effort > 0 or len(trials.features) < fewest or time.monotonic() < end:
         effort -= max(next(tried).played, _LEAST_COST // 2)
 
     plans, rest = list[Plan](), list(trials.features)
-    rare = _must_be_played(trials.oracle, rest, trials.counts, trials.random)
+    rare = _must_be_played(trials, rest)
+    best_few = set(nlargest(_SHORTLIST, rest, key=attrgetter("worth")))
     while rare or (rest and wanted > 0):
         # Every third game is taken unjudged, for an engine can go wrong where the spec sees nothing special.
-        shortlist = rest[:1] if len(plans) % 3 == 2 else rest[:_SHORTLIST]
-        best = next(iter(rare), None) or max(shortlist, key=trials.worth)
+        shortlist = [] if len(plans) % 3 == 2 else [each for each in rest if each in best_few]
+        best = next(iter(rare), None) or max(shortlist or rest[:1], key=trials.worth)
         rest.remove(best)
-        its_features = trials.features[best].union(rare.pop(best, ()))
-        plans.append(Plan(tuple(best.trace.moves), best.policy, its_features, campaign.longest))
+        its_features, length = trials.features[best].union(rare.pop(best, ())), trials.length(best.trace)
+        plans.append(Plan(tuple(best.trace.moves[:length]), best.policy, its_features, campaign.longest))
         trials.counts.update(its_features)
-        wanted -= max(len(best.trace.moves), _LEAST_COST)
+        wanted -= max(length, _LEAST_COST)
     return plans
 
 
-def _features(oracle: Oracle, trial: Trial, avoid: Mask) -> frozenset[Hashable]:
-    reached, state = {"": oracle.opening_points}, oracle.rules.opening()
-    for move, after, points in zip(
-        trial.trace.moves, trial.trace.states[1:], trial.trace.points, strict=True
-    ):
-        if points & avoid:
-            break  # The engine goes wrong here, so the rest would not be compared.
-        reached[move.action], state = reached.get(move.action, 0) | points, after
-    winners = oracle.rules.winners(state)
-    ending = {("winners", None if winners is None else len(winners))}
-    return frozenset(ending | {it for each in reached.items() for it in _points_as_features(*each)})
-
-
-@lru_cache(maxsize=4096)
-def _points_as_features(action: str, mask: Mask) -> list[Reached]:
-    return [_reached(action, point) for point in bits(mask)]
-
-
-def _must_be_played(
-    oracle: Oracle, trials: list[Trial], seen: Seen, random: Random
-) -> dict[Trial, list[Hashable]]:
-    """The first trial that ends, and the first that gives room to each way to fail, unless enough games have."""
+def _must_be_played(trials: Trials, games: list[Trial]) -> dict[Trial, list[Hashable]]:
+    """The first game that ends, and the first that gives room to each way to fail, unless enough games have."""
+    oracle, seen, random = trials.oracle, trials.counts, trials.random
     found, near_misses = defaultdict[Trial, list[Hashable]](list), oracle.near_misses
-    states, ends = list[tuple[Trial, State]](), list[Trial]()
-    for trial in trials:
-        for state in trial.trace.states[1:]:
-            if oracle.rules.winners(state) is None:
-                states.append((trial, state))
-            else:
-                ends.append(trial)
-    if ends and not seen["an end"]:
-        found[ends[0]].append("an end")
-    for way in (each for each in ways_to_fail(oracle.spec) if seen[each] < _FEW):
+    ends = (each for each in games if each.trace.moves and each.trace.winners is not None)
+    if not seen["an end"] and (first := next(ends, None)):
+        found[first].append("an end")
+    in_play = (
+        (each, state)
+        for each in games
+        for state in each.trace.states[1 : trials.length(each.trace) + (each.trace.winners is None)]
+    )
+    states = list(islice(in_play, PATIENCE))
+    # Each way has native code of its own, so a spec with very many gets to them bit by bit.
+    for way in some_of(
+        [each for each in ways_to_fail(oracle.spec) if seen[each] < _FEW], MOST_WAYS_SOUGHT, random
+    ):
         for trial, state in states[: PATIENCE // near_misses.costs[way.action]]:
             if near_misses.find(way, state, random):
                 found[trial].append(way)

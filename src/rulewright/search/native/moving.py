@@ -88,7 +88,7 @@ class Mover(Driver):
     def list_moves(self, otherwise: str) -> None:
         """Leaves by the label if there is none."""
         self.vectors.assign(self.winners, self.ask(self.build.outcome))
-        self.code.leave(otherwise, words_of(self.winners)[0])
+        self.code.leave(otherwise, self.is_over)
         (rows,) = words_of(self.ask(self.build.listing.count))
         self.code.set(self._end_of_rows, rows * self._row_size + memory.ROWS)
         if any(form.parts for form in self._formats):
@@ -96,8 +96,12 @@ class Mover(Driver):
         self.code.leave(otherwise, self._end_of_rows.equals(memory.ROWS))
 
     @property
+    def is_over(self) -> Word:
+        return words_of(self.winners)[0]
+
+    @property
     def is_stuck(self) -> Word:
-        return words_of(self.winners)[0].is_zero & self._end_of_rows.equals(memory.ROWS)
+        return self.is_over.is_zero & self._end_of_rows.equals(memory.ROWS)
 
     def follow(self, hint: Place) -> Word:
         """Takes a move for the next, if it is legal."""

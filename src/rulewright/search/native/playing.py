@@ -9,7 +9,7 @@ from rulewright.compiler import memory
 from rulewright.compiler.builds import Build
 from rulewright.compiler.layout import words
 from rulewright.compiler.vectors import Stored
-from rulewright.compiler.wasm import at, word
+from rulewright.compiler.wasm import Word, at, word
 from rulewright.search.native.moving import DONE, LUCK, QUOTA, REPORT, STOPPED, Mover, Play, mixed
 from rulewright.search.policies import STRIDE, Luck, Weighted
 from rulewright.semantics.moves import CHANCE, Move
@@ -18,6 +18,8 @@ from rulewright.support.lazy import Lazy
 
 #: A rollout returns to Python after this many moves, so that one which goes round in circles is soon noticed.
 _LONGEST_STRETCH = 400
+#: Stands beside the names of the actions, for the last move of a game.
+THE_END = "the end"
 
 
 class Stretch(NamedTuple):
@@ -87,9 +89,14 @@ class Sieve:
     def __init__(self, build: Build) -> None:
         self._build, mover = build, Mover(build, traces=True)
         code, width = mover.code, mover.state_width - build.lowering.state_width
-        # Its own orders are the most moves of a game, and the known points of each action.
+        # Its own orders are the most moves of a game, and the known points of each action, and of the end.
         longest, known = mover.orders.load(), mover.orders[1]
         reached = Stored(at(memory.NOW + build.state_size), width)
+
+        def return_if_new(number: Word) -> None:
+            old = Stored(code.pin(known[number * width]), width)
+            code.return_if(mover.vectors.reduced(or_, lambda new, old: new & ~old, reached, old))
+
         with code.repeat() as end:
             code.store(LUCK, LUCK.load() + STRIDE)
             mover.begin(mixed(code, LUCK.load()))
@@ -98,8 +105,9 @@ class Sieve:
                 mover.choose()
                 mover.make()
                 code.store(DONE, DONE.load() + 1)
-                old = Stored(code.pin(known[mover.move[0] * width]), width)
-                code.return_if(mover.vectors.reduced(or_, lambda new, old: new & ~old, reached, old))
+                return_if_new(mover.move[0])
+            with code.when(mover.is_over):
+                return_if_new(word(len(build.spec.actions)))
             code.leave(end, mover.is_low_on_fuel | DONE.load().is_zero | QUOTA.load().is_less(DONE.load()))
         self._play, self._mask_size = Play(mover), 8 * width
 
@@ -115,5 +123,8 @@ class Sieve:
     ) -> tuple[Luck, int]:
         """The luck of the first game that does, or else of the last, and how many of the moves that took."""
         masks = (known.get(name, 0).to_bytes(self._mask_size, "little") for name in self._build.spec.actions)
-        played = self._play(settings, state, policy, seeds, moves, words(longest) + b"".join(masks)).done
+        ends = known.get(THE_END, 256**self._mask_size - 1).to_bytes(self._mask_size, "little")
+        played = self._play(
+            settings, state, policy, seeds, moves, words(longest) + b"".join(masks) + ends
+        ).done
         return Luck(Luck(seeds.state - STRIDE).draw()), played

@@ -1,0 +1,74 @@
+"""What the next games of a test are to look for, given all that have been played."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from random import Random
+
+from rulewright.conform.planning.corpus import Corpus
+from rulewright.conform.planning.features import rare_branches
+from rulewright.conform.planning.generating import LONGEST_GAME, MARATHON, Campaign, Frontier, Plan
+from rulewright.conform.planning.setups import SetupChooser
+from rulewright.ir.spec import Spec
+from rulewright.search.coverage import Mask
+from rulewright.semantics.codec import Json
+from rulewright.semantics.moves import Move
+from rulewright.semantics.setup import Setup
+
+#: Each board gets games of about `_MOVES` moves, the best of at least `_EFFORT` tried.
+_MOVES, _EFFORT = 700, 2800
+#: The search for one board goes on for as long as the engine takes to play one, but no longer than this.
+_MOST_SECONDS = 2
+#: Until so many games have ended at a table, its games may be very long.
+_ENDINGS = 5
+#: The corpus gives every third board.
+_CORPUS_TURN = 3
+
+
+class Planner:
+    def __init__(self, spec: Spec, params: Mapping[str, Json], random: Random, *, is_timed: bool) -> None:
+        """Unless it `is_timed`, its plans depend on the seed alone: on no clock, and on no earlier run."""
+        self.boards = SetupChooser(spec, params, random)
+        self._spec, self._random, self._seen = spec, random, Counter[Hashable]()
+        self._corpus = Corpus(spec, params) if is_timed else None
+        self._earlier: dict[str, list[Sequence[Move]]] = {}
+        self._rare = self._campaigns = self._planned = self._strays = 0
+        self._seconds = 0.0
+
+    def propose(self) -> Setup | None:
+        if self._corpus and self._corpus.games and self._campaigns % _CORPUS_TURN == 1:
+            setup, moves = self._corpus.games.pop(0)
+            self._earlier.setdefault(repr(setup.params), []).append(moves)
+            return setup
+        return self.boards.propose()
+
+    def campaign(self, setup: Setup, avoid: Mask, lacks: frozenset[str]) -> Campaign:
+        self._campaigns += 1
+        table, earlier = self.boards.table_of(setup), self._earlier.pop(repr(setup.params), [])
+        # An engine that shuffles for itself follows no plan.
+        is_futile = self._strays > self._planned / 2 and not (setup.start and setup.start.moves)
+        return Campaign(
+            setup,
+            dict(self._seen),
+            self._random.getrandbits(31),
+            0 if is_futile else _EFFORT,
+            _MOVES,
+            avoid,
+            longest=LONGEST_GAME if self._seen[table] >= _ENDINGS else max(MARATHON, self._spec.move_cap),
+            frontier=Frontier(table, self._rare, lacks, earlier, self._seconds),
+        )
+
+    def note(self, campaign: Campaign, plan: Plan, *, has_strayed: bool) -> None:
+        self._seen.update(plan.features)
+        if plan.moves:
+            self._planned, self._strays = self._planned + 1, self._strays + has_strayed
+        if self._corpus and not campaign.setup.start:
+            self._corpus.note(campaign.setup, plan)
+
+    def review(self, moves: Mapping[Mask, int], seconds: float) -> None:
+        """Takes how many moves have reached each set of points, and the time to spare for each board."""
+        self._rare = rare_branches(self._spec, moves)
+        self._seconds = min(seconds, _MOST_SECONDS) if self._corpus else 0
+
+    def save(self) -> None:
+        if self._corpus and self._planned:
+            self._corpus.save()
