@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-from benchmarks import inferring, players, verifying
+from benchmarks import inferring, players, testing, verifying
 from benchmarks.players import ROOT, rulewright
 
 MEDICI = "medici-vs-strozzi"
@@ -196,12 +196,15 @@ def main():
         "--quint", default=shutil.which("quint"), help="the quint program, if it is not on the PATH"
     )
     parser.add_argument("--rounds", type=int, default=3, help="how often to measure, for the median")
-    parser.add_argument("--only", choices=["play", "proofs", "inference"], help="measure just this")
+    parser.add_argument(
+        "--only", choices=["play", "proofs", "inference", "mistakes", "mutants"], help="measure just this"
+    )
     parser.add_argument(
         "--game", type=Path, action="append", default=[], help="PROJECT/GAME, to measure as well"
     )
     parser.add_argument("--baseline", type=Path, help="a checkout of another version, to compare with")
     parser.add_argument("--readings", action="store_true", help="also time the proofs under other readings")
+    parser.add_argument("--first", action="store_true", help="stop each test at its first finding")
     options = parser.parse_args()
     baseline = options.baseline and options.baseline.absolute()
     print(f"{processor()}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}.")
@@ -219,6 +222,15 @@ def main():
         heading("Game", "Proved", "Not proved", "By the clock", "Memory")
         for cells in inferring.rows():
             row(*cells)
+    if options.only == "mistakes":
+        heading("Mistake", "Findings", "Rules named", "The first is right", "Readings", "By the clock")
+        for cells in testing.planted_rows(stops_at_first=options.first):
+            row(*cells)
+    if options.only == "mutants":
+        heading("Game or mutant", "Outcome")
+        for game in testing.PROJECTS:
+            for cells in testing.mutant_rows(game):
+                row(*cells)
 
 
 if __name__ == "__main__":

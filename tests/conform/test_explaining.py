@@ -30,7 +30,7 @@ def against(toy, nim):
     ("old", "new", "id", "change"),
     [
         (KEEPING, "count", "keep-differs-taken", "no `now.taken[player]`"),
-        ("now.heap > 0", "now.heap > 1", "winners-differs-winners", "1 for 0, in `if now.heap > 0:`"),
+        ("now.heap > 0", "now.heap > 1", "winners-differs-to-move", "1 for 0, in `if now.heap > 0:`"),
     ],
 )
 @pytest.mark.parametrize("seed", range(2))

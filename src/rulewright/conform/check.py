@@ -239,7 +239,9 @@ def _count(oracle: Oracle, plan: Plan, states: list[State], random: Random, tall
     """What a match would have counted."""
     moves = plan.moves
     tally.reached |= oracle.opening_points
-    for probe in chain.from_iterable(Prober(oracle, random, tally.sent, plan.features).along(moves, states)):
+    prober = Prober(oracle, random, tally.sent)
+    planned = (prober.among([move], states[at], ()) for at, move in plan.near_misses)
+    for probe in chain(*prober.along(moves, states), *planned):
         tally.reached |= probe.points
     for points in map(oracle.rules.points, states, moves):
         tally.passes[points, frozenset()] += 1

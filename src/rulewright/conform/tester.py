@@ -22,6 +22,7 @@ from rulewright.conform.judging.tally import Tally
 from rulewright.conform.planning.generating import Campaign, Plan, generate
 from rulewright.conform.planning.oracle import oracle_for
 from rulewright.conform.planning.planner import Planner
+from rulewright.conform.planning.probes import Ration
 from rulewright.conform.protocol.additions import Additions
 from rulewright.conform.protocol.engine import Engine, Fault, FaultKind
 from rulewright.conform.report import TestReport
@@ -91,13 +92,13 @@ class Tester:
         self._asked, self._random = complete_readings(spec, options.readings), Random(options.seed)
         is_counted = options.games is not None or options.records is not None
         self._planner = Planner(spec, options.params, self._random, is_timed=not is_counted)
-        self._boards = self._planner.boards
+        self._boards, self._ration = self._planner.boards, None if is_counted else Ration()
         self._diagnosis = Diagnosis(spec, self._asked, self._muted, is_open=options.is_open_to_readings)
         self._tally, self._played = Tally(), list[Script]()
         self._again = deque([*options.known, *options.saved, *(options.records or ())])
         #: What each known failure showed when it was last played; None if it could not be played as recorded.
         self._known: dict[int, list[Discrepancy] | None] = dict.fromkeys(range(len(options.known)))
-        self._faults = Counter[str]()
+        self._faults, self._has_lapsed = Counter[str](), False
         #: The seeds with which the engine has chosen parameters itself.
         self._seeds: dict[str, int] = {}
         #: Of the new games since the readings in force last changed.
@@ -284,7 +285,7 @@ class Tester:
         if plan.moves and (chosen := self._seeds.pop(repr(setup.params), None)) is not None:
             seed = chosen
         match = self._match(Script(setup.params, self._asked, seed, (), "", setup.position))
-        match.play(plan.from_the_beginning(setup), self._random, avoid=campaign.avoid)
+        match.play(plan.from_the_beginning(setup), self._random, avoid=campaign.avoid, ration=self._ration)
         self._planner.note(campaign, plan, has_strayed=match.has_strayed)
         if match.unsupported is not None:
             self._boards.note(match.oracle.setup, match.unsupported)
@@ -349,7 +350,7 @@ class Tester:
         """If there are games, the readings in force have changed. What was held against the engine lapses."""
         if games:
             suspected = (each.shortest() for each in buckets_in(self._tally, self._spec))
-            self._audit = Audit()
+            self._audit, self._has_lapsed = Audit(), True
             self._again += games
             self._again += (replace(each.game, readings=asked) for each in suspected if not each.is_slow)
             self._again += (*self._options.known, *(self._options.records or ()))
@@ -360,7 +361,7 @@ class Tester:
     def _recall(self) -> None:
         """What has lapsed comes back if the readings do not explain it, though the engine may not have repeated it."""
         discrepancies = self._tally.discrepancies
-        for script, referee in self._diagnosis.reheard():
+        for script, referee in self._diagnosis.reheard() if self._has_lapsed else ():
             if lapsed := [
                 each for each in referee.discrepancies if not any(map(each.is_like, discrepancies))
             ]:

@@ -2,10 +2,11 @@
 
 import typing
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
-from rulewright.ir.nodes import Expr, Local, Statement
+from rulewright.ir.nodes import Expr, Local, Statement, walk
 from rulewright.ir.source import Span
 from rulewright.ir.types import CHANCE, EnumType, IndexType, Type, is_collection
 
@@ -69,6 +70,11 @@ class Guard:
     span: Span
     #: Whether the rules mean everybody to learn from a move that it held.
     is_open: bool = False
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Of the arguments and bound names that it speaks of."""
+        return frozenset(node.name for node in walk(self.condition) if isinstance(node, Local))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from math import prod
 from random import Random
 from typing import Any, NamedTuple, Self
 
-from rulewright.ir.analysis import mentions
 from rulewright.ir.source import Diagnostic, SpecError
 from rulewright.ir.spec import Action, Guard
 from rulewright.semantics.interpreter import Value, Values
@@ -62,11 +61,7 @@ class Family(Move):
         arguments, tried = self._action.arguments, count(1)
         varied = [at for at, arg in enumerate(self.args) if isinstance(arg, Range | Part)]
         # A guard rules out all that follows as soon as the arguments that it speaks of are chosen.
-        is_open = {
-            (id(guard), depth): mentions(guard.condition, *(arguments[at] for at in varied[depth + 1 :]))
-            for guard in self._action.guards
-            for depth in range(len(varied))
-        }
+        later = [{arguments[at].name for at in varied[depth + 1 :]} for depth in range(len(varied))]
 
         def following(move: Move, depth: int) -> Iterator[Move]:
             nonlocal tried
@@ -74,7 +69,7 @@ class Family(Move):
                 if next(tried) > MAX_MISSES:
                     raise self._too_sparse()
                 chosen = move.with_arg(varied[depth], arg)
-                if not all(is_open[id(guard), depth] for guard in self._broken(chosen)):
+                if any(guard.names.isdisjoint(later[depth]) for guard in self._broken(chosen)):
                     continue
                 if depth + 1 < len(varied):
                     yield from following(chosen, depth + 1)

@@ -165,13 +165,22 @@ class Diagnosis:
     def _matters(self, referee: Referee, ruling: str, reading: str) -> bool:
         """Whether the reading changes anything in a game. This is several times faster than hearing it."""
         ours, theirs = referee.rules, referee.oracle.under({ruling: reading}).rules
-        shown = [name for name in self._spec.observables.values() if _asks(self._spec, name, ruling)]
-        states = referee.states
+        spec, states = self._spec, referee.states
+        shown = [name for name in spec.observables.values() if _asks(spec, name, ruling)]
+        acting = {name for name, it in spec.actions.items() if _asks(spec, it.effect, ruling)}
+        guarded = [
+            (ours.lister(it), theirs.lister(it))
+            for it in spec.actions.values()
+            if ruling in rulings_asked(spec, *(each.condition for each in it.guards))
+        ]
         if theirs.opening() != states[0]:
             return True
         for state, move, after in zip_longest(states, referee.played, states[1:]):
-            if [*listed(theirs.legal_moves(state))] != [*listed(ours.legal_moves(state))] or (
-                move and theirs.apply(state, move) != after
+            if move and move.action in acting and theirs.apply(state, move) != after:
+                return True
+            if ours.winners(state) is None and any(
+                (first := one(state)) != (second := other(state)) and [*listed(first)] != [*listed(second)]
+                for one, other in guarded
             ):
                 return True
             if any(theirs.evaluate(name, state) != ours.evaluate(name, state) for name in shown):

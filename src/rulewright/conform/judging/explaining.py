@@ -277,9 +277,10 @@ def _sample(cases: Sequence[Discrepancy], count: int) -> list[Discrepancy]:
 
 
 def _is_the_same_mistake(one: Bucket, other: Bucket) -> bool:
-    """Two in one rule count as two only if each has an explanation of its own, or a guard of its own."""
-    are_guards = one.shortest().kind == other.shortest().kind == "allows"
-    are_apart = (one.hypothesis and other.hypothesis) or (
-        are_guards and not one.shortest().is_like(other.shortest())
-    )
-    return one.rule == other.rule and not are_apart
+    """Two in one rule are two if each has its own explanation. With other symptoms one will do, or a guard each."""
+    first, second = one.shortest(), other.shortest()
+    # Two changes in one line each give a part of some third.
+    explained = len({each.hypothesis.mutant.span.place for each in (one, other) if each.hypothesis})
+    if first.is_like(second):
+        return one.rule == other.rule and explained < 2
+    return one.rule == other.rule and not explained and not first.kind == second.kind == "allows"

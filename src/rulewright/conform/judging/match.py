@@ -1,7 +1,9 @@
 """Playing one game on an engine and the spec in lock step."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from contextlib import nullcontext
+from itertools import chain
 from random import Random
 
 from rulewright.conform.judging.discrepancies import Discrepancy
@@ -10,7 +12,7 @@ from rulewright.conform.judging.referee import Referee
 from rulewright.conform.judging.tally import Tally
 from rulewright.conform.planning.generating import Plan, Steered
 from rulewright.conform.planning.oracle import Oracle, oracle_for
-from rulewright.conform.planning.probes import Prober, rarest
+from rulewright.conform.planning.probes import Probe, Prober, Ration, rarest, situation_of
 from rulewright.conform.protocol.additions import Additions
 from rulewright.conform.protocol.engine import PROTOCOL, Engine, Fault, Reply
 from rulewright.search.coverage import Mask
@@ -75,17 +77,27 @@ class Match:
                 self._send(move, pending)
         return self._close()
 
-    def play(self, plan: Plan, random: Random, *, avoid: Mask = 0) -> list[Discrepancy]:
+    def play(
+        self, plan: Plan, random: Random, *, avoid: Mask = 0, ration: Ration | None = None
+    ) -> list[Discrepancy]:
         """Plays a whole game, with probes between its moves. A plan without moves is played freely."""
         assert self._tally is not None
         pending = deque((move, True) for move in plan.moves)
         self.has_strayed = not plan.moves
         self._send(None, pending)
         rules, referee = self.oracle.rules, self.referee
-        prober = Prober(self.oracle, random, self._tally.sent, plan.features, referee.additions.lacks)
+        prober = Prober(self.oracle, random, self._tally.sent, referee.additions.lacks)
         while self._goes_on() and len(referee.played) <= plan.longest:
             legal = referee.legal_moves()
-            self._probe(prober, legal, random, self._tally.sent)
+            planned = [move for at, move in plan.near_misses if at == len(referee.played)]
+            with (
+                ration.asked(situation_of(legal, referee.played)) if ration else nullcontext(True) as has_time
+            ):
+                found = chain(
+                    prober.among(planned if legal else (), referee.state, legal),
+                    prober.probes(referee.state, legal, referee.played) if has_time or not legal else (),
+                )
+                self._probe(found, legal, random, self._tally.sent)
             if not (legal and self._goes_on()):
                 break
             if not self.has_strayed and not pending:
@@ -104,7 +116,9 @@ class Match:
             self._send(move, pending)
         return self._close()
 
-    def _probe(self, prober: Prober, legal: list[Move], random: Random, sent: Counter[Hashable]) -> None:
+    def _probe(
+        self, found: Iterable[Probe], legal: list[Move], random: Random, sent: Counter[Hashable]
+    ) -> None:
         referee = self.referee
         if move := referee.wrongly_listed:
             # Played, it may do more harm: another on each board and, if it damages memory, not every time.
@@ -117,8 +131,9 @@ class Match:
         # A probe that has often been accepted would only end one game after another.
         probes = (
             probe
-            for probe in prober.probes(referee.state, legal, referee.played)
+            for probe in found
             if legality(probe.move.action) not in referee.muted
+            and probe.move.action not in referee.additions.lacks
             and sent["fatal", probe.move.action, probe.flaw] < _FATAL_PROBES
         )
         for probe in rarest(probes, legal, referee.played, sent, random):

@@ -7,10 +7,8 @@ that reach what has been reached least.
 import time
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
-from heapq import nlargest
-from itertools import islice
 from math import fsum
 from operator import attrgetter, or_
 from random import Random
@@ -42,6 +40,8 @@ LONGEST_GAME = 1000
 #: While no game has ended, some get this many moves instead: the game may just be a long one.
 MARATHON = 10_000
 _SHORTLIST, _FEW = 60, 4
+#: How often, for one board, a state is searched for a near miss.
+_MOST_SEARCHES = 20_000
 #: A game counts as at least this many moves, so that a small game is tried on many boards too.
 _LEAST_COST = 50
 #: There are many more pairs than points, and one shows less.
@@ -56,11 +56,14 @@ class Plan:
     policy: Policy
     features: frozenset[Hashable] = frozenset()
     longest: int = LONGEST_GAME
+    #: Illegal moves that few states give room to, each with the number of moves before it.
+    near_misses: Sequence[tuple[int, Move]] = ()
 
     def from_the_beginning(self, setup: Setup) -> "Plan":
         """An engine gets to the setup's start by the moves that lead there."""
         earlier = tuple(decode_move(setup, each) for each in setup.start.moves) if setup.start else ()
-        return replace(self, moves=earlier + self.moves, longest=len(earlier) + self.longest)
+        later = [(len(earlier) + at, move) for at, move in self.near_misses]
+        return Plan(earlier + self.moves, self.policy, self.features, len(earlier) + self.longest, later)
 
 
 @dataclass(frozen=True)
@@ -191,39 +194,47 @@ def generate(campaign: Campaign) -> list[Plan]:
         effort -= max(next(tried).played, _LEAST_COST // 2)
 
     plans, rest = list[Plan](), list(trials.features)
-    rare = _must_be_played(trials, rest)
-    best_few = set(nlargest(_SHORTLIST, rest, key=attrgetter("worth")))
+    ranked = sorted(rest, key=attrgetter("worth"), reverse=True)
+    rare, best_few = _must_be_played(trials, ranked), set(ranked[:_SHORTLIST])
     while rare or (rest and wanted > 0):
         # Every third game is taken unjudged, for an engine can go wrong where the spec sees nothing special.
         shortlist = [] if len(plans) % 3 == 2 else [each for each in rest if each in best_few]
-        best = next(iter(rare), None) or max(shortlist or rest[:1], key=trials.worth)
+        best = max(rare or shortlist or rest[:1], key=trials.worth)
         rest.remove(best)
-        its_features, length = trials.features[best].union(rare.pop(best, ())), trials.length(best.trace)
-        plans.append(Plan(tuple(best.trace.moves[:length]), best.policy, its_features, campaign.longest))
+        needs, length = rare.pop(best, {}), trials.length(best.trace)
+        its_features, misses = trials.features[best].union(needs), list(filter(None, needs.values()))
+        if wanted <= 0 and all(needs.values()):
+            its_features, length = frozenset(needs), max(at for at, _ in misses)
+        plans.append(
+            Plan(tuple(best.trace.moves[:length]), best.policy, its_features, campaign.longest, misses)
+        )
         trials.counts.update(its_features)
         wanted -= max(length, _LEAST_COST)
     return plans
 
 
-def _must_be_played(trials: Trials, games: list[Trial]) -> dict[Trial, list[Hashable]]:
-    """The first game that ends, and the first that gives room to each way to fail, unless enough games have."""
+def _must_be_played(
+    trials: Trials, games: list[Trial]
+) -> dict[Trial, dict[Hashable, tuple[int, Move] | None]]:
+    """The shortest game that ends, and the best that gives room to each way to fail, unless enough games have."""
     oracle, seen, random = trials.oracle, trials.counts, trials.random
-    found, near_misses = defaultdict[Trial, list[Hashable]](list), oracle.near_misses
-    ends = (each for each in games if each.trace.moves and each.trace.winners is not None)
-    if not seen["an end"] and (first := next(ends, None)):
-        found[first].append("an end")
-    in_play = (
-        (each, state)
+    found = defaultdict[Trial, dict[Hashable, tuple[int, Move] | None]](dict)
+    ends = [each for each in games if each.trace.moves and each.trace.winners is not None]
+    if ends and not seen["an end"]:
+        found[min(ends, key=lambda each: len(each.trace.moves))]["an end"] = None
+    places = [
+        (each, at)
         for each in games
-        for state in each.trace.states[1 : trials.length(each.trace) + (each.trace.winners is None)]
-    )
-    states = list(islice(in_play, PATIENCE))
+        for at in range(1, trials.length(each.trace) + (each.trace.winners is None))
+    ]
     # Each way has native code of its own, so a spec with very many gets to them bit by bit.
-    for way in some_of(
+    ways = some_of(
         [each for each in ways_to_fail(oracle.spec) if seen[each] < _FEW], MOST_WAYS_SOUGHT, random
-    ):
-        for trial, state in states[: PATIENCE // near_misses.costs[way.action]]:
-            if near_misses.find(way, state, random):
-                found[trial].append(way)
+    )
+    for way in ways:
+        most = min(_MOST_SEARCHES // len(ways), PATIENCE // oracle.near_misses.costs[way.action])
+        for trial, at in map(places.__getitem__, sorted(some_of(range(len(places)), most, random))):
+            if move := oracle.near_misses.find(way, trial.trace.states[at], random):
+                found[trial][way] = at, move
                 break
     return found

@@ -1,6 +1,6 @@
 """Each way in which a move can break one guard alone, as an action of its own whose moves can be listed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import islice
@@ -73,10 +73,10 @@ class NearMisses:
             found = self._listing(way)(state)
         except SpecError:  # Where a move is illegal anyway, a number may have more values than can be tried.
             return None
-        moves = random.sample(found, min(len(found), _TRIES))
-        if moves and isinstance(family := moves[0], Family):
+        moves: Iterable[Move] = (sample := random.sample(found, min(len(found), _TRIES)))
+        if sample and isinstance(family := sample[0], Family):
             drawn = islice(family.candidates(random), _TRIES)
-            moves = [each for each in drawn if len(self._rules.broken_guards(state, each)) == 1]
+            moves = (each for each in drawn if len(self._rules.broken_guards(state, each)) == 1)
         for move in moves:
             arguments = zip(move.args, self.domains[way.action], strict=True)
             if all(domain is None or arg in domain for arg, domain in arguments):

@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
+from operator import itemgetter
 from random import Random
 
 from rulewright.conform.planning.corpus import Corpus
 from rulewright.conform.planning.features import rare_branches
 from rulewright.conform.planning.generating import LONGEST_GAME, MARATHON, Campaign, Frontier, Plan
+from rulewright.conform.planning.near_misses import some_of
 from rulewright.conform.planning.setups import SetupChooser
 from rulewright.ir.spec import Spec
 from rulewright.search.coverage import Mask
+from rulewright.search.policies import Policy
 from rulewright.semantics.codec import Json
 from rulewright.semantics.moves import Move
 from rulewright.semantics.setup import Setup
@@ -17,7 +20,7 @@ from rulewright.semantics.setup import Setup
 #: Each board gets games of about `_MOVES` moves, the best of at least `_EFFORT` tried.
 _MOVES, _EFFORT = 700, 2800
 #: The search for one board goes on for as long as the engine takes to play one, but no longer than this.
-_MOST_SECONDS = 2
+_FIRST_SECONDS, _MOST_SECONDS = 0.5, 2.0
 #: Until so many games have ended at a table, its games may be very long.
 _ENDINGS = 5
 #: The corpus gives every third board.
@@ -32,7 +35,9 @@ class Planner:
         self._corpus = Corpus(spec, params) if is_timed else None
         self._earlier: dict[str, list[Sequence[Move]]] = {}
         self._rare = self._campaigns = self._planned = self._strays = 0
-        self._seconds = 0.0
+        self._seconds = _FIRST_SECONDS if is_timed else 0
+        #: The games that came to their ends: their lengths, and the styles that they were played in.
+        self._ended: list[tuple[int, Policy]] = []
 
     def propose(self) -> Setup | None:
         if self._corpus and self._corpus.games and self._campaigns % _CORPUS_TURN == 1:
@@ -53,12 +58,15 @@ class Planner:
             0 if is_futile else _EFFORT,
             _MOVES,
             avoid,
+            min(some_of(self._ended, 3, self._random), key=itemgetter(0))[1] if self._ended else None,
             longest=LONGEST_GAME if self._seen[table] >= _ENDINGS else max(MARATHON, self._spec.move_cap),
             frontier=Frontier(table, self._rare, lacks, earlier, self._seconds),
         )
 
     def note(self, campaign: Campaign, plan: Plan, *, has_strayed: bool) -> None:
         self._seen.update(plan.features)
+        if campaign.frontier and campaign.frontier.table in plan.features:
+            self._ended.append((len(plan.moves), plan.policy))
         if plan.moves:
             self._planned, self._strays = self._planned + 1, self._strays + has_strayed
         if self._corpus and not campaign.setup.start:

@@ -1,7 +1,9 @@
 """Illegal moves that are nearly legal. Only they find an engine that allows too much."""
 
+import time
 from collections import Counter, deque
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from random import Random
 from typing import NamedTuple
 
@@ -19,6 +21,7 @@ from rulewright.semantics.rules import State
 _FINDS = 10
 #: In one state, no more actions than these are guessed at, so that a game with very many still gets on.
 _MOST_GUESSED = 24
+_SHARE, _SHARE_IF_NEW = 0.35, 0.5
 
 
 class Probe(NamedTuple):
@@ -37,8 +40,7 @@ class Probe(NamedTuple):
 class Prober:
     """Guesses near misses, and has the spec list those that a guess would seldom hit.
 
-    `effort` counts what has gone into each way to fail, and may be shared between games. The ways among `wanted` are
-    sought whatever it says.
+    `effort` counts what has gone into each way to fail, and may be shared between games.
     """
 
     def __init__(
@@ -46,11 +48,10 @@ class Prober:
         oracle: Oracle,
         random: Random,
         effort: Counter[Hashable] | None = None,
-        wanted: Collection[Hashable] = (),
         lacks: Collection[str] = (),
     ) -> None:
         self._oracle, self._rules, self._random = oracle, oracle.rules, random
-        self._effort, self._wanted = Counter[Hashable]() if effort is None else effort, wanted
+        self._effort = Counter[Hashable]() if effort is None else effort
         self._domains = oracle.near_misses.domains
         self._actions = [
             action
@@ -63,13 +64,17 @@ class Prober:
 
     def probes(self, state: State, legal: Sequence[Move], past: Sequence[Move]) -> Iterator[Probe]:
         """A sample of the moves that break exactly one guard. `past` lends arguments, such as cells in use."""
-        actions, is_over = self._oracle.spec.actions, not legal and self._rules.winners(state) is not None
+        is_over = not legal and self._rules.winners(state) is not None
         guessed = some_of(self._actions, _MOST_GUESSED, self._random)
         guesses = (move for action in guessed for move in self._guesses(action, legal, past))
-        for move in dict.fromkeys([*guesses, *(() if is_over else self._listed(state))]):
-            if is_over:
-                yield Probe(move, "over", 0)
-            elif actions[move.action].is_chance != (move.by == CHANCE):
+        moves = dict.fromkeys([*guesses, *(() if is_over else self._listed(state))])
+        return (Probe(each, "over", 0) for each in moves) if is_over else self.among(moves, state, legal)
+
+    def among(self, moves: Iterable[Move], state: State, legal: Sequence[Move]) -> Iterator[Probe]:
+        """Those that are probes, in a game that goes on."""
+        actions = self._oracle.spec.actions
+        for move in (each._replace(args=tuple(map(self._single, each.args))) for each in moves):
+            if actions[move.action].is_chance != (move.by == CHANCE):
                 yield Probe(move, "actor", 0)
             elif (flaw := self._oracle.lone_flaw(state, move)) is not None:
                 is_awaited = bool(legal) and move.by == legal[0].by != CHANCE and not move.args
@@ -85,13 +90,12 @@ class Prober:
     def _listed(self, state: State) -> Iterator[Move]:
         """Each way to fail is sought in every state at first, and ever less often once it has had its share."""
         near_misses, random = self._oracle.near_misses, self._random
-        wanted = [each for each in self._ways if each in self._wanted]
-        for way in dict.fromkeys([*wanted, *some_of(self._ways, MOST_WAYS_SOUGHT, random)]):
-            if random.random() * self._effort[way] <= PATIENCE or way in self._wanted:
+        for way in some_of(self._ways, MOST_WAYS_SOUGHT, random):
+            if random.random() * self._effort[way] <= PATIENCE:
                 self._effort[way] += near_misses.costs[way.action]
                 if move := near_misses.find(way, state, random):
                     self._effort[way] += PATIENCE // _FINDS
-                    yield move._replace(args=tuple(map(self._single, move.args)))
+                    yield move
 
     def _single(self, arg: Value) -> Value:
         return _within_limits(self._random.choice(arg.limits)) if isinstance(arg, Range) else arg
@@ -149,6 +153,27 @@ def _within_limits(number: int) -> int:
     return max(-MAX_INTEGER + 1, min(number, MAX_INTEGER - 1))
 
 
+def situation_of(legal: Sequence[Move], past: Sequence[Move]) -> tuple[str, tuple[str, ...]]:
+    """The last action, and the legal ones."""
+    return past[-1].action if past else "", tuple(dict.fromkeys(move.action for move in legal))
+
+
+class Ration:
+    """The time for probes. In a game with many actions they would take nearly all, and no game would get far."""
+
+    def __init__(self) -> None:
+        self._began, self._spent, self._visits = time.monotonic(), 0.0, Counter[Hashable]()
+
+    @contextmanager
+    def asked(self, situation: Hashable) -> Iterator[bool]:
+        """Whether there is time now. A situation that has seldom been probed is the last to go without."""
+        now, share = time.monotonic(), _SHARE_IF_NEW if self._visits[situation] < _FINDS else _SHARE
+        has_time = self._spent <= share * (now - self._began)
+        self._visits[situation] += has_time
+        yield has_time
+        self._spent += time.monotonic() - now
+
+
 def rarest(
     probes: Iterable[Probe],
     legal: Sequence[Move],
@@ -161,8 +186,8 @@ def rarest(
 
     Probes are of one kind if they reach the same points, after the same action and beside the same legal ones.
     """
-    actions = tuple(dict.fromkeys(move.action for move in legal))
-    situation, others = (past[-1].action if past else "", actions), []
+    situation, others = situation_of(legal, past), []
+    actions = situation[1]
     for probe in probes:
         kind = probe.kind, situation
         # Where only an argument is wrong, one kind holds many cases: each cell, and each reason against it.

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations_with_replacement
 from random import Random
 
 from rulewright.conform.planning.features import Table
@@ -34,7 +34,7 @@ class SetupChooser:
         self._free = [name for name in spec.parameters if name not in params]
         #: For each number of players, the parameter that gives it, and the setup that is otherwise as usual.
         self._tables = dict(self._seatings())
-        self._turns, self._pairs = Counter[int](), set[tuple[object, object]]()
+        self._turns, self._pairs = Counter([_players(self._first)]), set[tuple[object, object]]()
         self.supported: dict[str, Setup] = {}
         #: The engine's reasons.
         self.unsupported: dict[str, str] = {}
@@ -92,7 +92,7 @@ class SetupChooser:
             (name, it == self._first.params[name] if isinstance(it, list | dict) else it)
             for name, it in setup.params.items()
         ]
-        return set(combinations(values, 2))
+        return set(combinations_with_replacement(values, 2))
 
     def _varied(self, players: int) -> Setup | None:
         random, spec, supported = self._random, self._spec, self.supported.values()
