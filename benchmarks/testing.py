@@ -37,7 +37,7 @@ class Paced:
         return reply
 
 
-def tested(spec, engine, on_game=None, **options):
+def report_on(spec, engine, on_game=None, **options):
     with Workers(None) as workers:
         tester = Tester(spec, Paced(engine), Options(**options), workers)
         tester.on_game = on_game or tester.on_game
@@ -67,7 +67,7 @@ def planted_rows(**options):
     for mistake in tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text())["mistake"]:
         with tempfile.TemporaryDirectory() as folder:
             spec = copied(mistake["game"], folder, mistake["edits"])
-            report = tested(spec, GameEngine(import_model(spec).Game, lists_moves=False), **options)
+            report = report_on(spec, GameEngine(import_model(spec).Game, lists_moves=False), **options)
         yield f"{mistake['game']}: {mistake['name']}", *outcome(report, mistake["rules"])
 
 
@@ -79,7 +79,7 @@ def mutant_rows(game):
     with tempfile.TemporaryDirectory() as folder:
         spec, games = copied(game, folder), []
         readings = complete_readings(spec, {})
-        report = tested(
+        report = report_on(
             spec,
             spec_engine(spec, {}, lists_moves=False),
             lambda script: games.append(Noted(script.params, script.readings, script.moves)),
@@ -92,5 +92,5 @@ def mutant_rows(game):
         yield from ((f"survives: {each}", "") for each in survivors)
         for mutant in [each for each in chosen if each not in survivors][:NAMED]:
             engine = spec_engine(mutant.planted(base), {}, lists_moves=False)
-            report = tested(spec, engine, stops_at_first=True)
+            report = report_on(spec, engine, stops_at_first=True)
             yield str(mutant), ", ".join(outcome(report, coverage_map(spec).rules_around(mutant.span)))

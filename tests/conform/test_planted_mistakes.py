@@ -72,6 +72,12 @@ MISTAKES = {
         "anchors = self._in_turn.plots |",
         "is-within-reach reserve",
     ),
+    "ties go counterclockwise": (
+        f"{F}/auction.py",
+        "(drawer + up) % players",
+        "(drawer - up) % players",
+        "place-in-a-tie",
+    ),
     "a forfeit is free": (
         f"{F}/game.py",
         "receiver.money -= price",
@@ -91,12 +97,7 @@ def report_on(edited, *names, games):
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_mistake_gives_one_finding_that_names_its_rule(edited, name):
     report = report_on(edited, name, games=80)
-    # An engine that takes a road for free land also refuses a skip. That is a second symptom, in another rule.
-    rules = [each.rule for each in report.findings if (name, each.rule) != ("a road can be reserved", "skip")]
-    if name == "only own plots count" and rules == ["is-within-reach"] * 2:
-        # It refuses cells in reach. And where it sees none, it allows any, which is a second symptom in this rule.
-        assert ["refuses" in each.message for each in report.findings] in ([True, False], [False, True])
-        rules.pop()
+    rules = [each.rule for each in report.findings]
     assert (len(rules), report.readings) == (1, {})
     assert rules[0] in MISTAKES[name][3].split()
 
