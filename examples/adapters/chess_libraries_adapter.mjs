@@ -1,4 +1,4 @@
-// Four npm packages as implementations of `chess`. Name one as the argument, and its folder in NODE_PATH.
+// Three npm packages as implementations of `chess`. Name one as the argument, and its folder in NODE_PATH.
 // A move is legal if the package lists it, and has not declared the game over. A draw that must be claimed is not.
 
 import { createRequire } from "node:module";
@@ -49,32 +49,6 @@ const LIBRARIES = {
       },
       isMate: () => position.isCheckmate(),
       isDraw: () => position.isStalemate() || position.isDead(),
-    };
-  },
-
-  "js-chess-engine"({ Game }) {
-    const game = new Game();
-    let state = game.exportJson();
-    // It does not say which moves promote, and always gives a queen.
-    const promotes = (from, to) => /p/i.test(state.pieces[from]) && /[18]/.test(to);
-    return {
-      turn: () => state.turn,
-      options: () =>
-        Object.entries(game.moves()).flatMap(([from, targets]) =>
-          targets.map((to) => [
-            (from + to).toLowerCase() + (promotes(from, to) ? "q" : ""),
-            () => {
-              game.move(from, to);
-              state = game.exportJson();
-            },
-          ]),
-        ),
-      piece(square) {
-        const letter = state.pieces[square.toUpperCase()];
-        return letter && { side: letter < "a" ? "white" : "black", kind: KINDS[letter.toLowerCase()] };
-      },
-      isMate: () => state.checkMate,
-      isDraw: () => state.staleMate,
     };
   },
 };

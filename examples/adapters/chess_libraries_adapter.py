@@ -1,4 +1,4 @@
-"""Four Python libraries as implementations of `chess`. Name one as the argument; only that one need be installed.
+"""Three Python libraries as implementations of `chess`. Name one as the argument; only that one need be installed.
 
 A move is legal if the library lists it, and has not declared the game over.
 """
@@ -79,34 +79,6 @@ class Chessnut(Library):
         return {self.game.CHECKMATE: [OTHER[self.turn()]], self.game.STALEMATE: []}.get(self.game.status)
 
 
-class ChessMaker(Library):
-    def begin(self) -> None:
-        results = import_module("chessmaker.chess.results")
-        self.at = import_module("chessmaker.chess.base").Position
-        self.game = import_module("chessmaker.chess.game_factory").create_game()
-        self.board = self.game.board
-        # Its two limits are settings. These are the numbers of the spec, in place of 3 and 50.
-        self.game._get_result.result_functions[-2:] = results.Repetition(5), results.NoCapturesOrPawnMoves(75)
-
-    def turn(self) -> str:
-        return str(self.board.current_player.name)
-
-    def options(self) -> Options:
-        letters = {kind.title(): letter for letter, kind in KINDS.items()}
-        for piece in list(self.board.get_player_pieces(self.board.current_player)):
-            for it in piece.get_move_options():
-                squares = "".join(f"{'abcdefgh'[at.x]}{8 - at.y}" for at in (piece.position, it.position))
-                yield squares + letters.get(it.extra.get("promote"), ""), partial(piece.move, it)
-
-    def piece(self, row: int, column: int) -> Piece:
-        piece = self.board[self.at(column, row)].piece
-        return {"side": piece.player.name, "kind": piece.name.lower()} if piece else None
-
-    def winners(self) -> list[str] | None:
-        result = self.game.result
-        return [OTHER[side] for side in OTHER if f"{side} loses" in result] if result else None
-
-
 class ChessPy(Library):
     """Its `Game.play` asks players for their moves, so the turns are taken here."""
 
@@ -163,7 +135,7 @@ class EnPyssant(Library):
         return [] if winner is None else [winner.name.lower()]
 
 
-LIBRARIES = {"chessnut": Chessnut, "chessmaker": ChessMaker, "chess-py": ChessPy, "en-pyssant": EnPyssant}
+LIBRARIES = {"chessnut": Chessnut, "chess-py": ChessPy, "en-pyssant": EnPyssant}
 
 if __name__ == "__main__":
     serve(LIBRARIES[sys.argv[1]])

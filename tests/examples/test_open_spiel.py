@@ -60,7 +60,7 @@ def test_hex_swaps_off_the_board_and_crashes(tested):
 def test_the_kept_games_follow_the_rules(rulewright):
     records = sorted((EXAMPLES / "bugs").glob("*.json"))
     done = rulewright("replay", "--project", EXAMPLES, *records)
-    assert (done.returncode, done.stdout.count(": ok, ")) == (0, 5)
+    assert (done.returncode, done.stdout.count(": ok, ")) == (0, len(records))
 
 
 @pytest.mark.slow
