@@ -349,7 +349,7 @@ BUGS = [
     Bug(
         "en-pyssant",
         "chess-early-draw",
-        "winners: the rules give null, but it reports []",
+        "takes the game for over",
         """
         from en_pyssant import Gameover, Move, Position, rules
 
@@ -359,17 +359,19 @@ BUGS = [
             position = rules.do_move(position, move)
         assert (position.half_move_clock, rules.is_gameover(position)) == (50, Gameover.FIFTY_MOVE)
         """,
+        ("--ignore=winners",),
     ),
     Bug(
         "en-pyssant",
         "chess-draw-with-pawns",
-        "winners: the rules give null, but it reports []",
+        "takes the game for over",
         """
         from en_pyssant import Gameover, Position, rules
 
         position = Position.from_fen("4k3/8/8/8/8/8/PPPPPPPP/2B1K3 w - - 0 60")
         assert rules.is_gameover(position) == Gameover.INSUFFICIENT_MATERIAL
         """,
+        ("--ignore=winners",),
     ),
     Bug(
         "textarena",
