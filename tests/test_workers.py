@@ -7,7 +7,7 @@ from operator import call
 
 import pytest
 
-from rulewright.search.simulation import simulate
+from rulewright.search.simulation import Run, simulate
 from rulewright.semantics.setup import Setup
 from rulewright.support.errors import RulewrightError
 from rulewright.workers.pool import Workers
@@ -92,10 +92,7 @@ def test_a_cluster_gives_the_same_results_and_survives_a_death(tmp_path, medici)
     ):
         assert list(workers.map(eval, tasks)) == list(range(8))
         here, there = (
-            [
-                (it.lengths, it.endings)
-                for it in simulate(Setup(medici), 50, seed=1, invariants=True, workers=each)
-            ]
+            [(it.lengths, it.endings) for it in simulate(Run(Setup(medici), 50, 1, invariants=True), each)]
             for each in (Workers(1), workers)
         )
         assert here == there

@@ -29,7 +29,7 @@ def caption(game, move):
 @pytest.mark.parametrize("game", ["chess", "catan", "azul", "love-letter"])
 def test_the_worked_examples_and_the_whole_game_hold(game):
     assert len(edition(game).examples) >= 2
-    assert not sample_game(edition(game)).is_random
+    assert sample_game(edition(game)).origin == "author"
 
 
 def test_a_move_of_chess_is_told_by_its_squares_and_without_bookkeeping():

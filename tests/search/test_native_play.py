@@ -85,7 +85,7 @@ def compare_games(setup, random, cap, games=3):
 
 def tally_of(setup, games):
     tally = sum(
-        simulation.simulate(setup, games, seed=0, invariants=True, workers=Workers(1)), simulation.Tally()
+        simulation.simulate(simulation.Run(setup, games, 0, invariants=True), Workers(1)), simulation.Tally()
     )
     simulation._simulation.cache_clear()
     return replace(tally, seconds=0)

@@ -2,7 +2,7 @@ import pytest
 
 from rulewright.compiler import rules_for
 from rulewright.formats.replay import replay
-from rulewright.search.simulation import Tally, simulate
+from rulewright.search.simulation import Run, Tally, simulate
 from rulewright.search.statistics import summary, wilson_interval
 from rulewright.semantics.setup import Setup
 from rulewright.workers.pool import Workers
@@ -48,8 +48,8 @@ def few_tosses() -> bool:
 
 def report(setup, games, *, seed=0, invariants=True, jobs=1):
     with Workers(jobs) as workers:
-        tally = sum(simulate(setup, games, seed=seed, invariants=invariants, workers=workers), Tally())
-    return summary(setup, tally) | {"seconds": None}, tally
+        tally = sum(simulate(run := Run(setup, games, seed, invariants), workers), Tally())
+    return summary(run, tally) | {"seconds": None}, tally
 
 
 def test_the_figures_match_those_of_a_game_that_can_be_worked_out(toy):

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from rulewright.cli import (
+    balance,
     book,
     check,
     diff,
@@ -66,6 +67,8 @@ for command in (
     replay.replay,
     serve.serve,
     simulate.simulate,
+    balance.balance,
+    balance.compare,
     explore.explore,
     find.find,
     play.play,

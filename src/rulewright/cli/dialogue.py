@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby, islice
 from pathlib import Path
 from random import Random
@@ -19,6 +19,7 @@ from rulewright.formats.starts import record_from, warn_of_broken_invariants
 from rulewright.ir.spec import Spec
 from rulewright.pictures import as_text
 from rulewright.search.hotseat import Hotseat
+from rulewright.search.players import lineup
 from rulewright.semantics.codec import Json, brief
 from rulewright.semantics.families import Family, listed
 from rulewright.semantics.moves import CHANCE, Move, Range, describe_actor, describe_winners
@@ -32,6 +33,7 @@ ACTION ARGUMENTS   make a move; put `PLAYER:` in front if more than one may
 Enter              make the only legal move
 /why MOVE          say which rule forbids a move
 /moves             list all legal moves
+/hint              ask a computer player what it would do
 /random            make a legal move at random
 /undo              take a move back
 /show              print the observables, and what each player alone sees
@@ -51,10 +53,11 @@ class Dialogue:
         random: Random,
         *,
         rolls: bool,
-        player: str | None = None,
+        seats: Sequence[str] = (),
+        policies: Sequence[str] = ("random",),
     ) -> None:
         self.spec, self.params, self.readings = spec, params, readings
-        self._player = player
+        self._seats, self._policies = seats, policies
         self.hotseat = self._seated(Setup(spec, params, readings), random, rolls)
         self.is_over = False
         self._saved: dict[Path, bytes] = {}
@@ -62,6 +65,7 @@ class Dialogue:
             "help": lambda _: say(HELP),
             "why": self._why,
             "moves": lambda _: self._list_moves(None),
+            "hint": self._hint,
             "random": lambda _: self._play(self.hotseat.any_move()),
             "undo": self._undo,
             "show": self._show_observables,
@@ -73,10 +77,10 @@ class Dialogue:
 
     def _seated(self, setup: Setup, random: Random, rolls: bool) -> Hotseat:
         rules = rules_for(setup)
-        player = None if self._player is None else named_actor(rules, self._player)
-        if player == CHANCE:
+        seats = [named_actor(rules, each) for each in self._seats]
+        if CHANCE in seats:
             raise RulewrightError("--as takes a player. To play chance, give --choose-chance.")
-        return Hotseat(rules, random, rolls=rolls, player=player)
+        return Hotseat(rules, random, rolls=rolls, seats=seats, playouts=lineup(self._policies, rules))
 
     def answer(self, line: str) -> None:
         word, _, rest = line.strip().partition(" ")
@@ -135,7 +139,7 @@ class Dialogue:
                 say(fill(text, _width() - 2, break_on_hyphens=False).replace("\0", " "), depth=1)
 
     def _written(self, move: Move) -> str:
-        setup, is_known = self.hotseat.rules.setup, self.hotseat.player in (None, move.by)
+        setup, is_known = self.hotseat.rules.setup, self.hotseat.sees(move.by)
         args = typed_arguments(setup, move, () if is_known else self.spec.actions[move.action].concealed)
         return f"{describe_actor(setup, move.by)}: {move.action} {args}".rstrip()
 
@@ -143,7 +147,7 @@ class Dialogue:
         rules, audiences = self.hotseat.rules, defaultdict[str, dict[int, None]](dict)
         say(self._written(turn.move))
         for player, sight in enumerate(sights_of(rules, turn.before, turn.move)):
-            for thing in sight.shown if self.hotseat.player in (None, player) else ():
+            for thing in sight.shown if self.hotseat.sees(player) else ():
                 audiences[" ".join(f"{name}: {brief(data, 10_000)}" for name, data in thing.items())][
                     player
                 ] = None
@@ -153,8 +157,8 @@ class Dialogue:
 
     def _parse(self, text: str) -> Move:
         move = parse_move(self.hotseat.rules, self.hotseat.state, text, self.hotseat.player)
-        if self.hotseat.player not in (None, move.by) and (move.by != CHANCE or self.hotseat.rolls):
-            raise RulewrightError(f"you play as {self._player} only")
+        if not self.hotseat.sees(move.by) and (move.by != CHANCE or self.hotseat.rolls):
+            raise RulewrightError(f"you play as {' and '.join(self._seats)} only")
         return move
 
     def _only_move(self) -> Move:
@@ -176,6 +180,10 @@ class Dialogue:
         rules, state, move = self.hotseat.rules, self.hotseat.state, self._parse(text)
         _paragraphs(explain(rules, state, move) if rules.refusal(state, move) else "That move is legal.")
 
+    def _hint(self, _: str) -> None:
+        for move, visits, value in self.hotseat.hint():
+            say(f"{self._written(move)}  (rated {value:.2f} of 1, in {counted(visits, 'playout')})")
+
     def _undo(self, text: str) -> None:
         if text:
             raise RulewrightError("/undo takes one move back, and needs no number")
@@ -188,7 +196,7 @@ class Dialogue:
         for name, data in rules.observe(state).items():
             say(f"{name}: {brief(data, 10_000)}")
         for name, function in self.spec.views.items():
-            for player in rules.players if self.hotseat.player is None else [self.hotseat.player]:
+            for player in filter(self.hotseat.sees, rules.players):
                 data = rules.evaluate(function, state, player)
                 say(f"{name}, for {describe_actor(rules.setup, player)}: {brief(data, 10_000)}")
 

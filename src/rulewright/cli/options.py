@@ -35,6 +35,12 @@ Cluster = Annotated[
     str | None,
     typer.Option("--cluster", metavar="ADDRESS", help="Hand the work to the Dask scheduler at this address."),
 ]
+Play = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--play", metavar="POLICY", help="random, search or search:N. Once for all players, or once for each."
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 
 
@@ -52,6 +58,13 @@ def setup_of(spec: "Spec", params: dict[str, Any], readings: dict[str, str], sta
     from rulewright.semantics.setup import Setup
 
     return setup_after(start, spec, params, readings) if start else Setup(spec, params, readings)
+
+
+def lineup_of(policies: list[str], setup: "Setup") -> tuple[int, ...]:
+    from rulewright.compiler import tuned_rules
+    from rulewright.search.players import lineup
+
+    return lineup(policies, tuned_rules(setup))
 
 
 def parse_readings(options: list[str] | None) -> dict[str, str]:

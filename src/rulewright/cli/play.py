@@ -26,12 +26,11 @@ def play(
     choose_chance: Annotated[
         bool, typer.Option("--choose-chance", help="Make the moves of chance yourself.")
     ] = False,
-    player: Annotated[
-        str | None,
-        typer.Option(
-            "--as", metavar="PLAYER", help="See only what this player sees. The others move at random."
-        ),
+    seats: Annotated[
+        list[str] | None,
+        typer.Option("--as", metavar="PLAYER", help="Take this seat, and see only what it sees. Repeatable."),
     ] = None,
+    policies: options.Play = None,
     seed: Annotated[
         int | None, typer.Option("--seed", metavar="N", help="The same seed gives the same luck.")
     ] = None,
@@ -39,17 +38,27 @@ def play(
     param: options.Params = None,
     project: options.Project = None,
 ) -> None:
-    """Try the rules by hand."""
+    """Try the rules by hand, or play against the computer."""
     from random import Random
 
     from rulewright.cli.dialogue import Dialogue
 
     if before is not None and record is None:
         raise RulewrightError("--before needs --start")
+    if policies and not seats:
+        raise RulewrightError("--play needs --as PLAYER, the seat that you take")
     if sys.stdin is None:
         raise RulewrightError("play reads its moves from standard input, which is closed")
     spec, params, readings = options.chosen(game, project, param, reading)
-    dialogue = Dialogue(spec, params, readings, Random(seed), rolls=not choose_chance, player=player)
+    dialogue = Dialogue(
+        spec,
+        params,
+        readings,
+        Random(seed),
+        rolls=not choose_chance,
+        seats=seats or (),
+        policies=policies or ["random"],
+    )
     if record is not None:
         dialogue.load(record, before)
     say(f"{spec.title}. Type a move, or /help.")

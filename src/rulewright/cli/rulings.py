@@ -102,7 +102,7 @@ def _print(setup: "Setup", reading: "Reading", dispute: "Dispute | None", often:
         say(f"Why: {prose(setup, reading.because)}", depth=2)
     if often:
         say(
-            f"It would have changed {often.changed} of {counted(often.games, 'game')} of uniform play.",
+            f"It would have changed {often.changed} of {counted(often.games, 'game')} played by {often.play}.",
             depth=2,
         )
     if dispute is None:

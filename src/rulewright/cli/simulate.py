@@ -1,5 +1,6 @@
 """`rulewright simulate`"""
 
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -19,6 +20,7 @@ from rulewright.cli.progress import progress
 from rulewright.support.files import FINDINGS
 
 if TYPE_CHECKING:
+    from rulewright.search.simulation import Run, Tally
     from rulewright.semantics.setup import Setup
 
 
@@ -27,6 +29,7 @@ def simulate(
     games: Annotated[
         int, typer.Option("--games", metavar="N", min=1, max=10**12, help="How many games to play.")
     ] = 1000,
+    play: options.Play = None,
     no_invariants: Annotated[
         bool,
         typer.Option("--no-invariants", help="Play faster, without checking the invariants at each move."),
@@ -40,33 +43,18 @@ def simulate(
     project: options.Project = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Play random games, and report their lengths, endings and winners."""
-    from rulewright.search import simulation
+    """Play many games, and report their lengths, endings and winners."""
     from rulewright.search.claims import checked_invariants
+    from rulewright.search.simulation import Run
     from rulewright.search.statistics import summary
-    from rulewright.workers.pool import Workers
 
     setup = options.setup_of(*options.chosen(game, project, param, reading), start)
-    tally, is_interrupted = simulation.Tally(), False
-    try:
-        with Workers(jobs, cluster) as workers, progress() as show:
-            for batch in simulation.simulate(
-                setup, games, seed=seed, invariants=not no_invariants, workers=workers
-            ):
-                tally = tally + batch
-                show(f"{tally.games:,} of {counted(games, 'game')}")
-    except KeyboardInterrupt:
-        if not tally.games:
-            raise
-        is_interrupted = True
-    report: dict[str, Any] = summary(setup, tally) | {
-        "seed": seed,
+    run = Run(setup, games, seed, not no_invariants, options.lineup_of(play or ["random"], setup))
+    (tally,), is_interrupted = tallies([run], jobs, cluster)
+    report: dict[str, Any] = with_files(summary(run, tally), tally) | {
         "invariants": [] if no_invariants else [each.id for each in checked_invariants(setup)],
         "interrupted": is_interrupted,
     }
-    for finding in report["findings"]:
-        path = FINDINGS / "simulate" / f"{setup.spec.name}-{finding['theorem']}.json"
-        finding["file"] = save_unasked(path, tally.findings[finding["theorem"]].dumps())
     if as_json:
         print_json(report)
     else:
@@ -74,18 +62,77 @@ def simulate(
     finish(Status.FINDING if tally.findings else Status.HOLDS, is_interrupted=is_interrupted)
 
 
-def _print(setup: "Setup", report: dict[str, Any]) -> None:
+def tallies(runs: Sequence["Run"], jobs: int | None, cluster: str | None) -> tuple[list["Tally"], bool]:
+    """One for each run, and whether Ctrl-C has cut them short. The first has at least one game."""
+    from rulewright.search import simulation
+    from rulewright.workers.pool import Workers
+
+    found, games = [simulation.Tally() for _ in runs], sum(each.games for each in runs)
+    try:
+        with (
+            Workers(jobs, cluster) as workers,
+            progress(in_logs=any(any(it.playouts) for it in runs)) as show,
+        ):
+            show(f"0 of {counted(games, 'game')}")
+            for number, run in enumerate(runs):
+                for batch in simulation.simulate(run, workers):
+                    found[number] += batch
+                    show(f"{sum(each.games for each in found):,} of {counted(games, 'game')}")
+    except KeyboardInterrupt:
+        if not found[0].games:
+            raise
+        return found, True
+    return found, False
+
+
+def with_files(report: dict[str, Any], tally: "Tally") -> dict[str, Any]:
+    for finding in report["findings"]:
+        path = FINDINGS / "simulate" / f"{report['game']}-{finding['theorem']}.json"
+        finding["file"] = save_unasked(path, tally.findings[finding["theorem"]].dumps())
+    return report
+
+
+def conditions(setup: "Setup", report: dict[str, Any]) -> list[str]:
+    """Under which its figures hold."""
+    stopped = ", then interrupted" if report.get("interrupted") else ""
+    return [
+        f"{counted(report['games'], 'game')} from seed {report['seed']}{stopped}",
+        *_rules_and_players(setup, report),
+    ]
+
+
+def _rules_and_players(setup: "Setup", report: dict[str, Any]) -> Iterator[str]:
     from rulewright.semantics.codec import brief
+
+    if setup.params:
+        yield "Parameters: " + ", ".join(
+            f"{name}={brief(value, 200)}" for name, value in setup.params.items()
+        )
+    if others := setup.describe_readings():
+        yield f"Readings: {others}"
+    yield f"Style of play: {report['style']}"
+    if report["unsearched"]:
+        yield f"Moves made at random, since no search was possible: {report['unsearched']:,}"
+
+
+def print_faults(report: dict[str, Any]) -> None:
+    for finding in report["findings"]:
+        say(
+            f"{finding['theorem']} fails after {counted(len(finding['record']['moves']), 'move')}",
+            Status.FINDING,
+        )
+        say("\n".join(filter(None, (finding["message"], finding["file"]))), depth=1)
+
+
+def _print(setup: "Setup", report: dict[str, Any]) -> None:
+    from rulewright.search.statistics import describe_ending
 
     spec, lengths = setup.spec, report["lengths"]
     stopped = ", then interrupted" if report["interrupted"] else ""
-    say(f"{spec.title}: {counted(report['games'], 'random game')} from seed {report['seed']}{stopped}")
-    if setup.params:
-        say("Parameters: " + ", ".join(f"{name}={brief(value, 200)}" for name, value in setup.params.items()))
-    if others := setup.describe_readings():
-        say(f"Readings: {others}")
+    noun = "random game" if {*report["play"]} == {"random"} else "game"
+    say(f"{spec.title}: {counted(report['games'], noun)} from seed {report['seed']}{stopped}")
     say_where_play_began(setup)
-    say(f"Style of play: {report['style']}")
+    say("\n".join(_rules_and_players(setup, report)))
     say()
     say(
         f"Moves a game: {lengths['mean']:,.1f} on average, median {lengths['median']:,}, "
@@ -94,7 +141,7 @@ def _print(setup: "Setup", report: dict[str, Any]) -> None:
     say()
     table(
         ["Ending", *_SHARE_HEADINGS],
-        ([_ending(each, setup.spec.move_cap), *_share(each)] for each in report["endings"]),
+        ([describe_ending(each, setup.spec.move_cap), *_share(each)] for each in report["endings"]),
     )
     if report["wins"]:
         say()
@@ -102,12 +149,7 @@ def _print(setup: "Setup", report: dict[str, Any]) -> None:
         rows += [[name, *_share(report[key])] for key, name in _OTHER_RESULTS.items() if report[key]["games"]]
         table(["Result of a finished game", *_SHARE_HEADINGS], rows)
     say()
-    for finding in report["findings"]:
-        say(
-            f"{finding['theorem']} fails after {counted(len(finding['record']['moves']), 'move')}",
-            Status.FINDING,
-        )
-        say("\n".join(filter(None, (finding["message"], finding["file"]))), depth=1)
+    print_faults(report)
     if not report["findings"]:
         checked = len(report["invariants"])
         say(
@@ -123,10 +165,3 @@ _OTHER_RESULTS = {"shared_wins": "several win", "no_winner": "nobody wins"}
 def _share(share: dict[str, Any]) -> list[str]:
     low, high = share["interval"]
     return [f"{share['games']:,}", f"{share['share']:.1%}", f"{low:.1%} to {high:.1%}"]
-
-
-def _ending(ending: dict[str, Any], cap: int) -> str:
-    if ending["kind"] == "unfinished":
-        return f"unfinished at the cap of {cap:,} moves"
-    when = f"after {ending['last_action']}" if ending["last_action"] else "at the start"
-    return f"{ending['kind'].replace('-', ' ')} {when}"

@@ -69,14 +69,14 @@ class Build:
 
         #: By the name of an effect, and of a definition.
         self.state_after = Lazy[str, Question](lambda name: Question(self.machine, partial(self._step, name)))
-        self.value_of = Lazy[str, Question](lambda name: self._asking(partial(self._definition, name)))
+        self.value_of = Lazy[str, Question](lambda name: self.asking(partial(self._definition, name)))
         #: By the name of an action.
-        self.broken_guards = Lazy[str, Question](lambda name: self._asking(partial(self.broken, name)))
-        self.odds = Lazy[str, Question](lambda name: self._asking(partial(self._odds, name)))
+        self.broken_guards = Lazy[str, Question](lambda name: self.asking(partial(self.broken, name)))
+        self.odds = Lazy[str, Question](lambda name: self.asking(partial(self._odds, name)))
         self.points = Lazy[str, Question](lambda name: Question(self.machine, partial(self._points, name)))
         self.opening_points = Question(self.machine, partial(self._points, None))
         self.broken_claims = Lazy[tuple[Theorem, ...], Question](
-            lambda it: self._asking(partial(self.failing, it))
+            lambda it: self.asking(partial(self.failing, it))
         )
         #: What searches have made of its units.
         self.programs: dict[Hashable, object] = {}
@@ -95,9 +95,9 @@ class Build:
         return self._listings[key]
 
     def _asking_for_rows(self, listing: Listing) -> tuple[Listing, Question]:
-        return listing, self._asking(lambda: listing.count)
+        return listing, self.asking(lambda: listing.count)
 
-    def _asking(self, term: Callable[[], Term]) -> Question:
+    def asking(self, term: Callable[[], Term]) -> Question:
         return Question(self.machine, lambda: ((unit := answering(term())), unit.writes[0].target))
 
     def _pack_move(self, move: Move) -> bytes:

@@ -100,6 +100,11 @@ class Word:
         return self.apply("popcnt")
 
     @property
+    def root(self) -> "Word":
+        """The square root, rounded down. IEEE 754 makes it the same on every machine."""
+        return Word(f"(i64.trunc_sat_f64_s (f64.sqrt (f64.convert_i64_s {self.text})))")
+
+    @property
     def lowest_bit(self) -> "Word":
         """Its position, or 64 if there is none."""
         return self.apply("ctz")

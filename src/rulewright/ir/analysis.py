@@ -116,6 +116,13 @@ def hides_or_shows(spec: Spec) -> bool:
     return any(action.concealed for action in spec.actions.values()) or bool(showing_actions(spec))
 
 
+def hidden_arguments(spec: Spec, action: Action) -> tuple[int, ...]:
+    """The positions of those that the other players do not see. In language 1 only a secret can say so."""
+    secrets = (each for each in spec.theorems.values() if each.kind == "secret")
+    is_secret = not action.concealed and any(each.is_made_by(action.name) for each in secrets)
+    return tuple(at for at, each in enumerate(action.arguments) if is_secret or each.name in action.concealed)
+
+
 def mentions(expr: Expr, *names: Local | ParameterValue) -> bool:
     return any(node in names for node in walk(expr) if isinstance(node, Local | ParameterValue))
 

@@ -1,22 +1,61 @@
 """A game that is played by hand, and can be taken back."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
 from rulewright.formats.records import Record
 from rulewright.formats.replay import Objection, explain, replay
+from rulewright.search.native.searching import Option
+from rulewright.search.players import Searcher, playouts_of
 from rulewright.search.policies import UNIFORM
 from rulewright.semantics.moves import CHANCE, Move
 from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.traces import Trace, Turn
 from rulewright.support.errors import IllegalMove, RulewrightError
 
+#: A hint lists so many moves, from a search so many times as long as the usual one.
+_HINTS, _THOROUGH = 3, 4
+
 
 class Hotseat:
-    def __init__(self, rules: Rules, random: Random, *, rolls: bool, player: int | None = None) -> None:
-        """If it `rolls`, the moves of chance are made for the players. Given a `player`, so are those of the others."""
-        self.rules, self.random, self.rolls, self.player = rules, random, rolls, player
+    def __init__(
+        self,
+        rules: Rules,
+        random: Random,
+        *,
+        rolls: bool,
+        seats: Sequence[int] = (),
+        playouts: Sequence[int] = (),
+    ) -> None:
+        """If it `rolls`, the moves of chance are made for the person. Given `seats`, so are the other players'."""
+        self.rules, self.random, self.rolls, self.seats = rules, random, rolls, seats
         self._trace = Trace(rules)
+        self._searchers = {
+            player: Searcher(rules, player, each)
+            for player, each in enumerate(playouts)
+            if each and player not in seats
+        }
+
+    @property
+    def player(self) -> int | None:
+        """The one whose view the person has: of their seats, the first that can move. None stands for no secrets."""
+        movers = self.rules.to_move(self.state)
+        return next((each for each in (*movers, *self.seats) if each in self.seats), None)
+
+    def sees(self, player: int) -> bool:
+        return not self.seats or player in self.seats
+
+    def hint(self) -> list[Option]:
+        """The best moves that a search finds for the person, knowing no more than the player does."""
+        if not (movers := [each.by for each in self.choices if each.by != CHANCE]):
+            raise RulewrightError("you have no move to make")
+        searcher = Searcher(self.rules, movers[0], playouts_of("search", self.rules) * _THOROUGH)
+        # Asking does not change the luck of the game.
+        if not (found := searcher.options(self._trace, Random(len(self.moves)))):
+            raise RulewrightError("no search was possible here")
+        rest = sorted((it for each in found for it in each), key=lambda it: -it.visits)
+        return list(dict.fromkeys([found[0][0], *rest]))[:_HINTS]
 
     @property
     def moves(self) -> list[Move]:
@@ -46,14 +85,14 @@ class Hotseat:
     @property
     def choices(self) -> list[Move]:
         """The legal moves that the person may know of."""
-        return [move for move in self.legal if self.player is None or not self._is_automatic(move)]
+        return [move for move in self.legal if not self.seats or not self._is_automatic(move)]
 
     @property
     def turns(self) -> list[Turn]:
         return list(self._trace.turns())
 
     def _is_automatic(self, move: Move) -> bool:
-        return self.rolls if move.by == CHANCE else self.player not in (None, move.by)
+        return self.rolls if move.by == CHANCE else not self.sees(move.by)
 
     def any_move(self) -> Move:
         if not self.legal:
@@ -71,7 +110,9 @@ class Hotseat:
         for _ in range(self.rules.spec.move_cap):
             if not self.legal or not all(map(self._is_automatic, self.legal)):
                 break
-            self.play(self.any_move())
+            move = self.any_move()
+            searcher = self._searchers.get(move.by)
+            self.play(searcher.move(self._trace, self.random) if searcher else move)
         return self.turns[start:]
 
     def undo(self) -> list[Turn]:

@@ -1,7 +1,7 @@
 """Playing games out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from random import Random
@@ -72,7 +72,7 @@ def stretches(
         state, ahead, stretch = trace.state, hints[len(trace.moves) - first :], None
         if isinstance(rules, NativeRules) and isinstance(policy, Weighted) and isinstance(state, bytes):
             with suppress(Overflow):
-                player = _program(Player, rules.build, traces)
+                player = program_of(Player, rules.build, traces)
                 stretch = player.play(rules.settings, state, policy, luck, cap - len(trace.moves), ahead)
         if not (stretch and (stretch.moves or stretch.is_last)):
             stretch = _one_move(rules, state, ahead, policy, luck, traces)
@@ -105,12 +105,12 @@ def promising_luck(
     rules, state, seeds = trace.rules, trace.state, Luck(random.getrandbits(64))
     if isinstance(rules, NativeRules) and isinstance(policy, Weighted) and isinstance(state, bytes):
         with suppress(Overflow):
-            sieve = _program(Sieve, rules.build)
+            sieve = program_of(Sieve, rules.build)
             return sieve.sift(rules.settings, state, policy, seeds, moves, cap - len(trace.moves), known)
     return seeds, 0
 
 
-def _program(kind: Callable[..., _Program], build: Build, *options: bool) -> _Program:
+def program_of(kind: Callable[..., _Program], build: Build, *options: Hashable) -> _Program:
     """Each is made once, and lives as long as its build."""
     with build.machine.lock:
         if (key := (kind, options)) not in build.programs:

@@ -1,13 +1,13 @@
-"""Many games of uniformly random play, and what came of them."""
+"""Many games, and what came of them."""
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from random import Random
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from rulewright.compiler import tuned_rules
 from rulewright.compiler.layout import Overflow
@@ -18,7 +18,8 @@ from rulewright.search.claims import checked_invariants, odds_claims
 from rulewright.search.counterexamples import Counterexample
 from rulewright.search.monitor import Monitor
 from rulewright.search.native.simulating import Game, Simulator
-from rulewright.search.policies import UNIFORM, Luck
+from rulewright.search.players import Players
+from rulewright.search.policies import UNIFORM, Luck, Policy
 from rulewright.search.rollouts import stretches
 from rulewright.semantics.moves import CHANCE, OPEN_RANGE
 from rulewright.semantics.setup import Setup, broken_by
@@ -56,6 +57,10 @@ class Tally:
     findings: dict[str, Record] = field(default_factory=dict)
     #: The processor time of play alone, added up over all workers.
     seconds: float = 0.0
+    #: The moves that a player who searches has had to make at random.
+    unsearched: int = 0
+    #: What the run's `noting` has made of each game.
+    notes: list[Any] = field(default_factory=list)
 
     @property
     def games(self) -> int:
@@ -74,25 +79,37 @@ class Tally:
             self.endings + other.endings,
             self.findings | shorter,
             self.seconds + other.seconds,
+            self.unsearched + other.unsearched,
+            self.notes + other.notes,
         )
 
     def would_keep(self, id: str, length: int) -> bool:
         return id not in self.findings or length < len(self.findings[id].moves)
 
 
-def simulate(setup: Setup, games: int, *, seed: int, invariants: bool, workers: Workers) -> Iterator[Tally]:
+class Run(NamedTuple):
+    setup: Setup
+    games: int
+    seed: int
+    invariants: bool = False
+    #: The playouts of each player. With none, all play at random.
+    playouts: tuple[int, ...] = ()
+    noting: Callable[[Trace], object] | None = None
+
+
+def simulate(run: Run, workers: Workers) -> Iterator[Tally]:
     """The tally of each batch of games. Together they depend on the seed and the number of games alone."""
-    size = min(-(-games // _BATCHES), _LARGEST_BATCH)
-    play, starts = partial(_play_batch, setup, invariants, seed, games, size), range(0, games, size)
+    size = 1 if any(run.playouts) else min(-(-run.games // _BATCHES), _LARGEST_BATCH)
+    play, starts = partial(_play_batch, run, size), range(0, run.games, size)
     # Handing out a bounded number at a time keeps the memory flat, however long the run.
     while starts:
         yield from workers.map(play, starts[: 4 * _BATCHES])
         starts = starts[4 * _BATCHES :]
 
 
-def _play_batch(setup: Setup, invariants: bool, seed: int, games: int, size: int, start: int) -> Tally:
-    seeds = Luck(Random(f"{seed} {start}").getrandbits(64))
-    return _simulation(setup, invariants).play(min(size, games - start), seeds)
+def _play_batch(run: Run, size: int, start: int) -> Tally:
+    seeds = Luck(Random(f"{run.seed} {start}").getrandbits(64))
+    return _simulation(run.setup, run.invariants).play(run, min(size, run.games - start), seeds)
 
 
 class _Simulation:
@@ -106,24 +123,28 @@ class _Simulation:
             with suppress(Overflow):
                 self._native = Simulator(rules, claims, rules.spec.move_cap)
 
-    def play(self, games: int, seeds: Luck) -> Tally:
+    def play(self, run: Run, games: int, seeds: Luck) -> Tally:
         """Native code plays the games that go well, and leaves each other one to be played again under the monitor."""
         tally, began = Tally(), time.process_time()
         while games > 0:
-            played = self._native.play(games, seeds) if self._native else Counter[Game]()
+            is_plain = not (any(run.playouts) or run.noting)
+            played = self._native.play(games, seeds) if self._native and is_plain else Counter[Game]()
             for (length, last_action, winners), count in played.items():
                 tally.lengths[length] += count
                 is_over = winners is not None
                 tally.endings[Ending("finished", last_action, winners) if is_over else _UNFINISHED] += count
             if not played:
-                self._watch(tally, Luck(seeds.draw()))
+                self._watch(run, tally, Luck(seeds.draw()))
             games -= played.total() or 1
         tally.seconds = time.process_time() - began
         return tally
 
-    def _watch(self, tally: Tally, luck: Luck) -> None:
-        rules, monitor = self._rules, self._monitor
-        trace = self._up_to_a_fault(luck)
+    def _watch(self, run: Run, tally: Tally, luck: Luck) -> None:
+        rules, monitor, whole = self._rules, self._monitor, Trace(self._rules)
+        players = Players(whole, run.playouts)
+        trace = self._up_to_a_fault(whole, players if players.searchers else UNIFORM, luck)
+        tally.unsearched += sum(each.unsearched for each in players.searchers.values())
+        tally.notes += [run.noting(trace)] if run.noting else []
         last_action = trace.moves[-1].action if trace.moves else None
         if broken := monitor.in_state(trace.state):
             ending = Ending("broke-an-invariant", last_action, None)
@@ -139,10 +160,10 @@ class _Simulation:
             if tally.would_keep(claim.id, len(trace.moves)):
                 (tally.findings[claim.id],) = Counterexample(claim, trace).records
 
-    def _up_to_a_fault(self, luck: Luck) -> Trace:
+    def _up_to_a_fault(self, trace: Trace, policy: Policy, luck: Luck) -> Trace:
         """A game, as far as the invariants hold and chance can be drawn."""
-        rules, trace, length = self._rules, Trace(self._rules), 0
-        playing = stretches(trace, UNIFORM, luck, trace.rules.spec.move_cap)
+        rules, length = self._rules, 0
+        playing = stretches(trace, policy, luck, trace.rules.spec.move_cap)
         # No more is played than is needed, for a game that has gone wrong may run into a limit.
         while not self._monitor.in_state(trace.states[length]):
             if length == len(trace.moves):

@@ -14,6 +14,7 @@ from rulewright.book.sample import sample_game
 from rulewright.pictures.position import lay_out
 from rulewright.pictures.shapes import Shape
 from rulewright.pictures.svg import draw
+from rulewright.search.players import BRIEF
 from rulewright.semantics.traces import Trace
 
 #: The letters of narration that paper can bear, which fill about three pages.
@@ -23,12 +24,16 @@ _MOST_DRAWN = 15_000_000
 
 
 def game(edition: Edition) -> nodes.section:
-    say, (trace, is_random), narrator = edition.say, sample_game(edition), Narrator(edition)
+    say, (trace, played_by), narrator = edition.say, sample_game(edition), Narrator(edition)
     captions = [narrator.start(), *map(narrator.move, trace.states, trace.moves, trace.states[1:])]
     if trace.winners is None:
         captions[-1].consequences.append(paragraph(say("The game stops here, unfinished."), kind="event"))
     origin = say("This game was played to show the rules, and not to show good play.")
-    if is_random:
+    if played_by == "search":
+        origin = say(
+            "A computer played this game, trying {count} continuations before each move.", count=BRIEF
+        )
+    elif played_by == "random":
         origin = say("The moves of this game were chosen at random. It shows the rules, and not good play.")
     return section(
         "game",

@@ -21,7 +21,8 @@ from rulewright.book.pages.evidence import counterexample, witness
 from rulewright.book.relations import rulings_of
 from rulewright.ir.spec import Ruling
 from rulewright.rulings.disputes import Dispute, Inquiry
-from rulewright.rulings.frequency import MOVES, Frequency, frequencies
+from rulewright.rulings.frequency import Frequency, frequencies
+from rulewright.search.players import BRIEF
 from rulewright.semantics.setup import other_readings
 
 #: The moves that a draft spends on each kind of search, shared among all the readings.
@@ -41,6 +42,12 @@ def rulings(edition: Edition) -> nodes.section:
         "How often a reading matters is counted in games by the rules of this book, in which each player picks a"
         " kind of move at random, and then one such move. People play better, so take the figures as a rough guide."
     )
+    if any(each.play != "random" for each in how_often.values()):
+        method = say(
+            "How often a reading matters is counted in games by the rules of this book. A computer played them, trying"
+            " {count} continuations before each move. People play otherwise, so take the figures as a rough guide.",
+            count=BRIEF,
+        )
     questions = (
         section(
             f"ruling-{id}",
@@ -67,7 +74,7 @@ def _investigated(edition: Edition) -> tuple[list[Dispute], dict[tuple[str, str]
         edition.progress(f"looking for a game that shows {'='.join(other)} ({number} of {len(others)})")
         disputes.append(Inquiry(edition.spec, effort=effort).dispute(other))
     edition.progress("simulating games for the rulings")
-    return disputes, frequencies(edition.setup, effort=effort or MOVES)
+    return disputes, frequencies(edition.setup, draft=effort)
 
 
 def _name(edition: Edition, ruling: Ruling, reading: str) -> str:

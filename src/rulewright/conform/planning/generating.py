@@ -7,6 +7,7 @@ that reach what has been reached least.
 import time
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 from math import fsum
@@ -29,11 +30,14 @@ from rulewright.search.coverage import Mask, bits
 from rulewright.search.guided import Trial, guided_games
 from rulewright.search.native.playing import THE_END
 from rulewright.search.parameters import cost_of_a_move
+from rulewright.search.players import Players
 from rulewright.search.policies import UNIFORM, Policy, Weighted
+from rulewright.search.rollouts import rollout
 from rulewright.semantics.moves import Move, decode_move
 from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.setup import Setup
 from rulewright.semantics.traces import Trace
+from rulewright.support.errors import RulewrightError
 
 #: A game is given up as unfinished after this many moves.
 LONGEST_GAME = 1000
@@ -46,6 +50,7 @@ _MOST_SEARCHES = 20_000
 _LEAST_COST = 50
 #: There are many more pairs than points, and one shows less.
 _WEIGHT_OF_A_PAIR = 0.1
+_PLAYOUTS, _LONGEST_PLAYED_WELL = 16, 2000
 
 
 @dataclass(frozen=True)
@@ -99,6 +104,8 @@ class Frontier:
     earlier: Sequence[Sequence[Move]] = ()
     #: The search goes on for this long, even if its effort is spent.
     seconds: float = 0
+    #: Whether computer players are to play one of the games. They reach positions that random play does not.
+    has_players: bool = False
 
 
 @dataclass(frozen=True)
@@ -157,6 +164,14 @@ class Trials:
         )
         return float(novelty / (self.length(trial.trace) + 20) ** 0.5)
 
+    def played_well(self) -> Iterator[Plan]:
+        """One game, if the spec can be searched. Its players may peek, since only the moves count."""
+        trace = Trace(self.oracle.rules)
+        with suppress(RulewrightError):
+            players = Players(trace, [_PLAYOUTS] * len(trace.rules.players), peeks=True)
+            rollout(trace, players, self.random, _LONGEST_PLAYED_WELL, traces=True)
+            yield Plan(tuple(trace.moves), UNIFORM, self._features(trace), len(trace.moves))
+
     def length(self, trace: Trace) -> int:
         """How much of it is worth sending. A test sends a very long game only for the sake of its end."""
         is_cut = self._campaign.frontier and trace.winners is None
@@ -194,6 +209,8 @@ def generate(campaign: Campaign) -> list[Plan]:
         effort -= max(next(tried).played, _LEAST_COST // 2)
 
     plans, rest = list[Plan](), list(trials.features)
+    if frontier and frontier.has_players:
+        plans += trials.played_well()
     ranked = sorted(rest, key=attrgetter("worth"), reverse=True)
     rare, best_few = _must_be_played(trials, ranked), set(ranked[:_SHORTLIST])
     while rare or (rest and wanted > 0):

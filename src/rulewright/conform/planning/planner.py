@@ -23,8 +23,8 @@ _MOVES, _EFFORT = 700, 2800
 _FIRST_SECONDS, _MOST_SECONDS = 0.5, 2.0
 #: Until so many games have ended at a table, its games may be very long.
 _ENDINGS = 5
-#: The corpus gives every third board.
-_CORPUS_TURN = 3
+#: The corpus gives every third board, and computer players have a game on every fifth.
+_CORPUS_TURN, _PLAYERS_TURN = 3, 5
 
 
 class Planner:
@@ -51,6 +51,7 @@ class Planner:
         table, earlier = self.boards.table_of(setup), self._earlier.pop(repr(setup.params), [])
         # An engine that shuffles for itself follows no plan.
         is_futile = self._strays > self._planned / 2 and not (setup.start and setup.start.moves)
+        has_players = bool(self._corpus) and not lacks and self._campaigns % _PLAYERS_TURN == 0
         return Campaign(
             setup,
             dict(self._seen),
@@ -60,7 +61,7 @@ class Planner:
             avoid,
             min(some_of(self._ended, 3, self._random), key=itemgetter(0))[1] if self._ended else None,
             longest=LONGEST_GAME if self._seen[table] >= _ENDINGS else max(MARATHON, self._spec.move_cap),
-            frontier=Frontier(table, self._rare, lacks, earlier, self._seconds),
+            frontier=Frontier(table, self._rare, lacks, earlier, self._seconds, has_players),
         )
 
     def note(self, campaign: Campaign, plan: Plan, *, has_strayed: bool) -> None:

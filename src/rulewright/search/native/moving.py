@@ -103,6 +103,9 @@ class Mover(Driver):
     def is_stuck(self) -> Word:
         return self.is_over.is_zero & self._end_of_rows.equals(memory.ROWS)
 
+    def is_chance(self, action: Word) -> Word:
+        return self.vectors.word_at([word(each.is_chance) for each in self._actions], action)
+
     def follow(self, hint: Place) -> Word:
         """Takes a move for the next, if it is legal."""
         code, is_legal = self.code, self.code.local(0)
@@ -132,13 +135,18 @@ class Mover(Driver):
         return is_legal
 
     def choose(self) -> None:
-        code, (action, *values) = self.code, self.move
+        code = self.code
         is_second = at(memory.ROWS)[listing.VALUES].load() & 1
         style = code.pin(_STYLES[is_second * (_WEIGHTS + len(self._actions))])
         address, odds = self._action(style)
-        code.set(action, Place(address)[listing.ACTION].load())
-        position = self._position(action, odds, style)
-        row = Place(address)
+        self.take(
+            address, self._position(code.let(Place(address)[listing.ACTION].load()), odds, style), style
+        )
+
+    def take(self, address: Word, position: Word, style: Place = _STYLES) -> None:
+        """The move at a position among those from the row at the address onwards. Both words are changed."""
+        code, (action, *values), row = self.code, self.move, Place(address)
+        code.set(action, row[listing.ACTION].load())
         with code.repeat() as end:
             code.leave(end, position.is_less(weight := code.let(row[listing.WEIGHT].load())))
             code.set(position, position - weight)
@@ -212,7 +220,7 @@ class Mover(Driver):
         with self.code.counting(draws) as attempt:
             for each in self._open_arguments(number, values):
                 if each.pool is None:
-                    self.vectors.assign(each.chosen, [each.low + self._below(each.high - each.low + 1)])
+                    self.vectors.assign(each.chosen, [each.low + self.below(each.high - each.low + 1)])
                 else:
                     size = self._size(each.low, each.high, attempt & 1)
                     self.vectors.assign(each.chosen, self._part(each.pool, size, each.is_set))
@@ -262,10 +270,10 @@ class Mover(Driver):
         code, size = self.code, self.code.local(low)
         with code.when(is_small), code.repeat() as end:
             code.leave(end, size.equals(high))
-            code.leave(end, self._below(2).is_zero)
+            code.leave(end, self.below(2).is_zero)
             code.set(size, size + 1)
         with code.otherwise():
-            code.set(size, size + self._below(high - size + 1))
+            code.set(size, size + self.below(high - size + 1))
         return size
 
     def _part(self, pool: Stored, size: Word, is_set: bool) -> Vector:
@@ -273,7 +281,7 @@ class Mover(Driver):
         code, vectors = self.code, self.vectors
         rest, left = vectors.copy(pool), code.local(vectors.size(pool) if is_set else vectors.total(pool))
         with code.counting(size):
-            rank, item = code.local(self._below(left)), code.local(0)
+            rank, item = code.local(self.below(left)), code.local(0)
             with code.repeat() as end:
                 copies = code.let(vectors.has(rest, item) if is_set else vectors.count(rest, item))
                 code.leave(end, rank.is_less(copies))
@@ -300,7 +308,7 @@ class Mover(Driver):
             code.overflow_if(weight >> 32)
             code.set(odds, odds + weight)
             code.store(Place(group)[2], odds)
-        position = self._below(total)
+        position = self.below(total)
         code.set(group, groups[3].address)
         with code.repeat() as end:
             code.leave(end, position.is_less(Place(group).load()))
@@ -310,15 +318,15 @@ class Mover(Driver):
     def _position(self, action: Word, odds: Word, style: Place) -> Word:
         """Where the move lies among those of its action, each of which takes as much room as its odds."""
         code, position = self.code, self.code.local(0)
-        with code.when(self.vectors.word_at([word(each.is_chance) for each in self._actions], action)):
+        with code.when(self.is_chance(action)):
             code.overflow_if(odds.is_zero)
             with code.when(self._happens(_STREAK)):
-                rank = self._below(odds.apply("div_u", 5) + 1)
+                rank = self.below(odds.apply("div_u", 5) + 1)
                 code.set(position, select(_END.load().equals(1), rank, odds - 1 - rank))
             with code.otherwise():
-                code.set(position, self._below(odds))
+                code.set(position, self.below(odds))
         with code.otherwise(), code.when(self._happens(style[_HABIT]).is_zero):
-            code.set(position, self._below(odds))
+            code.set(position, self.below(odds))
         return position
 
     def _nth_bit(self, mask: Word, rank: Word) -> Word:
@@ -343,16 +351,16 @@ class Mover(Driver):
         with code.when(self._happens(style[_EDGES])):
             step = code.let(low.is_less(high))
             edges = [low, low, low + step, high - step, high]
-            number = code.local(self.vectors.word_at(edges, self._below(5)))
+            number = code.local(self.vectors.word_at(edges, self.below(5)))
         with code.otherwise():
-            code.set(number, low + self._below(high - low + 1))
+            code.set(number, low + self.below(high - low + 1))
         return number
 
     def _draw(self) -> Word:
         self.code.set(self.luck, self.luck + STRIDE)
         return mixed(self.code, self.luck)
 
-    def _below(self, limit: Operand) -> Word:
+    def below(self, limit: Operand) -> Word:
         """The upper word of the product of a draw and the limit, from the two halves of the draw."""
         limit, drawn = self.code.let(limit), self._draw()
         self.code.overflow_if(limit - 1 >> 32)
@@ -375,7 +383,7 @@ class Play:
     """Runs a mover's program, which may report one record for each thing that it has done."""
 
     def __init__(self, mover: Mover, record: struct.Struct | None = None) -> None:
-        self._build, self._record, self._program = mover.build, record, mover.build.machine.load(mover)
+        self._build, self._record, self.program = mover.build, record, mover.build.machine.load(mover)
         self.most_records = memory.REPORT_SIZE // record.size if record else 0
 
     def __call__(
@@ -392,7 +400,7 @@ class Play:
             machine.write(_START, state)
             machine.write(memory.ORDERS, luck.state.to_bytes(8, "little") + words(*numbers) + orders)
             with suppress(Overflow):
-                self._program.run()
+                self.program.run()
             luck.state, done, has_stopped = struct.unpack_from("<3Q", machine.memory, memory.ORDERS)
             report = machine.memory[memory.REPORT :][: done * record.size if record else 0].tobytes()
         return Progress(done, bool(has_stopped), record.iter_unpack(report) if record else iter(()))
