@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from rulewright.balance.notes import Note, action_names, note_of
+from rulewright.ir.spec import Spec
 from rulewright.search.coverage import coverage_map
 from rulewright.search.players import policy_name
 from rulewright.search.simulation import Run, Tally
@@ -48,7 +49,7 @@ def balance_report(runs: Sequence[Run], tallies: Sequence[Tally]) -> dict[str, J
             for player in players
         ],
         "actions": [_use(name, notes, "actions", players) for name in action_names(setup.spec)],
-        "rules": [_use(id, notes, "rules", players) for id in setup.spec.rules if _is_used(id, notes)],
+        "rules": [_use(id, notes, "rules", players) for id in _rules_used(setup.spec, notes)],
         "idle": _idle(setup, notes),
         "rulings": [
             {"ruling": it[0], "reading": it[1]}
@@ -59,8 +60,10 @@ def balance_report(runs: Sequence[Run], tallies: Sequence[Tally]) -> dict[str, J
     }
 
 
-def _is_used(rule: str, notes: Sequence[Note]) -> bool:
-    return any(rule in each.rules for each in notes)
+def _rules_used(spec: Spec, notes: Sequence[Note]) -> list[str]:
+    """But for the one that names the winners, which is asked after every move."""
+    used = {id for each in notes for id in each.rules}
+    return [id for id, rule in spec.rules.items() if id in used and rule.function != spec.outcome]
 
 
 def _use(name: str, notes: Sequence[Note], kind: str, players: range) -> dict[str, Json]:

@@ -20,7 +20,7 @@ from rulewright.semantics.traces import Trace
 from rulewright.support.errors import RulewrightError
 
 #: A game of fewer than `_SHORT` moves gets ten times as many: they cost little, and one slip decides it.
-PLAYOUTS, _SHORT = 500, 30
+PLAYOUTS, _SHORT = 400, 30
 #: The playouts where many games are wanted, and the work for them all: a few seconds, counted as fuel.
 BRIEF, _WORK = 50, 3 * FULL_TANK
 _LONGEST = 1000
@@ -68,7 +68,13 @@ class Searcher:
             if not isinstance(rules, NativeRules):
                 raise Overflow
             self._rules, self._standing = rules, standing_in(rules)
-            self._tree = program_of(TreeSearch, rules.build, len(rules.players), self._standing.measures)
+            self._tree = program_of(
+                TreeSearch,
+                rules.build,
+                len(rules.players),
+                self._standing.measures,
+                self._standing.all_can_lose,
+            )
         except Overflow:
             raise RulewrightError(f"{spec.name} is too large for native code, which search needs") from None
         self._belief, self._positions = Belief(rules, player), Counter[str]()

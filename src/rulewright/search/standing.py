@@ -37,6 +37,7 @@ class Standing:
     def __init__(self, rules: NativeRules) -> None:
         self._rules, self._players = rules, len(rules.players)
         self.is_long = usual_length(rules) > LONG
+        self.all_can_lose = any(each.winners == frozenset() for each in _glimpses(rules))
         formulas = (
             [each for it in rules.players for each in _measures(rules.spec, it)] if self.is_long else []
         )
@@ -93,7 +94,12 @@ standing_in = lru_cache(maxsize=4)(Standing)
 
 def usual_length(rules: Rules) -> int:
     """Of a random game, as far as it matters."""
-    return median_low(len(each.moves) for each in islice(_games(rules, LONG + 1), 9))
+    return median_low(len(each.moves) for each in _glimpses(rules))
+
+
+@lru_cache(maxsize=4)
+def _glimpses(rules: Rules) -> list[Trace]:
+    return list(islice(_games(rules, LONG + 1), 9))
 
 
 def _games(rules: Rules, cap: int | None = None) -> Iterator[Trace]:

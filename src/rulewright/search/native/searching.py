@@ -55,9 +55,12 @@ class Cutoff(NamedTuple):
 
 
 class TreeSearch:
-    def __init__(self, build: Build, players: int, measures: Term | None) -> None:
-        """The `measures` are some numbers for each player in turn."""
-        self._build, self._writer = build, _Writer(build, players, measures)
+    def __init__(self, build: Build, players: int, measures: Term | None, all_can_lose: bool) -> None:
+        """The `measures` are some numbers for each player in turn.
+
+        Winners share a win, and a game without any is a draw. But if `all_can_lose`, it is a whole win that all win.
+        """
+        self._build, self._writer = build, _Writer(build, players, measures, all_can_lose)
         self._play = Play(self._writer)
         self._table = self._play.program.view("table")
         #: The fuel that all its searches have burnt, which measures their work as no clock would.
@@ -99,10 +102,10 @@ def _entry(address: Word) -> Place:
 
 
 class _Writer(Mover):
-    def __init__(self, build: Build, players: int, measures: Term | None) -> None:
+    def __init__(self, build: Build, players: int, measures: Term | None, all_can_lose: bool) -> None:
         super().__init__(build, traces=False)
         code, room, self.players = self.code, self.module.room, players
-        self.entry_size = 8 * (_MOVE + self.move_width)
+        self._all_can_lose, self.entry_size = all_can_lose, 8 * (_MOVE + self.move_width)
         pages = (_slots_for(MOST_PLAYOUTS) + 1) * self.entry_size // 2**16 + 1
         if players > 64 or pages > memory.PAGES:
             raise Overflow
@@ -291,9 +294,10 @@ class _Writer(Mover):
         code, rewards = self.code, self.module.room(self.players)
         with code.when(self.is_over):
             winners, draw = code.let(words_of(self.winners)[1]), ONE // max(self.players, 2)
-            win = word(ONE // 2).apply("div_u", winners.bit_count + winners.is_zero) + ONE // 2
+            is_whole = winners.is_zero | (winners.bit_count.equals(self.players) & self._all_can_lose)
+            win = word(ONE).apply("div_u", select(is_whole, 1, winners.bit_count))
             # An early win is worth a little more than a late one, so that a player who is ahead gets on.
-            haste = code.let(select(length.is_less(512), length, 512))
+            haste = code.let(select(length.is_less(512), length, 512) & word(0) - winners.bit_count.equals(1))
             win, loss = code.let(win - (haste << 3)), code.let(select(winners, haste << 3, draw))
             for player in range(self.players):
                 code.store(rewards[player], select(winners >> player & 1, win, loss))
