@@ -38,7 +38,7 @@ from rulewright.workers.pool import Workers
 #: Seconds of play and, if no budget is given, the number of games that is enough for a small game.
 BUDGET, ENOUGH_GAMES = 40.0, 3000
 #: Boards whose games are generated side by side.
-_BATCH = 4
+_BATCH = 2
 #: Proposals of parameters in a row before one that is known to work is taken, and before all are given up.
 _PROPOSALS, _LAST_PROPOSAL = 12, 600
 _MOST_START_FAULTS = 8

@@ -10,18 +10,21 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from math import sqrt
 
 from rulewright.compiler import rules_for
 from rulewright.conform.judging.blame import Bucket, buckets_in
+from rulewright.conform.judging.delays import earlier_rule
 from rulewright.conform.judging.discrepancies import Discrepancy, Script
-from rulewright.conform.judging.hypotheses import Hearing, Hypothesis
+from rulewright.conform.judging.hypotheses import Hearing, Hypothesis, Lapse
 from rulewright.conform.judging.slips import VAGUE, slips_in
 from rulewright.conform.judging.tally import Tally
 from rulewright.formats.observations import differences, observed
+from rulewright.ir.analysis import body_of, functions_called
 from rulewright.ir.spec import Spec
 from rulewright.ir.specialising import specialised
+from rulewright.ir.types import BOOL
 from rulewright.search.coverage import coverage_map
 
 _EXPLICABLE = ("differs", "allows", "refuses")
@@ -31,6 +34,8 @@ _SCREENED, _SAMPLED, _MOST_CASES = 3, 10, 150
 _SCREENING, _RANKING, _ONE_CANDIDATE = 1_200_000, 1_000_000, 350_000
 #: So many contradictions tell well enough how often a candidate is wrong.
 _ENOUGH = 4
+#: A change with this score is no explanation, but lies in the right rule.
+_NEAR = 0.7
 _MOST_AMOUNTS, _MOST_BUCKETS, _A_TURN = 2, 12, 100
 
 
@@ -91,9 +96,11 @@ class Explainer:
             if not (rest := self._unaccounted(bucket, named)):
                 continue
             best = self._best(rest, {}) if len(named) < _MOST_BUCKETS else None
-            if best:
+            if best and best.is_sound:
                 rest, residue = self._split(rest, best)
                 pending += residue
+            elif len(named) < _MOST_BUCKETS:
+                rest = replace(rest, rule=self._likeliest_rule(rest, best))
             if twin := next((it for it, _ in named if _is_the_same_mistake(it, rest)), None):
                 twin.discrepancies += rest.discrepancies
                 twin.hypothesis = None
@@ -152,10 +159,51 @@ class Explainer:
                 return None
         return replace(bucket, discrepancies=list(bucket.discrepancies))
 
+    def _likeliest_rule(self, bucket: Bucket, best: _Candidate | None) -> str:
+        """For a mistake that no change explains. The clues are tried from the surest to the weakest."""
+        example, cases = bucket.shortest(), _sample(bucket.typical, _MOST_CASES)
+        if best and best.score(self._error_rate(bucket)) >= _NEAR:
+            return best.rule
+        games = takewhile(lambda _: not self._is_late(), self._right_answers(cases[:1], with_cases=False))
+        if rule := earlier_rule([self._hearing(each.game) for each in cases], games, example):
+            return rule
+        if (
+            not example.answer
+        ):  # Many changes would allow or refuse one move, so it says little that one does.
+            return bucket.rule
+        rules = self._lapses(_sample(cases, _SCREENED))
+        if best and best.share >= 0.5 and (best.rule in rules or not rules):
+            return best.rule
+        return bucket.rule if bucket.rule in rules or not rules else rules[0]
+
+    def _lapses(self, cases: Sequence[Discrepancy]) -> list[str]:
+        """The rules with a condition whose one wrong outcome gives most of the cases, and none of whose parts does."""
+        spec, base = self._spec, self._base(tuple(cases[0].game.readings.items()))
+
+        def is_given(name: str, case: Discrepancy) -> bool:
+            self.gives(plain := Lapse(spec, base, name, None), case, 1)
+            tried = takewhile(lambda _: not self._is_late(), plain.asked)
+            return any(self.gives(Lapse(spec, base, name, args), case, 1) for args in tried)
+
+        conditions = (
+            name
+            for name, it in base.definitions.items()
+            if it.rule and it.body.type == BOOL and it.parameters
+        )
+        given = {name: sum(is_given(name, each) for each in cases) for name in conditions}
+        found = [
+            name for name, count in given.items() if count == max(given.values()) and 2 * count > len(cases)
+        ]
+        deepest = (
+            name for name in found if not set(found) & set(functions_called(base, *body_of(base, name)))
+        )
+        return [str(base.definitions[each].rule) for each in deepest]
+
+    def _error_rate(self, bucket: Bucket) -> float:
+        return len(bucket.discrepancies) / max(self._tally.moves + self._tally.probes, 1)
+
     def _split(self, bucket: Bucket, best: _Candidate) -> tuple[Bucket, list[Bucket]]:
         """The bucket under its new name, and those of its cases that seem to be another mistake."""
-        if not best.is_sound:
-            return replace(bucket, rule=best.rule) if best.share >= 0.5 else bucket, []
         cases = (each for each in _sample(bucket.discrepancies, _MOST_CASES) if not self._is_late())
         given, others = list[Discrepancy](), list[Discrepancy]()
         for case in cases:
@@ -175,7 +223,6 @@ class Explainer:
         changes = [
             Hypothesis(self._spec, base, each, readings) for each in slips_in(base, self._amounts(cases))
         ]
-        wrong_answers = len(bucket.discrepancies) / max(self._tally.moves + self._tally.probes, 1)
         candidates = list[_Candidate]()
         # Most mistakes show at once. One in what no observable shows takes the whole game to come out.
         for reach in (1 if cases[0].answer else 2, None):
@@ -184,7 +231,7 @@ class Explainer:
                 share = sum(self.gives(each, case, reach) for case in cases) / len(cases)
                 verdicts = chain.from_iterable(map(each.contradictions, self._right_answers(cases)))
                 candidates.append(_Candidate(each, self._rule_of(each, bucket), reach, share, verdicts))
-            best = self._leader(candidates, bucket, wrong_answers)
+            best = self._leader(candidates, bucket)
             if best and best.is_sound:
                 break
         return best
@@ -205,13 +252,11 @@ class Explainer:
                 yield each
             work += each.work - before
 
-    def _leader(
-        self, candidates: Sequence[_Candidate], bucket: Bucket, wrong_answers: float
-    ) -> _Candidate | None:
+    def _leader(self, candidates: Sequence[_Candidate], bucket: Bucket) -> _Candidate | None:
         def standing(each: _Candidate) -> tuple[float, ...]:
             mutant = each.hypothesis.mutant
             return (
-                each.score(wrong_answers),
+                each.score(self._error_rate(bucket)),
                 mutant.operator != VAGUE,
                 each.rule == bucket.rule,
                 mutant.function in self._spec.constants,
@@ -227,14 +272,14 @@ class Explainer:
             work += leader.hypothesis.work + 1
         return max((each for each in candidates if each.heard), key=standing, default=None)
 
-    def _right_answers(self, cases: Sequence[Discrepancy]) -> Iterator[Hearing]:
+    def _right_answers(self, cases: Sequence[Discrepancy], *, with_cases: bool = True) -> Iterator[Hearing]:
         """Games like the cases come first: they are the likeliest to tell, and need no other native code."""
         first = cases[0].game
         alike = sorted(
             (each for each in self._games if each.readings == first.readings),
             key=lambda it: it.params != first.params,
         )
-        return map(self._hearing, chain((each.game for each in cases), alike))
+        return map(self._hearing, chain((each.game for each in cases if with_cases), alike))
 
     def _amounts(self, cases: Sequence[Discrepancy]) -> list[int]:
         amounts = Counter[int]()

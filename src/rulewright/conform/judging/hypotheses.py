@@ -4,7 +4,7 @@ An engine's answers are not kept. It is enough to know where they were the spec'
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -84,7 +84,8 @@ class Hypothesis:
                 if not agrees and at_once and position < last:
                     return False
             if not case.answer:
-                return self._allows(trace.rules, state, case.moves[-1]) != trace.turn(-1).is_legal
+                is_disputed = self._allows(trace.rules, state, case.moves[-1]) != trace.turn(-1).is_legal
+                return is_disputed and self._agrees(trace, state, last, _last_agreed(hearing.game))
             return all(
                 self._observed(trace.rules, state, name) == it for name, it in case.answer.items()
             ) and (self._agrees(trace, state, last, case.agreed))
@@ -190,6 +191,31 @@ class Hypothesis:
         return any(node.span == span or _needed(node) in self._touched for node in ir.walk(*formulas))
 
 
+class Lapse(Hypothesis):
+    """That one condition of the spec comes out wrong, for just these arguments. It tells where, and not why."""
+
+    def __init__(self, spec: Spec, base: Spec, function: str, args: Values | None) -> None:
+        body = base.definitions[function].body
+        super().__init__(spec, base, Mutant("lapse", "", body.span, function, body, body), {})
+        self._args = args
+        #: The arguments that the condition has been asked with.
+        self.asked: dict[Values, None] = {}
+
+    def _own(self, original: Rules) -> Rules:
+        interpreter = _Sharing(self._base, original.setup, original.setup.readings, self._touched)
+        interpreter.altered[self.mutant.function] = self._flipped
+        return _Interpreted(original, interpreter)
+
+    def _flipped(self, args: Values, truth: bool) -> bool:
+        self.asked[args] = None
+        return truth != (args == self._args)
+
+
+def _last_agreed(game: Script) -> frozenset[str]:
+    """A refused move gets no answer to agree with."""
+    return next(filter(None, reversed(game.agreed)), frozenset())
+
+
 def _asked(ruling: str) -> str:
     return f"the ruling {ruling}"
 
@@ -223,10 +249,12 @@ class _Sharing(Interpreter):
         super().__init__(spec, setup.interpreter.parameters, readings)
         self._setup, self._touched, self.operations = setup, touched, 0
         self._domains = setup.interpreter._domains
+        self.altered: dict[str, Callable[[Values, Value], Value]] = {}
 
     def call(self, function: str, args: Sequence[Value] = (), now: Values = (), after: Values = ()) -> Value:
         if function in self._touched:
-            return super().call(function, args, now, after)
+            value = super().call(function, args, now, after)
+            return self.altered[function](tuple(args), value) if function in self.altered else value
         self.operations += 1
         if function in self.spec.constants:
             return self._setup.interpreter.call(function)

@@ -50,6 +50,11 @@ _MOST_SEARCHES = 20_000
 _LEAST_COST = 50
 #: There are many more pairs than points, and one shows less.
 _WEIGHT_OF_A_PAIR = 0.1
+#: The most moves that are worth a near miss which has been sent before.
+_SHORT_WAY = 200
+_AN_END = "an end"
+#: The seconds of search for each move of a game, up to so many.
+_A_MOVE, _LONG_GAME = 0.0015, 2500
 _PLAYOUTS, _LONGEST_PLAYED_WELL = 16, 2000
 
 
@@ -162,7 +167,21 @@ class Trials:
             features * (_WEIGHT_OF_A_PAIR if is_pair else 1) / (1 + count) ** 2
             for (count, is_pair), features in counts.items()
         )
-        return float(novelty / (self.length(trial.trace) + 20) ** 0.5)
+        length = self.length(trial.trace)
+        return float(novelty / ((length + 20) * max(1, length / LONGEST_GAME)) ** 0.5)
+
+    def tried(self) -> list[Trial]:
+        """As many as the campaign's effort and time allow."""
+        campaign, frontier, began = self._campaign, self._campaign.frontier, time.monotonic()
+        effort, games, seconds, most = campaign.effort / cost_of_a_move(campaign.setup), iter(self), 0.0, -1.0
+        fewest = _FEW + len(frontier.earlier) if frontier and effort else 0
+        while effort > 0 or len(self.features) < fewest or time.monotonic() - began < seconds:
+            effort -= max((trial := next(games)).played, _LEAST_COST // 2)
+            if frontier and frontier.seconds and trial.worth > most:
+                # A long game keeps the engine busy for long, and is worth choosing well.
+                most, length = trial.worth, min(self.length(trial.trace), _LONG_GAME)
+                seconds = max(frontier.seconds, length * _A_MOVE)
+        return list(self.features)
 
     def played_well(self) -> Iterator[Plan]:
         """One game, if the spec can be searched. Its players may peek, since only the moves count."""
@@ -200,49 +219,53 @@ class Trials:
 
 
 def generate(campaign: Campaign) -> list[Plan]:
-    trials, cost, frontier = Trials(campaign), cost_of_a_move(campaign.setup), campaign.frontier
-    effort, wanted, tried = campaign.effort / cost, campaign.wanted / cost**0.5, iter(trials)
-    if not effort:
+    trials, wanted = Trials(campaign), campaign.wanted / cost_of_a_move(campaign.setup) ** 0.5
+    if not (rest := trials.tried()):
         return []
-    fewest, end = (_FEW + len(frontier.earlier), time.monotonic() + frontier.seconds) if frontier else (0, 0)
-    while effort > 0 or len(trials.features) < fewest or time.monotonic() < end:
-        effort -= max(next(tried).played, _LEAST_COST // 2)
-
-    plans, rest = list[Plan](), list(trials.features)
-    if frontier and frontier.has_players:
-        plans += trials.played_well()
     ranked = sorted(rest, key=attrgetter("worth"), reverse=True)
-    rare, best_few = _must_be_played(trials, ranked), set(ranked[:_SHORTLIST])
-    while rare or (rest and wanted > 0):
+    misses, best_few = _near_misses(trials, ranked), set(ranked[:_SHORTLIST])
+    plans = list(trials.played_well()) if campaign.frontier and campaign.frontier.has_players else []
+    ends = [] if trials.counts[_AN_END] else [each for each in rest if each.trace.winners is not None]
+
+    def add(trial: Trial, length: int, features: frozenset[Hashable]) -> None:
+        ways = misses.pop(trial, {})
+        moves = tuple(trial.trace.moves[:length])
+        plans.append(Plan(moves, trial.policy, features.union(ways), campaign.longest, [*ways.values()]))
+        trials.counts.update(plans[-1].features)
+
+    while rest and wanted > 0:
         # Every third game is taken unjudged, for an engine can go wrong where the spec sees nothing special.
         shortlist = [] if len(plans) % 3 == 2 else [each for each in rest if each in best_few]
-        best = max(rare or shortlist or rest[:1], key=trials.worth)
+        best = max((not plans and ends) or shortlist or rest[:1], key=trials.worth)
         rest.remove(best)
-        needs, length = rare.pop(best, {}), trials.length(best.trace)
-        its_features, misses = trials.features[best].union(needs), list(filter(None, needs.values()))
-        if wanted <= 0 and all(needs.values()):
-            its_features, length = frozenset(needs), max(at for at, _ in misses)
-        plans.append(
-            Plan(tuple(best.trace.moves[:length]), best.policy, its_features, campaign.longest, misses)
+        add(
+            best,
+            length := trials.length(best.trace),
+            trials.features[best] | ({_AN_END} if best in ends else set()),
         )
-        trials.counts.update(its_features)
         wanted -= max(length, _LEAST_COST)
+    # Other games are played just as far as a near miss needs.
+    needed, spare = (
+        {trial: max(at for at, _ in ways.values()) for trial, ways in misses.items()},
+        LONGEST_GAME,
+    )
+    for trial in sorted(needed, key=needed.__getitem__):
+        is_new = not all(map(trials.counts.get, misses[trial]))
+        if spare > 0 and needed[trial] <= (LONGEST_GAME if is_new else _SHORT_WAY):
+            add(trial, needed[trial], frozenset())
+            spare -= needed[trial]
     return plans
 
 
-def _must_be_played(
-    trials: Trials, games: list[Trial]
-) -> dict[Trial, dict[Hashable, tuple[int, Move] | None]]:
-    """The shortest game that ends, and the best that gives room to each way to fail, unless enough games have."""
+def _near_misses(trials: Trials, games: list[Trial]) -> dict[Trial, dict[Hashable, tuple[int, Move]]]:
+    """For each way to fail that few games have given room to: the best game that does, with the place and the move."""
     oracle, seen, random = trials.oracle, trials.counts, trials.random
-    found = defaultdict[Trial, dict[Hashable, tuple[int, Move] | None]](dict)
-    ends = [each for each in games if each.trace.moves and each.trace.winners is not None]
-    if ends and not seen["an end"]:
-        found[min(ends, key=lambda each: len(each.trace.moves))]["an end"] = None
+    found = defaultdict[Trial, dict[Hashable, tuple[int, Move]]](dict)
     places = [
         (each, at)
         for each in games
         for at in range(1, trials.length(each.trace) + (each.trace.winners is None))
+        if at <= LONGEST_GAME or each is games[0]
     ]
     # Each way has native code of its own, so a spec with very many gets to them bit by bit.
     ways = some_of(

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from operator import itemgetter
 from random import Random
 
+from rulewright.compiler import rules_for
 from rulewright.conform.planning.corpus import Corpus
 from rulewright.conform.planning.features import rare_branches
 from rulewright.conform.planning.generating import LONGEST_GAME, MARATHON, Campaign, Frontier, Plan
@@ -12,10 +13,12 @@ from rulewright.conform.planning.near_misses import some_of
 from rulewright.conform.planning.setups import SetupChooser
 from rulewright.ir.spec import Spec
 from rulewright.search.coverage import Mask
-from rulewright.search.policies import Policy
+from rulewright.search.policies import UNIFORM, Policy
+from rulewright.search.rollouts import MOST_VISITS, rollout
 from rulewright.semantics.codec import Json
 from rulewright.semantics.moves import Move
 from rulewright.semantics.setup import Setup
+from rulewright.semantics.traces import Trace
 
 #: Each board gets games of about `_MOVES` moves, the best of at least `_EFFORT` tried.
 _MOVES, _EFFORT = 700, 2800
@@ -33,6 +36,7 @@ class Planner:
         self.boards = SetupChooser(spec, params, random)
         self._spec, self._random, self._seen = spec, random, Counter[Hashable]()
         self._corpus = Corpus(spec, params) if is_timed else None
+        self._glimpsed = Counter[Mask]()
         self._earlier: dict[str, list[Sequence[Move]]] = {}
         self._rare = self._campaigns = self._planned = self._strays = 0
         self._seconds = _FIRST_SECONDS if is_timed else 0
@@ -48,6 +52,9 @@ class Planner:
 
     def campaign(self, setup: Setup, avoid: Mask, lacks: frozenset[str]) -> Campaign:
         self._campaigns += 1
+        if self._campaigns == 1:
+            self._glimpsed = _first_look(setup, self._random)
+            self._rare = rare_branches(self._spec, self._glimpsed)
         table, earlier = self.boards.table_of(setup), self._earlier.pop(repr(setup.params), [])
         # An engine that shuffles for itself follows no plan.
         is_futile = self._strays > self._planned / 2 and not (setup.start and setup.start.moves)
@@ -75,9 +82,18 @@ class Planner:
 
     def review(self, moves: Mapping[Mask, int], seconds: float) -> None:
         """Takes how many moves have reached each set of points, and the time to spare for each board."""
-        self._rare = rare_branches(self._spec, moves)
+        self._rare = rare_branches(self._spec, self._glimpsed + Counter(moves))
         self._seconds = min(seconds, _MOST_SECONDS) if self._corpus else 0
 
     def save(self) -> None:
         if self._corpus and self._planned:
             self._corpus.save()
+
+
+def _first_look(setup: Setup, random: Random) -> Counter[Mask]:
+    """The points of the moves of a few random games, before any has been sent."""
+    rules = rules_for(setup)
+    games = (
+        rollout(Trace(rules), UNIFORM, random, MARATHON, visits=MOST_VISITS, traces=True) for _ in range(4)
+    )
+    return Counter(points for each in games for points in each.points)
