@@ -78,3 +78,10 @@ class Discrepancy:
         if self.kind == other.kind == "differs":
             return not set(self.subjects).isdisjoint(other.subjects)
         return self.symptom == other.symptom
+
+    def errs_like(self, other: "Discrepancy") -> bool:
+        """To end a game too early is another mistake than to miss its end."""
+        shared = self.answer.keys() & other.answer.keys()
+        return self.is_like(other) and all(
+            (self.answer[it] is None) == (other.answer[it] is None) for it in shared
+        )

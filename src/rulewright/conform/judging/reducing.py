@@ -48,7 +48,7 @@ class Reducer:
         telltale &= discrepancy.points if discrepancy.moves else 0
         found = () if self.is_late() else self.look(oracle, moves)
         return next(
-            (it for it in found if it.is_like(discrepancy) and it.points & telltale == telltale), None
+            (it for it in found if it.errs_like(discrepancy) and it.points & telltale == telltale), None
         )
 
     def reduced(self, discrepancy: Discrepancy, telltale: Mask) -> Discrepancy:
