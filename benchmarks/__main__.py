@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
-from benchmarks import inferring, players, testing, verifying
+from benchmarks import inferring, players, searching, testing, verifying
 from benchmarks.players import ROOT, rulewright
 
 MEDICI = "medici-vs-strozzi"
@@ -184,6 +184,18 @@ def commands(rounds):
     )
 
 
+def computer_players():
+    heading("Game", "Playouts/s", "OpenSpiel's bot", "Ratio")
+    for game, (theirs, _) in OPEN_SPIEL.items():
+        rates = searching.playouts_a_second(game, theirs)
+        row(f"`{game}`", *map(rounded, rates), f"{rounded(rates[0] / rates[1])}×")
+    won, ours, bots = searching.hex_match()
+    print(f"\nHex 7 × 7, 100 games against that bot: {won} won, in {ours:.0f} s against its {bots:.0f} s.")
+    heading("Game", "Playouts", "Games", "Wins alone", "Losses", "A game takes")
+    for cells in searching.duel_rows():
+        row(*cells)
+
+
 def processor():
     info = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
@@ -197,7 +209,9 @@ def main():
     )
     parser.add_argument("--rounds", type=int, default=3, help="how often to measure, for the median")
     parser.add_argument(
-        "--only", choices=["play", "proofs", "inference", "mistakes", "mutants"], help="measure just this"
+        "--only",
+        choices=["play", "proofs", "inference", "mistakes", "mutants", "search"],
+        help="measure just this",
     )
     parser.add_argument(
         "--game", type=Path, action="append", default=[], help="PROJECT/GAME, to measure as well"
@@ -222,6 +236,8 @@ def main():
         heading("Game", "Proved", "Not proved", "By the clock", "Memory")
         for cells in inferring.rows():
             row(*cells)
+    if options.only == "search":
+        computer_players()
     if options.only == "mistakes":
         heading("Mistake", "Findings", "Rules named", "The first is right", "Readings", "By the clock")
         for cells in testing.planted_rows(stops_at_first=options.first):

@@ -1,6 +1,7 @@
 """`--start`, records with a position, and `explore --depth`."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -70,8 +71,9 @@ def test_check_replays_the_moves_on_the_engine_but_takes_a_position_alone(starte
     status, report, _ = started(placed, "check", "--scenarios", 1, "--jobs", 1, project=own)
     assert (status, report["engine"], report["from_position"]) == (0, False, True)
     assert report["finished"] > 0
-    refused = rulewright("test", "pile", *own, "--records", "placed.json", "--", "never-started")
-    assert (refused.returncode, "cannot give a program a position" in refused.stderr) == (2, True)
+    serving = sys.executable, "-m", "rulewright", "serve", "pile", *own, "--engine=model"
+    refused = rulewright("test", "pile", *own, "--records", "placed.json", "--", *serving)
+    assert (refused.returncode, "can start from a position" in " ".join(refused.stdout.split())) == (3, True)
 
 
 def test_a_position_that_breaks_an_invariant_gets_a_warning_and_keeps_its_start(started):

@@ -49,7 +49,8 @@ def _is_a_schema(project: Path | None, path: Path) -> bool:
     """Whether a file is, to the letter, what this command gives for some game or for none."""
     from rulewright.conform.protocol import schemas as making
 
-    texts = (_texts(making.schemas(spec)).get(path.name) for spec in _specs(project))
+    made = (making.schemas(spec, has_additions=it) for spec in _specs(project) for it in (True, False))
+    texts = (_texts(each).get(path.name) for each in made)
     return path.read_text("utf-8", "replace") in texts
 
 

@@ -150,7 +150,7 @@ class Diagnosis:
             _spans_in_play(spec, each) for each in (in_force, in_force | {ruling: self._asked[ruling]})
         )
         if hypothesis := bucket.hypothesis:
-            return hypothesis.mutant.span not in otherwise or explainer.also_gives(
+            return hypothesis.mutant.span in now - otherwise or explainer.also_gives(
                 hypothesis, self._explained[ruling]
             )
         rules = {id for id, it in spec.rules.items() if _asks(spec, it.function, ruling, into_rules=False)}

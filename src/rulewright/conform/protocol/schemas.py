@@ -22,7 +22,7 @@ _INTEGER: Schema = {"type": "integer"}
 _OBJECT: Schema = {"type": "object"}
 
 
-def schemas(spec: Spec | None = None) -> dict[str, Schema]:
+def schemas(spec: Spec | None = None, *, has_additions: bool = True) -> dict[str, Schema]:
     """By the names of their files. Each stands alone. Without a spec, they fit every game."""
     if spec is None:
         game = _STRING
@@ -54,12 +54,15 @@ def schemas(spec: Spec | None = None) -> dict[str, Schema]:
     record |= {"note": _STRING, "seed": _INTEGER, "expect": expect, "loop": {"type": "integer", "minimum": 0}}
     names = dict.fromkeys(("lacks", "with_luck", "early", "late"), _list(_STRING))
     extras = {"announce": _object(names | {"params": params, "positions": {"type": "boolean"}})}
+    starting, applying = {"start": _OBJECT}, {"luck": _list(move)}
+    if not has_additions:  # As release 0.1 wrote them.
+        extras, starting, applying = {}, {}, {}
     extras |= {"seen": {"type": ["array", "object"]}} if spec and hides_or_shows(spec) else {}
     found = {
         "request": {
             "oneOf": [
-                _object(start | {"start": _OBJECT}, *start),
-                _object({"op": {"const": "apply"}, "move": move, "luck": _list(move)}, "op", "move"),
+                _object(start | starting, *start),
+                _object({"op": {"const": "apply"}, "move": move, **applying}, "op", "move"),
             ]
         },
         "reply": {
