@@ -125,7 +125,7 @@ def open_spiel(name):
 
 def guided(game, project, moves):
     """The search for games that `test` plays. It counts the moves of all the games that are tried."""
-    from rulewright.conform.planning.generating import Campaign, Trials
+    from rulewright.conform.planning.campaigns import Campaign, Trials
     from rulewright.frontend.load import load_spec
     from rulewright.semantics.setup import Setup
 

@@ -9,8 +9,9 @@ from random import Random
 
 from benchmarks.players import ROOT
 from rulewright.conform.mutation.killing import Bench, Noted, Planted
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.engine import GameEngine, spec_engine
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from rulewright.frontend.load import load_spec
 from rulewright.ir.mutants import mutants_of
 from rulewright.projects.lookup import import_model

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.engine import GameEngine
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from tests.conform.nim import SPEC, THEOREMS
 
 

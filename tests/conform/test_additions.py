@@ -5,8 +5,9 @@ import json
 import pytest
 
 from rulewright.adapter import Adapter, IllegalMove, move
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.engine import GameEngine
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from rulewright.semantics.setup import Setup
 from tests.conform import dice
 from tests.conform.nim import SPEC, Nim

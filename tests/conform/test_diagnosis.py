@@ -1,7 +1,8 @@
 import pytest
 
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.engine import spec_engine
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from tests.conform.nim import Nim
 
 

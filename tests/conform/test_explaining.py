@@ -5,8 +5,9 @@ from collections import Counter
 
 import pytest
 
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.engine import GameEngine, spec_engine
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from tests.conform.nim import SPEC, Nim
 
 KEEPING = "now.taken[player] + count"

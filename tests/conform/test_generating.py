@@ -1,6 +1,7 @@
 from collections import Counter
 
-from rulewright.conform.planning.generating import Campaign, generate
+from rulewright.conform.planning.campaigns import Campaign
+from rulewright.conform.planning.generating import generate
 from rulewright.conform.planning.oracle import oracle_for
 from rulewright.semantics.setup import Setup
 from rulewright.semantics.traces import Trace

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.process import Process
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "javascript"
 

@@ -4,8 +4,9 @@ import pytest
 
 from rulewright.compiler import rules_for
 from rulewright.conform.mutation.scoring import mutant_results
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.engine import spec_engine
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from rulewright.ir.mutants import mutants_of
 from rulewright.ir.specialising import specialised
 from rulewright.search.policies import random_policy

@@ -3,10 +3,11 @@ from random import Random
 import pytest
 
 from rulewright.conform.judging.discrepancies import Script
+from rulewright.conform.options import Options
 from rulewright.conform.planning.near_misses import ways_to_fail
 from rulewright.conform.planning.oracle import oracle_for
 from rulewright.conform.protocol.engine import spec_engine
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from rulewright.search.policies import UNIFORM
 from rulewright.search.rollouts import rollout
 from rulewright.semantics.moves import Move

@@ -12,8 +12,9 @@ from rulewright.conform.judging.betting import Gambler
 from rulewright.conform.judging.choices import choice_taken
 from rulewright.conform.judging.discrepancies import Script
 from rulewright.conform.judging.luck import Audit, Deal
+from rulewright.conform.options import Options
 from rulewright.conform.stored import read_known
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from rulewright.semantics.moves import CHANCE, Move
 from rulewright.semantics.setup import Setup
 from tests.conform.dice import SPEC, Server

@@ -2,8 +2,9 @@
 
 import pytest
 
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.engine import GameEngine
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from rulewright.frontend.load import load_spec
 from rulewright.projects.lookup import import_model
 

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from rulewright import RulewrightError
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.process import Process
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 
 
 @pytest.fixture

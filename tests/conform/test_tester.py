@@ -3,8 +3,9 @@ import pytest
 from rulewright import IllegalMove, RulewrightError
 from rulewright.compiler import rules_for
 from rulewright.conform.junit import junit_xml
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.engine import GameEngine
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from rulewright.formats.replay import replay
 from rulewright.semantics.setup import Setup
 from tests.conform.nim import SPEC, Nim

@@ -8,9 +8,10 @@ import pytest
 
 from rulewright.conform.check import check
 from rulewright.conform.judging.discrepancies import Script
-from rulewright.conform.planning import generating
+from rulewright.conform.options import Options
+from rulewright.conform.planning import plans
 from rulewright.conform.protocol.engine import spec_engine
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from rulewright.ir.spec import GAME_ENDS
 from rulewright.semantics.moves import Move
 from rulewright.semantics.setup import Setup
@@ -103,7 +104,7 @@ def test_without_an_end_nothing_is_decided_unless_the_game_may_not_end(toy):
 
 
 def test_a_long_game_is_played_to_its_end(toy):
-    report = check(toy(COUNTING.replace("== -1", f"== {generating.LONGEST_GAME + 200}")), count=9)
+    report = check(toy(COUNTING.replace("== -1", f"== {plans.LONGEST_GAME + 200}")), count=9)
     assert (report.reason, report.finished) == (None, 2)
 
 

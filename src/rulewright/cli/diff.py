@@ -35,7 +35,7 @@ def diff(
     as_json: options.AsJson = False,
 ) -> None:
     """Show what an edit of a spec has changed, as short games on which two versions differ."""
-    from rulewright.conform.tester import Options
+    from rulewright.conform.options import Options
     from rulewright.conform.versions import changes, only_in
     from rulewright.frontend.load import load_spec
     from rulewright.search.parameters import first_setup

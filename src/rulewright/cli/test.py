@@ -67,8 +67,9 @@ def test(
     """Test another implementation of a game, over the protocol."""
     from rulewright.conform import stored
     from rulewright.conform.junit import junit_xml
+    from rulewright.conform.options import Options
     from rulewright.conform.protocol.process import Process
-    from rulewright.conform.tester import Options, Tester
+    from rulewright.conform.tester import Tester
     from rulewright.search.parameters import first_setup
     from rulewright.support.files import has_content, write_file
     from rulewright.workers.pool import Workers

@@ -16,9 +16,11 @@ from rulewright.conform.judging.flow import claim
 from rulewright.conform.judging.match import Match
 from rulewright.conform.judging.reducing import Reducer
 from rulewright.conform.judging.tally import Tally
+from rulewright.conform.planning.campaigns import Campaign
 from rulewright.conform.planning.drawn import drawn_plans, found_in_drawn
-from rulewright.conform.planning.generating import Campaign, Plan, generate
+from rulewright.conform.planning.generating import generate
 from rulewright.conform.planning.oracle import Oracle, oracle_for
+from rulewright.conform.planning.plans import Plan
 from rulewright.conform.planning.probes import Prober
 from rulewright.conform.planning.scenarios import Scenario, scenarios
 from rulewright.conform.protocol.engine import Fault

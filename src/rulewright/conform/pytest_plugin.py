@@ -71,10 +71,11 @@ def _test(
     known: _Path | None = None,
     project: _Path | None = None,
 ) -> "TestReport":
+    from rulewright.conform.options import Options
     from rulewright.conform.protocol.engine import GameEngine
     from rulewright.conform.protocol.process import Process
     from rulewright.conform.stored import read_known
-    from rulewright.conform.tester import Options, Tester
+    from rulewright.conform.tester import Tester
     from rulewright.projects.lookup import find_spec
 
     if isinstance(engine, str) or not engine:

@@ -2,9 +2,9 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import get_args
@@ -15,24 +15,24 @@ from rulewright.conform.judging.diagnosis import Diagnosis
 from rulewright.conform.judging.discrepancies import OF_THE_RULES, Discrepancy, Script
 from rulewright.conform.judging.explaining import Explainer
 from rulewright.conform.judging.findings import WRONG_ODDS
-from rulewright.conform.judging.flow import choices_of
 from rulewright.conform.judging.luck import ODDS, Audit, Deal
 from rulewright.conform.judging.match import Match, ask_to_start
 from rulewright.conform.judging.tally import Tally
-from rulewright.conform.planning.generating import Campaign, Plan, generate
+from rulewright.conform.options import Options, comparable
+from rulewright.conform.planning.campaigns import Campaign
+from rulewright.conform.planning.generating import generate
 from rulewright.conform.planning.oracle import oracle_for
 from rulewright.conform.planning.planner import Planner
+from rulewright.conform.planning.plans import Plan
 from rulewright.conform.planning.probes import Ration
 from rulewright.conform.protocol.additions import Additions
 from rulewright.conform.protocol.engine import Engine, Fault, FaultKind
 from rulewright.conform.report import TestReport
 from rulewright.ir.spec import Spec
-from rulewright.ir.types import EnumType
 from rulewright.search.coverage import coverage_map
 from rulewright.search.policies import random_policy
-from rulewright.semantics.codec import BadValue, Json
-from rulewright.semantics.setup import Setup, Start, complete_readings
-from rulewright.support.errors import RulewrightError, unknown
+from rulewright.semantics.codec import BadValue
+from rulewright.semantics.setup import Setup, complete_readings
 from rulewright.workers.pool import Workers
 
 #: Seconds of play and, if no budget is given, the number of games that is enough for a small game.
@@ -48,29 +48,6 @@ _FIRST_GAME = 300
 _LAST_GAMES, _LAST_SECONDS = 12, 2
 
 
-@dataclass(frozen=True)
-class Options:
-    params: Mapping[str, Json] = field(default_factory=dict)
-    readings: Mapping[str, str] = field(default_factory=dict)
-    seed: int = 0
-    #: Play stops after this many seconds, or games. With `games` alone, the run repeats exactly.
-    budget: float | None = None
-    games: int | None = None
-    ignore: Sequence[str] = ()
-    #: Games to play before all others: known failures, and those that earlier runs have saved.
-    known: Sequence[Script] = ()
-    saved: Sequence[Script] = ()
-    #: If given, no other games are played.
-    records: Sequence[Script] | None = None
-    #: The players for whom the engine may choose, as moves name them.
-    opponents: Sequence[str | int] = ()
-    #: Where new games begin, if not at the opening. The parameters must be fixed.
-    start: Start | None = None
-    stops_at_first: bool = False
-    #: Whether the engine may follow other readings than those asked for.
-    is_open_to_readings: bool = True
-
-
 class Tester:
     __test__ = False  # for pytest, which collects by name
 
@@ -82,11 +59,7 @@ class Tester:
         workers: Workers | None = None,
         progress: Callable[[str], None] = lambda _: None,
     ) -> None:
-        self._names = [*spec.observables, *spec.views, "to_move", "legal"]
-        for name in options.ignore:
-            if name not in (*self._names, ODDS):
-                raise unknown("observable", name, [*self._names, ODDS])
-        self._muted = [*options.ignore, *(choices_of(_player(spec, each)) for each in options.opponents)]
+        self._names, self._muted = comparable(spec), options.muted(spec)
         self._spec, self._engine, self._options = spec, engine, options
         self._workers, self._progress = workers or Workers(1), progress
         self._asked, self._random = complete_readings(spec, options.readings), Random(options.seed)
@@ -396,14 +369,3 @@ class Tester:
 
     def _is_done(self) -> bool:
         return self._is_late() or self._is_broken() or self._tally.games >= self._games
-
-
-def _player(spec: Spec, name: str | int) -> str | int:
-    """Any seat will do, for their number may vary from game to game."""
-    if isinstance(spec.players, EnumType):
-        if name not in spec.players.labels:
-            raise unknown("player", str(name), spec.players.labels)
-        return name
-    if not str(name).isdecimal():
-        raise RulewrightError(f"the players of {spec.name} are numbered from 0, so none is called '{name}'")
-    return int(name)

@@ -13,8 +13,10 @@ from random import Random
 
 from rulewright.compiler import rules_for
 from rulewright.conform.judging.findings import slug
-from rulewright.conform.planning.generating import Campaign, Plan, generate
+from rulewright.conform.planning.campaigns import Campaign
+from rulewright.conform.planning.generating import generate
 from rulewright.conform.planning.oracle import Oracle, oracle_for
+from rulewright.conform.planning.plans import Plan
 from rulewright.conform.planning.probes import Probe, Prober, rarest
 from rulewright.conform.planning.setups import SetupChooser
 from rulewright.formats.records import Record, is_as_saved, read_record, record_of

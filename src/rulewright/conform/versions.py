@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rulewright.conform.judging.discrepancies import Script
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.engine import spec_engine
 from rulewright.conform.report import TestReport
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from rulewright.ir.spec import Spec
 from rulewright.semantics.codec import BadValue, Json
 from rulewright.semantics.moves import decode_move

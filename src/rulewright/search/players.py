@@ -149,13 +149,15 @@ def competent_games(rules: Rules, random: Random, fewest: int, most: int) -> Ite
     if usual_length(rules) > LONG:
         return
     work = 0
-    for number in range(most):
+    for number in range(1, most + 1):
         try:
             players = Players(trace := Trace(rules), [BRIEF] * len(rules.players))
         except RulewrightError:
             return
         rollout(trace, players, random, _LONGEST)
         work += sum(each.work for each in players.searchers.values())
-        if work * (fewest if number == 0 else 1) > _WORK and not 0 < number < fewest:
+        if number == 1 and work * fewest > _WORK:
             return
         yield trace
+        if work > _WORK and number >= fewest:
+            return

@@ -17,14 +17,13 @@ from rulewright.compiler import rules_for
 from rulewright.conform.judging.blame import Bucket, buckets_in
 from rulewright.conform.judging.delays import earlier_rule
 from rulewright.conform.judging.discrepancies import Discrepancy, Script
-from rulewright.conform.judging.hypotheses import Hearing, Hypothesis, Lapse
+from rulewright.conform.judging.hypotheses import Hearing, Hypothesis
+from rulewright.conform.judging.lapses import lapsing_rules
 from rulewright.conform.judging.slips import VAGUE, slips_in
 from rulewright.conform.judging.tally import Tally
 from rulewright.formats.observations import differences, observed
-from rulewright.ir.analysis import body_of, functions_called
 from rulewright.ir.spec import Spec
 from rulewright.ir.specialising import specialised
-from rulewright.ir.types import BOOL
 from rulewright.search.coverage import coverage_map
 
 _EXPLICABLE = ("differs", "allows", "refuses")
@@ -171,33 +170,11 @@ class Explainer:
             not example.answer
         ):  # Many changes would allow or refuse one move, so it says little that one does.
             return bucket.rule
-        rules = self._lapses(_sample(cases, _SCREENED))
+        few, base = _sample(cases, _SCREENED), self._base(tuple(example.game.readings.items()))
+        rules = lapsing_rules(self._spec, base, [(it, self._hearing(it.game)) for it in few], self._is_late)
         if best and best.share >= 0.5 and (best.rule in rules or not rules):
             return best.rule
         return bucket.rule if bucket.rule in rules or not rules else rules[0]
-
-    def _lapses(self, cases: Sequence[Discrepancy]) -> list[str]:
-        """The rules with a condition whose one wrong outcome gives most of the cases, and none of whose parts does."""
-        spec, base = self._spec, self._base(tuple(cases[0].game.readings.items()))
-
-        def is_given(name: str, case: Discrepancy) -> bool:
-            self.gives(plain := Lapse(spec, base, name, None), case, 1)
-            tried = takewhile(lambda _: not self._is_late(), plain.asked)
-            return any(self.gives(Lapse(spec, base, name, args), case, 1) for args in tried)
-
-        conditions = (
-            name
-            for name, it in base.definitions.items()
-            if it.rule and it.body.type == BOOL and it.parameters
-        )
-        given = {name: sum(is_given(name, each) for each in cases) for name in conditions}
-        found = [
-            name for name, count in given.items() if count == max(given.values()) and 2 * count > len(cases)
-        ]
-        deepest = (
-            name for name in found if not set(found) & set(functions_called(base, *body_of(base, name)))
-        )
-        return [str(base.definitions[each].rule) for each in deepest]
 
     def _error_rate(self, bucket: Bucket) -> float:
         return len(bucket.discrepancies) / max(self._tally.moves + self._tally.probes, 1)

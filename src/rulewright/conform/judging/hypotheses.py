@@ -163,19 +163,19 @@ class Hypothesis:
         """Interpreted at first, since most hypotheses fail at once. Compiled when that would have paid."""
         setup = original.setup
         sizes, rules = tuple(setup.sizes.values()), self._rules.get(setup)
-        if isinstance(rules, _Interpreted):
+        if isinstance(rules, Interpreted):
             spent = rules.interpreter.operations
             self.work, self._interpreted[sizes] = self.work + spent, self._interpreted[sizes] + spent
             rules.interpreter.operations = 0
-        if not isinstance(rules, _Interpreted | None):
+        if not isinstance(rules, Interpreted | None):
             return rules
         if self._interpreted[sizes] > _COMPILING and self._is_playable:
             self.work += _COMPILING // 2
             changed = Setup(self._planted, setup.params, setup.readings | self.readings, setup.start)
             rules = self._rules[setup] = rules_for(changed)
         elif rules is None:
-            interpreter = _Sharing(self._planted, setup, setup.readings | self.readings, self._touched)
-            rules = self._rules[setup] = _Interpreted(original, interpreter)
+            interpreter = Sharing(self._planted, setup, setup.readings | self.readings, self._touched)
+            rules = self._rules[setup] = Interpreted(original, interpreter)
         return rules
 
     @cached_property
@@ -189,26 +189,6 @@ class Hypothesis:
     def _touches(self, formulas: Sequence[ir.Expr]) -> bool:
         span = self.mutant.span
         return any(node.span == span or _needed(node) in self._touched for node in ir.walk(*formulas))
-
-
-class Lapse(Hypothesis):
-    """That one condition of the spec comes out wrong, for just these arguments. It tells where, and not why."""
-
-    def __init__(self, spec: Spec, base: Spec, function: str, args: Values | None) -> None:
-        body = base.definitions[function].body
-        super().__init__(spec, base, Mutant("lapse", "", body.span, function, body, body), {})
-        self._args = args
-        #: The arguments that the condition has been asked with.
-        self.asked: dict[Values, None] = {}
-
-    def _own(self, original: Rules) -> Rules:
-        interpreter = _Sharing(self._base, original.setup, original.setup.readings, self._touched)
-        interpreter.altered[self.mutant.function] = self._flipped
-        return _Interpreted(original, interpreter)
-
-    def _flipped(self, args: Values, truth: bool) -> bool:
-        self.asked[args] = None
-        return truth != (args == self._args)
 
 
 def _last_agreed(game: Script) -> frozenset[str]:
@@ -242,7 +222,7 @@ class _Callers:
 _callers = lru_cache(maxsize=4)(_Callers)
 
 
-class _Sharing(Interpreter):
+class Sharing(Interpreter):
     """Hundreds of hypotheses take the same step, so they share the values of the definitions that they leave alone."""
 
     def __init__(self, spec: Spec, setup: Setup, readings: Mapping[str, str], touched: set[str]) -> None:
@@ -273,7 +253,7 @@ def _known_values(setup: Setup, now: Values) -> dict[Hashable, Any]:
     return {}
 
 
-class _Interpreted(Rules):
-    def __init__(self, original: Rules, interpreter: _Sharing) -> None:
+class Interpreted(Rules):
+    def __init__(self, original: Rules, interpreter: Sharing) -> None:
         self.setup, self.spec, self.players = original.setup, interpreter.spec, original.players
         self.interpreter = self._interpreter = interpreter

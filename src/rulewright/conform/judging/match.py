@@ -10,8 +10,8 @@ from rulewright.conform.judging.discrepancies import Discrepancy
 from rulewright.conform.judging.flow import legality
 from rulewright.conform.judging.referee import Referee
 from rulewright.conform.judging.tally import Tally
-from rulewright.conform.planning.generating import Plan, Steered
 from rulewright.conform.planning.oracle import Oracle, oracle_for
+from rulewright.conform.planning.plans import Plan, Steered
 from rulewright.conform.planning.probes import Probe, Prober, Ration, rarest, situation_of
 from rulewright.conform.protocol.additions import Additions
 from rulewright.conform.protocol.engine import PROTOCOL, Engine, Fault, Reply

@@ -7,8 +7,9 @@ from random import Random
 from typing import TypeAlias
 
 from rulewright.conform.judging.discrepancies import Discrepancy
+from rulewright.conform.planning.campaigns import Campaign
 from rulewright.conform.planning.features import Reached
-from rulewright.conform.planning.generating import Campaign, generate
+from rulewright.conform.planning.generating import generate
 from rulewright.conform.planning.oracle import Oracle, oracle_for
 from rulewright.conform.planning.probes import Prober
 from rulewright.ir.spec import Spec

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from rulewright.conform.judging.discrepancies import Discrepancy
 from rulewright.conform.judging.flow import flow_of
-from rulewright.conform.planning.generating import LONGEST_GAME, MARATHON
+from rulewright.conform.planning.plans import LONGEST_GAME, MARATHON
 from rulewright.conform.protocol.additions import Additions
 from rulewright.ir.spec import GAME_ENDS, Spec
 from rulewright.search.coverage import Mask

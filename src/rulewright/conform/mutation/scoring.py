@@ -6,8 +6,9 @@ from itertools import compress
 from random import Random
 
 from rulewright.conform.mutation.killing import Bench, Noted, Planted
+from rulewright.conform.options import Options
 from rulewright.conform.protocol.engine import spec_engine
-from rulewright.conform.tester import Options, Tester
+from rulewright.conform.tester import Tester
 from rulewright.conform.vectors import vectors
 from rulewright.formats.records import Record
 from rulewright.ir.mutants import Mutant, mutants_of

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 
-from rulewright.conform.planning.generating import Plan
+from rulewright.conform.planning.plans import Plan
 from rulewright.ir.spec import Spec
 from rulewright.semantics.codec import Json
 from rulewright.semantics.moves import Move, decode_move, encode_move

@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from hypothesis import strategies as st
 
-from rulewright.conform.planning.generating import Campaign, Plan
+from rulewright.conform.planning.campaigns import Campaign
+from rulewright.conform.planning.plans import Plan
 from rulewright.search.drawing import for_each, traces, while_shrinking
 from rulewright.search.policies import UNIFORM
 from rulewright.semantics.traces import Trace

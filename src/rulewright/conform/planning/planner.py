@@ -6,10 +6,11 @@ from operator import itemgetter
 from random import Random
 
 from rulewright.compiler import rules_for
+from rulewright.conform.planning.campaigns import Campaign, Frontier
 from rulewright.conform.planning.corpus import Corpus
 from rulewright.conform.planning.features import rare_branches
-from rulewright.conform.planning.generating import LONGEST_GAME, MARATHON, Campaign, Frontier, Plan
 from rulewright.conform.planning.near_misses import some_of
+from rulewright.conform.planning.plans import LONGEST_GAME, MARATHON, Plan
 from rulewright.conform.planning.setups import SetupChooser
 from rulewright.ir.spec import Spec
 from rulewright.search.coverage import Mask
