@@ -1,7 +1,7 @@
 """Ways to choose a move."""
 
 from bisect import bisect
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from random import Random
@@ -72,10 +72,11 @@ class Weighted:
     def weight(self, action: str) -> int:
         return round(100 * self.weights.get(action, 1))
 
-    def without(self, actions: Collection[str]) -> "Weighted":
-        """It takes these only when it has no other."""
-        weights = {**self.weights, **dict.fromkeys(actions, 0)}
-        return replace(self, weights=weights, second=self.second and self.second.without(actions))
+    def leaning(self, factors: Mapping[str, float]) -> "Weighted":
+        """With these actions' weights multiplied. One that gets 0 is taken only if there is no other."""
+        weights = {name: it and max(it * self.weights.get(name, 1), 0.01) for name, it in factors.items()}
+        second = self.second and self.second.leaning(factors)
+        return replace(self, weights={**self.weights, **weights}, second=second)
 
     def choose(self, rules: Rules, state: State, legal: list[Move], random: Random) -> Move:
         style = self.second if self.second and max(legal[0].by, 0) % 2 else self

@@ -9,12 +9,15 @@ from functools import reduce
 from math import fsum
 from operator import or_
 from random import Random
+from statistics import median
 
 from rulewright.conform.planning.features import (
     ANOTHER_PLAYER,
     SAME_PLAYER,
+    Combined,
     Ended,
     Paired,
+    Rarities,
     Reached,
     Table,
     further_features,
@@ -37,8 +40,8 @@ from rulewright.support.errors import RulewrightError
 #: A game counts as at least this many moves, so that a small game is tried on many boards too.
 LEAST_COST = 50
 _FEWEST_TRIALS = 4
-#: There are many more pairs than points, and one shows less.
-_WEIGHT_OF_A_PAIR = 0.1
+#: There are many more of these than points, and one shows less.
+_WEIGHTS: dict[type, float] = {Paired: 0.1, Combined: 0.5}
 #: The seconds of search for each move of a game, up to so many.
 _A_MOVE, _LONG_GAME = 0.0015, 2500
 _PLAYOUTS, _LONGEST_PLAYED_WELL = 16, 2000
@@ -46,10 +49,10 @@ _PLAYOUTS, _LONGEST_PLAYED_WELL = 16, 2000
 
 @dataclass(frozen=True)
 class Frontier:
-    """What a test seeks beyond single points: every ending at this table, and pairs of `rare` points."""
+    """What a test seeks beyond single points: every ending at this table, and rare points that come together."""
 
     table: Table
-    rare: Mask = 0
+    rarities: Rarities
     #: The actions that the engine does not have.
     lacks: frozenset[str] = frozenset()
     #: Games to start from.
@@ -84,6 +87,8 @@ class Trials:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign, self.oracle, self.random = campaign, oracle_for(campaign.setup), Random(campaign.seed)
         self.counts, self.features = Counter(campaign.seen), dict[Trial, frozenset[Hashable]]()
+        #: How often each action was played in them.
+        self._played = Counter[str]()
 
     def __iter__(self) -> Iterator[Trial]:
         campaign, frontier = self._campaign, self._campaign.frontier
@@ -108,12 +113,10 @@ class Trials:
     def worth(self, trial: Trial) -> float:
         if trial not in self.features:
             self.features[trial] = self._features(trial.trace)
-        counts = Counter((self.counts.get(it, 0), isinstance(it, Paired)) for it in self.features[trial])
+            self._played.update(move.action for move in trial.trace.moves)
+        counts = Counter((self.counts.get(it, 0), _WEIGHTS.get(type(it), 1)) for it in self.features[trial])
         # `fsum` is exact, so the order of a set, which differs between processes, cannot change a choice.
-        novelty = fsum(
-            features * (_WEIGHT_OF_A_PAIR if is_pair else 1) / (1 + count) ** 2
-            for (count, is_pair), features in counts.items()
-        )
+        novelty = fsum(features * weight / (1 + count) ** 2 for (count, weight), features in counts.items())
         length = self.length(trial.trace)
         return float(novelty / ((length + 20) * max(1, length / LONGEST_GAME)) ** 0.5)
 
@@ -147,18 +150,22 @@ class Trials:
         avoid, frontier, length = self._campaign.avoid, self._campaign.frontier, self.length(trace)
         if avoid:  # The engine goes wrong there, so the rest would not be compared.
             length = next((at for at, points in enumerate(trace.points[:length]) if points & avoid), length)
-        further = further_features(trace, length, frontier.table, frontier.rare) if frontier else ()
+        further = further_features(trace, length, frontier.table, frontier.rarities) if frontier else ()
         return frozenset(plain_features(trace, self.oracle.opening_points, length).union(further))
 
     def _steered(self, policy: Policy) -> Policy:
         campaign = self._campaign
         if campaign.frontier and isinstance(policy, Weighted):
-            policy = policy.without(campaign.frontier.lacks)
+            # Half of the games seize each action that is seldom played, and waste few moves on the commonest.
+            usual, factors = median(self._played.values() or [1]), dict[str, float]()
+            if self.random.random() < 0.5:
+                factors = {name: min((usual / count) ** 1.5, 50) for name, count in self._played.items()}
+            policy = policy.leaning(factors | dict.fromkeys(campaign.frontier.lacks, 0))
         return Steered(policy, self.oracle, campaign.avoid) if campaign.avoid else policy
 
     def _partners(self, trace: Trace) -> Mask:
         """At times, the rare points that have not yet followed one of those in a game."""
-        rare = self._campaign.frontier.rare if self._campaign.frontier else 0
+        rare = self._campaign.frontier.rarities.rare if self._campaign.frontier else 0
         if not (held := list(bits(reduce(or_, trace.points, 0) & rare))) or self.random.random() < 0.5:
             return 0
         first, how = self.random.choice(held), self.random.choice([SAME_PLAYER, ANOTHER_PLAYER])

@@ -15,8 +15,8 @@ from rulewright.semantics.traces import Trace
 Seen: TypeAlias = Counter[Hashable]
 
 AT_ONCE, SAME_PLAYER, ANOTHER_PLAYER = range(3)
-#: A branch is rare if a smaller share of the moves takes it. Only so many are, for the pairs grow with the square.
-_RARE, _MOST_RARE = 0.03, 32
+#: A point is uncommon if a smaller share of the moves reaches it. Few are rare, for the pairs grow with the square.
+_UNCOMMON, _MOST_RARE = 0.03, 32
 
 
 class Table(NamedTuple):
@@ -45,6 +45,18 @@ class Paired(NamedTuple):
     second: int
 
 
+class Combined(NamedTuple):
+    """All the uncommon points of one move, such as a tie that is also above a minimum."""
+
+    points: Mask
+
+
+class Rarities(NamedTuple):
+    #: The points that few moves reach, and the rarest branches among them.
+    uncommon: Mask = 0
+    rare: Mask = 0
+
+
 _reached, _paired = cache(Reached), cache(Paired)
 
 
@@ -58,15 +70,16 @@ def plain_features(trace: Trace, opening: Mask, length: int) -> set[Hashable]:
     return {ending, *(it for each in reached.items() for it in _all_reached(*each))}
 
 
-def further_features(trace: Trace, length: int, table: Table, rare: Mask) -> Iterator[Hashable]:
+def further_features(trace: Trace, length: int, table: Table, rarities: Rarities) -> Iterator[Hashable]:
     if length and trace.rules.winners(trace.states[length]) is not None:
         yield table
         yield from (Ended(table, point) for point in bits(trace.points[length - 1]))
+    yield from map(Combined, {points & rarities.uncommon for points in trace.points[:length]})
     held, player, known = defaultdict[int, Mask](int), CHANCE, set[tuple[int, Mask, Mask]]()
     for move, points in zip(trace.moves, trace.points[:length], strict=False):
         # What chance does belongs to the turn of the player who moved last.
         player = player if move.by == CHANCE else move.by
-        if now := points & rare:
+        if now := points & rarities.rare:
             known.add((AT_ONCE, now, now))
             known.update((SAME_PLAYER if it == player else ANOTHER_PLAYER, held[it], now) for it in held)
             held[player] |= now
@@ -80,16 +93,16 @@ def _all_reached(action: str, mask: Mask) -> list[Reached]:
     return [_reached(action, point) for point in bits(mask)]
 
 
-def rare_branches(spec: Spec, moves: Mapping[Mask, int]) -> Mask:
-    """Given how many moves have reached each set of points. Of branches that always come together, one is taken."""
+def rarities_in(spec: Spec, moves: Mapping[Mask, int]) -> Rarities:
+    """Given how many moves have reached each set of points. Of branches that always come together, one is rare."""
     coverage, counts, company = coverage_map(spec), Counter[int](), Counter[int]()
-    branches = coverage.mask(each for each in coverage.points if each.kind in ("rule", "branch", "condition"))
     for points, count in moves.items():
-        for point in bits(points & branches):
+        for point in bits(points):
             counts[point] += count
             company[point] += hash(points)
-    limit = _RARE * sum(moves.values())
-    rare = {
-        company[point]: point for point in sorted(counts, key=counts.__getitem__) if counts[point] < limit
+    limit = _UNCOMMON * sum(moves.values())
+    uncommon = sorted((each for each in counts if counts[each] < limit), key=counts.__getitem__)
+    branches = {
+        company[it]: it for it in uncommon if coverage.points[it].kind in ("rule", "branch", "condition")
     }
-    return sum(1 << point for point in list(rare.values())[:_MOST_RARE])
+    return Rarities(*(sum(1 << it for it in each) for each in (uncommon, [*branches.values()][:_MOST_RARE])))

@@ -8,7 +8,7 @@ from random import Random
 from rulewright.compiler import rules_for
 from rulewright.conform.planning.campaigns import Campaign, Frontier
 from rulewright.conform.planning.corpus import Corpus
-from rulewright.conform.planning.features import rare_branches
+from rulewright.conform.planning.features import Rarities, rarities_in
 from rulewright.conform.planning.near_misses import some_of
 from rulewright.conform.planning.plans import LONGEST_GAME, MARATHON, Plan
 from rulewright.conform.planning.setups import SetupChooser
@@ -39,7 +39,8 @@ class Planner:
         self._corpus = Corpus(spec, params) if is_timed else None
         self._glimpsed = Counter[Mask]()
         self._earlier: dict[str, list[Sequence[Move]]] = {}
-        self._rare = self._campaigns = self._planned = self._strays = 0
+        self._rarities = Rarities()
+        self._campaigns = self._planned = self._strays = 0
         self._seconds = _FIRST_SECONDS if is_timed else 0
         #: The games that came to their ends: their lengths, and the styles that they were played in.
         self._ended: list[tuple[int, Policy]] = []
@@ -55,7 +56,7 @@ class Planner:
         self._campaigns += 1
         if self._campaigns == 1:
             self._glimpsed = _first_look(setup, self._random)
-            self._rare = rare_branches(self._spec, self._glimpsed)
+            self._rarities = rarities_in(self._spec, self._glimpsed)
         table, earlier = self.boards.table_of(setup), self._earlier.pop(repr(setup.params), [])
         # An engine that shuffles for itself follows no plan.
         is_futile = self._strays > self._planned / 2 and not (setup.start and setup.start.moves)
@@ -69,7 +70,7 @@ class Planner:
             avoid,
             min(some_of(self._ended, 3, self._random), key=itemgetter(0))[1] if self._ended else None,
             longest=LONGEST_GAME if self._seen[table] >= _ENDINGS else max(MARATHON, self._spec.move_cap),
-            frontier=Frontier(table, self._rare, lacks, earlier, self._seconds, has_players),
+            frontier=Frontier(table, self._rarities, lacks, earlier, self._seconds, has_players),
         )
 
     def note(self, campaign: Campaign, plan: Plan, *, has_strayed: bool) -> None:
@@ -83,7 +84,7 @@ class Planner:
 
     def review(self, moves: Mapping[Mask, int], seconds: float) -> None:
         """Takes how many moves have reached each set of points, and the time to spare for each board."""
-        self._rare = rare_branches(self._spec, self._glimpsed + Counter(moves))
+        self._rarities = rarities_in(self._spec, self._glimpsed + Counter(moves))
         self._seconds = min(seconds, _MOST_SECONDS) if self._corpus else 0
 
     def save(self) -> None:
