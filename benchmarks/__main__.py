@@ -247,6 +247,7 @@ def main():
         for game in testing.PROJECTS:
             for cells in testing.mutant_rows(game):
                 row(*cells)
+        print(f"\nVerdicts on right engines: {dict(testing.verdicts_on_right_engines())}")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import shutil
 import tempfile
 import time
 import tomllib
+from collections import Counter
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
@@ -82,7 +84,7 @@ def mutant_rows(game):
         readings = complete_readings(spec, {})
         report = report_on(
             spec,
-            spec_engine(spec, {}, lists_moves=False),
+            GameEngine(import_model(spec).Game, lists_moves=False),
             lambda script: games.append(Noted(script.params, script.readings, script.moves)),
         )
         base, mutants = mutants_of(spec, readings)
@@ -95,3 +97,12 @@ def mutant_rows(game):
             engine = spec_engine(mutant.planted(base), {}, lists_moves=False)
             report = report_on(spec, engine, stops_at_first=True)
             yield str(mutant), ", ".join(outcome(report, coverage_map(spec).rules_around(mutant.span)))
+
+
+def verdicts_on_right_engines(seeds=100, budget=1.5):
+    """Short runs, each with its own seed, on the reference engines in turn."""
+    specs, verdicts = [load_spec(project, game) for game, project in PROJECTS.items()], Counter()
+    for seed, spec in zip(range(seeds), cycle(specs)):
+        engine = GameEngine(import_model(spec).Game, lists_moves=False)
+        verdicts[Tester(spec, engine, Options(seed=seed, budget=budget)).run().verdict] += 1
+    return verdicts
