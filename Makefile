@@ -8,7 +8,9 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint c
 verify: .venv/.installed
 	$(BIN)/rulewright verify
 
+# The tests start hundreds of processes, each of which would compile the package if Python may not keep bytecode.
 test: .venv/.installed-for-tests
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 test-slow: .venv/.installed-for-tests
