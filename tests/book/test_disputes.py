@@ -106,7 +106,7 @@ def test_the_command_reports_witnesses_loops_and_frequencies(race, rulewright):
     short, long, lazy = ruling["readings"]
     assert (ruling["default"], "witness" in short) == ("short", False)
     assert long["witness"]["moves"][-1]["args"] == {"length": 3}
-    assert long["frequency"] == {"changed": 100, "games": 100, "play": "search:50"}
+    assert long["frequency"] == {"changed": 100, "games": 100, "play": "search:30"}
     assert lazy["breaks"]["game-ends"]["loop"] == 0
 
 

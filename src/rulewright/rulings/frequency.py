@@ -16,7 +16,7 @@ GAMES = 100
 #: Long games get fewer trials, so that a book never waits long for them.
 MOVES = 40_000
 #: With fewer games than this by players who search, the count is taken from random ones.
-_FEWEST = 20
+_FEWEST = 10
 
 
 class Frequency(NamedTuple):

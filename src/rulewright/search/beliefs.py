@@ -20,11 +20,11 @@ from rulewright.semantics.rules import Rules, State
 from rulewright.semantics.sights import sights_of
 from rulewright.semantics.traces import Trace
 
-_WORLDS = 16
+MOST_WORLDS = 16
 #: How many guesses at a hidden move are tried for one that fits.
 _GUESSES = 6
-#: In moves replayed: the effort to mend a world when none is left, and to vary them before a decision.
-_MENDING, _VARYING = 30_000, 300
+#: In moves replayed: the effort to mend a world when none is left, and to vary each before a decision.
+_MENDING, _VARYING = 30_000, 20
 #: How far from what was seen a world is if it does not allow the move.
 _ILLEGAL = 1000
 _LEAST_WEIGHT = 0.005
@@ -49,19 +49,19 @@ class _World(NamedTuple):
 
 
 class Belief:
-    def __init__(self, rules: Rules, player: int) -> None:
-        self._rules, self._player = rules, player
+    def __init__(self, rules: Rules, player: int, size: int = MOST_WORLDS) -> None:
+        self._rules, self._player, self._size = rules, player, size
         self._seen, self._heard = list[_Seen](), list[Move]()
         #: The places of the hidden moves, each with a weight that falls while no other move is found to fit there.
         self._secrets: dict[int, float] = {}
         #: They have all got equally far. That is to the end, unless none could be found that goes on.
-        self._worlds = [_World([], [rules.opening()])] * _WORLDS
+        self._worlds = [_World([], [rules.opening()])] * size
         #: How many moves it has replayed.
         self.steps, self._may_vary = 0, False
         setup = rules.setup
         if setup.start:  # The player has seen the moves that lead there too.
             opening = rules.state_of(setup.interpreter.opening())
-            self._worlds, state = [_World([], [opening])] * _WORLDS, opening
+            self._worlds, state = [_World([], [opening])] * size, opening
             for move in (decode_move(setup, each) for each in setup.start.moves):
                 self._watch(state, move, state := rules.apply(state, move))
 
@@ -76,7 +76,7 @@ class Belief:
         while (done := len(self._worlds[0].moves)) < len(self._seen):
             if not (further := self._advanced(done, random)):
                 return []
-            self._worlds = [further[at % len(further)] for at in range(_WORLDS)]
+            self._worlds = [further[at % len(further)] for at in range(self._size)]
         self._vary(random)
         return [each.states[-1] for each in self._worlds]
 
@@ -128,7 +128,7 @@ class Belief:
 
     def _advanced(self, at: int, random: Random) -> list[_World]:
         """The worlds that can go on with this move. If there is none, one is mended."""
-        distinct = {id(each): each for each in self._worlds}.values()
+        distinct = {each.states[-1]: each for each in self._worlds}.values()
         for told in self._revealed(at):
             replayed = (self._replayed(each, told, at + 1, random)[0] for each in distinct)
             if further := list(filter(None, replayed)):
@@ -173,10 +173,10 @@ class Belief:
 
     def _vary(self, random: Random) -> None:
         """Worlds die out, and the rest are copied. This makes the copies differ again, as long as that succeeds."""
-        effort, self._may_vary = _VARYING * self._may_vary, False
+        effort, self._may_vary = _VARYING * self._size * self._may_vary, False
         while effort > 0:
-            number = random.randrange(_WORLDS)
-            other, cost = self._changed(self._worlds[number], random, effort + _VARYING)
+            number = random.randrange(self._size)
+            other, cost = self._changed(self._worlds[number], random, effort + _VARYING * self._size)
             self._worlds[number], effort = other or self._worlds[number], effort - cost
             self._may_vary |= other is not None
 

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from random import Random
 
 from rulewright.compiler.layout import Overflow
 from rulewright.compiler.memory import FULL_TANK
 from rulewright.compiler.rules import NativeRules
 from rulewright.ir.analysis import hidden_arguments
-from rulewright.search.beliefs import Belief
+from rulewright.search.beliefs import MOST_WORLDS, Belief
 from rulewright.search.native.searching import MOST_PLAYOUTS, Option, TreeSearch
 from rulewright.search.policies import UNIFORM, Luck
 from rulewright.search.rollouts import program_of, rollout
@@ -22,8 +23,10 @@ from rulewright.support.errors import RulewrightError
 #: A game of fewer than `_SHORT` moves gets ten times as many: they cost little, and one slip decides it.
 PLAYOUTS, _SHORT = 400, 30
 #: The playouts where many games are wanted, and the work for them all: a few seconds, counted as fuel.
-BRIEF, _WORK = 50, 3 * FULL_TANK
+BRIEF, _WORK = 30, 3 * FULL_TANK
 _LONGEST = 1000
+#: The playouts for which one more world is worth its cost.
+_A_WORLD = 12
 #: What it costs to replay one move in Python.
 _A_STEP = 100_000
 _POLICIES = f"random, search, or search:N with N playouts a move, from 1 to {MOST_PLAYOUTS:,}"
@@ -77,7 +80,8 @@ class Searcher:
             )
         except Overflow:
             raise RulewrightError(f"{spec.name} is too large for native code, which search needs") from None
-        self._belief, self._positions = Belief(rules, player), Counter[str]()
+        self._new_belief = partial(Belief, rules, player, min(max(playouts // _A_WORLD, 2), MOST_WORLDS))
+        self._belief, self._positions = self._new_belief(), Counter[str]()
         #: How many of its moves were made at random, for want of a search.
         self.unsearched = self._burnt = 0
 
@@ -90,7 +94,7 @@ class Searcher:
         """The legal moves that the search has tried, by action. The most visited come first."""
         worlds = [trace.state]
         if self._has_secrets:
-            self._belief = self._belief if self._belief.is_of(trace) else Belief(self._rules, self._player)
+            self._belief = self._belief if self._belief.is_of(trace) else self._new_belief()
             worlds = self._belief.worlds(trace, random)
         if not (native := [each for each in worlds if isinstance(each, bytes)]):
             return []
