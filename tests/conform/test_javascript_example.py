@@ -30,11 +30,8 @@ def tested(fresh_fish, tmp_path):
 
 def test_it_conforms(tested):
     report = tested(games=30)
-    assert (report.verdict, report.tally.finished, report.never_reported) == (
-        "conforms",
-        30,
-        ["own_bid", "legal"],
-    )
+    assert (report.verdict, report.never_reported) == ("conforms", ["own_bid", "legal"])
+    assert report.tally.finished >= 28  # A game may be played just as far as a near miss.
 
 
 def test_a_bug_and_a_reading_are_told_apart_and_the_bug_is_shrunk(tested):

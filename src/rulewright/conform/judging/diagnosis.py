@@ -98,7 +98,9 @@ class Diagnosis:
         if change is not None:
             self._evidence.append(game)
             self._shown_by |= dict.fromkeys(change, script)
-            self._explained |= dict.fromkeys(change, objections[0])
+            left = self._hear(game, change).messages
+            mended = next((each for each in objections if each.message not in left), objections[0])
+            self._explained |= dict.fromkeys(change, mended)
             self._put_in_force(self.adopted | change)
             return [script]
         for id in [each for each in self.adopted if objections and each not in self._pinned]:
