@@ -12,7 +12,7 @@ from rulewright.frontend.load import load_spec
 from rulewright.prove import prove
 from rulewright.prove.checking import Checker
 from rulewright.prove.solvers import Answer, Solver
-from rulewright.prove.tasks import Result
+from rulewright.prove.tasks import MOST_PATIENCE, Result
 
 RULES = '''
 PLAYERS: Annotated[int, Between(2, 3)] = parameter(2)
@@ -158,6 +158,24 @@ def test_a_claim_that_is_hard_across_a_move_may_follow_from_others(toy, monkeypa
     claims = {"each": "all(now.points[it] >= 0 for it in Player)", "total": "sum(now.points.values()) >= 0"}
     verdict = verdicts(toy(RULES, proofs(claims)), search=False)["total"]
     assert (verdict.outcome, verdict.uses, verdict.obligations) == ("proved", ("each",), 2)
+
+
+def test_a_claim_does_not_wait_for_a_hard_range_that_it_does_not_need(toy, monkeypatch):
+    check, events = Checker.check, []
+
+    def gives_up(checker, obligations, *args, **options):
+        obligations = list(obligations)
+        if any("after" in it.states and "Between" in it.goals[0].span.text for it in obligations):
+            events.append(checker.task.patience)
+            return Result("limit", "it is too hard", is_hasty=True)
+        return check(checker, obligations, *args, **options)
+
+    monkeypatch.setattr(Checker, "check", gives_up)
+    rules = RULES.replace("pairs: int", "pairs: Annotated[int, Between(0, None)]")
+    spec = toy(rules, proofs({"match": CLAIMS["pairs-match"]}))
+    found = verdicts(spec, search=False, settled=lambda it: events.append(it.theorem.id))
+    assert (found["range-of-pairs"].outcome, found["match"].outcome) == ("undecided", "proved")
+    assert events.index("match") < events.index(MOST_PATIENCE - 1)
 
 
 def test_a_small_game_is_explored_in_every_setup(toy):

@@ -87,6 +87,7 @@ class Induction:
         self.proved |= self._wider.proved if self._wider else {}
         while True:
             self._forget_what_is_lost()
+            self._do_without_hard_ranges()
             #: For each step that is due, a wanted theorem that needs it and has guesses left, if any.
             due, complete = dict[tuple[str, Case, str], Goal | None](), dict[str, Goal]()
             for root in (self.goals[id] for id in wanted if self._is_open(id)):
@@ -220,6 +221,22 @@ class Induction:
             for goal in stuck:
                 goal.leave_corollary(may_return=False)
 
+    def _do_without_hard_ranges(self) -> None:
+        """A step assumes the ranges unasked. So that it does not wait for one in vain, it is taken again without."""
+        goals = [each for id, each in self.goals.items() if id not in self.proved and not each.has_failed]
+        hard = {each.theorem.id for each in goals if each.theorem.range_of and self._is_hard(each)}
+        for goal in goals:
+            unasked = hard - goal.needs - {goal.theorem.id}
+            goal.results = {
+                place: result
+                for place, result in goal.results.items()
+                if unasked.isdisjoint(each.id for each in result.uses)
+            }
+
+    def _is_hard(self, goal: Goal) -> bool:
+        """Whether its proof has been put off more than once."""
+        return any(it.patience[step] > 1 for it in self._needed_by(goal) for _, step in it.deferred)
+
     def _claim(self, goal: Goal, step: str, *, infers: bool) -> Claim:
         """It assumes what it names, the ranges, and what the step has needed before. The rest is spare."""
 
@@ -238,9 +255,8 @@ class Induction:
             usable = [
                 it for it in usable if it.id not in unproved or not (it.uses or unproved[it.id].is_corollary)
             ]
-        easy = [
-            it.id for it in usable if it.range_of and not (it.id in unproved and unproved[it.id].deferred)
-        ]
+        ranges = {it.id: unproved.get(it.id) for it in usable if it.range_of}
+        easy = [id for id, it in ranges.items() if not (it and (it.deferred or self._is_hard(it)))]
         at_once = {
             theorem.id,
             *named(theorem),
